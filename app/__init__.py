@@ -1,0 +1,1 @@
+"""The dashboard, the player and the command line."""

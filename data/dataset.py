@@ -1,0 +1,51 @@
+"""A source of problems: a catalog entry, or someone's own data."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from ..engine.features.problem import FeatureProblem
+from ..engine.nodes.problem import NodeProblem
+from ..engine.parameters import Parameter, settle
+
+Problem = NodeProblem | FeatureProblem
+
+
+@dataclass(frozen=True, kw_only=True)
+class Dataset:
+    """A named recipe for a problem. Two datasets of one name are the same dataset.
+
+    Attributes
+    ----------
+    name
+        The catalog name. For own data, ``own-`` and a digest of the content and the reading.
+    about, credit, terms
+        Plain text: what it is, whose it is, and any conditions of use.
+    files
+        The downloads that it needs, by manifest name.
+    notes
+        What was merged, dropped or unmatched while reading it.
+    build
+        ``(**parameters)`` → the problem; a ``seeded`` dataset also gets ``seed``.
+    """
+
+    name: str
+    task: Literal["nodes", "features"]
+    title: str = field(compare=False)
+    about: str = field(compare=False)
+    credit: str = field(default="", compare=False)
+    terms: str = field(default="", compare=False)
+    files: tuple[str, ...] = field(default=(), compare=False)
+    notes: tuple[str, ...] = field(default=(), compare=False)
+    parameters: tuple[Parameter, ...] = field(default=(), compare=False)
+    seeded: bool = field(default=False, compare=False)
+    build: Callable[..., Problem] = field(compare=False, repr=False)
+
+    @property
+    def own(self) -> bool:
+        return self.name.startswith("own-")
+
+    def load(self, seed: int = 0, **parameters: Any) -> Any:
+        """The problem, downloading its files first if they are not cached."""
+        values = settle(self.parameters, parameters)
+        return self.build(seed=seed, **values) if self.seeded else self.build(**values)

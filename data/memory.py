@@ -1,0 +1,61 @@
+"""A least-recently-used cache that is bounded in bytes."""
+
+import sys
+import threading
+from collections.abc import Callable, Hashable, Mapping
+from typing import Any, TypeVar
+
+import numpy as np
+from cachetools import LRUCache
+
+T = TypeVar("T")
+
+
+def size_of(value: object, seen: set[int] | None = None) -> int:
+    """About how many bytes ``value`` keeps alive, through its containers and attributes."""
+    seen = set() if seen is None else seen
+    if id(value) in seen or callable(value):
+        return 0
+    seen.add(id(value))
+    if isinstance(value, np.ndarray):
+        return size_of(value.base, seen) if isinstance(value.base, np.ndarray) else value.nbytes
+    if isinstance(value, Mapping):
+        parts = list(value.values())
+    elif isinstance(value, list | tuple):
+        if value and isinstance(value[0], str | float | int):
+            return len(value) * (sys.getsizeof(value[0]) + 8)
+        parts = value
+    else:
+        parts = list(getattr(value, "__dict__", {}).values())
+    return sys.getsizeof(value) + sum(size_of(part, seen) for part in parts)
+
+
+class Memory:
+    """Results by key, shared between threads. The least recently used go past ``megabytes``."""
+
+    def __init__(self, megabytes: float) -> None:
+        self._cache: LRUCache[Hashable, tuple[Any, int]] = LRUCache(
+            megabytes * 2**20, getsizeof=lambda entry: entry[1]
+        )
+        self._lock = threading.Lock()
+
+    def get(self, key: Hashable) -> Any:
+        """The value kept under ``key``, or None."""
+        with self._lock:
+            return self._cache.get(key, (None, 0))[0]
+
+    def put(self, key: Hashable, value: object) -> None:
+        """Keep ``value``. One larger than the whole budget displaces everything else."""
+        size = min(size_of(value), int(self._cache.maxsize))
+        with self._lock:
+            self._cache[key] = (value, size)
+
+    def recall(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """The value kept under ``key``, computed and kept first if there is none."""
+        with self._lock:
+            entry = self._cache.get(key)
+        if entry is not None:
+            return entry[0]
+        value = compute()
+        self.put(key, value)
+        return value

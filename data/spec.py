@@ -1,0 +1,139 @@
+"""A spec names a run; running it gives the problem and the trace."""
+
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from ..engine.features import FEATURES
+from ..engine.nodes import NODES
+from ..engine.parameters import SEED, Parameter, settle
+from ..engine.task import Task
+from .catalog import find_dataset
+from .dataset import Dataset
+from .memory import Memory
+
+TASKS: dict[str, Task[Any, Any]] = {task.name: task for task in (NODES, FEATURES)}
+
+_problems = Memory(megabytes=256)
+
+
+@dataclass(frozen=True, init=False)
+class Spec:
+    """A dataset, a method, a seed and parameters. The same spec gives the same trace.
+
+    A parameter that is left out takes its default for that dataset.
+
+    >>> spec = Spec("karate", kappa=20, seed=1)
+    >>> spec.run().summary()["rounds"]
+    34
+    >>> spec.change(play="sample").given
+    {'kappa': 20.0, 'play': 'sample'}
+    """
+
+    dataset: Dataset
+    method: str
+    seed: int
+    settings: tuple[tuple[str, Any], ...]
+
+    def __init__(
+        self, dataset: str | Dataset, method: str | None = None, seed: int = 0, **parameters: Any
+    ) -> None:
+        found = find_dataset(dataset) if isinstance(dataset, str) else dataset
+        object.__setattr__(self, "dataset", found)
+        for name, value in settle(
+            [self.task.method, SEED], {"method": method, "seed": seed}
+        ).items():
+            object.__setattr__(self, name, value)
+        given = {name: value for name, value in parameters.items() if value is not None}
+        values = settle(self.declared, given)
+        object.__setattr__(self, "settings", tuple((name, values[name]) for name in sorted(given)))
+
+    @property
+    def task(self) -> Task[Any, Any]:
+        return TASKS[self.dataset.task]
+
+    @property
+    def given(self) -> dict[str, Any]:
+        """The parameters that were set, as opposed to left at their defaults."""
+        return dict(self.settings)
+
+    @property
+    def declared(self) -> tuple[Parameter, ...]:
+        """The parameters that this dataset and method take. This loads nothing."""
+        task = self.task
+        return (*self.dataset.parameters, *task.methods[self.method].parameters, *task.shared)
+
+    def change(self, **changes: Any) -> "Spec":
+        """A copy with another ``dataset``, ``method``, ``seed`` or parameters.
+
+        Parameters that the new dataset or method does not take are left behind.
+        """
+        bare = Spec(
+            changes.pop("dataset", self.dataset),
+            changes.pop("method", self.method),
+            changes.pop("seed", self.seed),
+        )
+        names = {parameter.name for parameter in bare.declared}
+        kept = {name: value for name, value in self.settings if name in names}
+        return Spec(bare.dataset, bare.method, bare.seed, **(kept | changes))
+
+    def problem(self) -> Any:
+        """The problem that this spec's learner faces."""
+        options, _ = self._split()
+        key = (self.dataset, self.dataset.seeded and self.seed, *options.items())
+        return _problems.recall(key, lambda: self.dataset.load(self.seed, **options))
+
+    def parameters(self) -> tuple[Parameter, ...]:
+        """Every parameter, with the default and span that it has on this problem."""
+        fitted = self.task.parameters(self.problem(), self.method, self._split()[1])
+        return (*self.dataset.parameters, *fitted)
+
+    def values(self) -> dict[str, Any]:
+        """Every parameter's value, defaults included."""
+        return settle(self.parameters(), self.given)
+
+    def stream(self) -> Iterator["Run"]:
+        """Ever longer runs, the whole one last."""
+        problem = self.problem()
+        for trace in self.task.stream(problem, self.method, seed=self.seed, **self._split()[1]):
+            yield Run(self, problem, trace)
+
+    def run(self) -> "Run":
+        return deque(self.stream(), maxlen=1).pop()
+
+    def _split(self) -> tuple[dict[str, Any], dict[str, Any]]:
+        """The given parameters: those of the dataset, then those of the learner."""
+        learner = self.given
+        names = [parameter.name for parameter in self.dataset.parameters]
+        return {name: learner.pop(name) for name in names if name in learner}, learner
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Run:
+    """A spec with its problem and its trace. In a notebook it displays as the player."""
+
+    spec: Spec
+    problem: Any
+    trace: Any
+
+    @property
+    def finished(self) -> bool:
+        return self.trace.rounds == self.trace.planned or self.trace.stopped is not None
+
+    def summary(self) -> dict[str, Any]:
+        """The figures that ``--json`` prints."""
+        spec = self.spec
+        named = {"dataset": spec.dataset.name, "method": spec.method, "seed": spec.seed}
+        return named | spec.task.summary(self.problem, self.trace)
+
+    def table(self) -> pd.DataFrame:
+        """One row per round."""
+        return pd.DataFrame(dict(self.spec.task.table(self.problem, self.trace)))
+
+    def __repr__(self) -> str:
+        return (
+            f"<Run of {self.spec.method} on {self.spec.dataset.name}: {self.trace.rounds} rounds>"
+        )

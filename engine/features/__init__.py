@@ -1,0 +1,1 @@
+"""Online learning of weights that are sparse and connected on a graph."""

@@ -1,0 +1,76 @@
+"""The round-by-round record of a feature run."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from ..arrays import Floats, Ints
+
+
+@dataclass(frozen=True, eq=False)
+class Frames:
+    """The support after each round, packed end to end.
+
+    Frame i is the state after round ``rounds[i]``, and spans ``offsets[i]:offsets[i + 1]`` of
+    the other arrays. Every round has a frame, unless that would pass a memory budget; the last
+    round always has one.
+
+    Attributes
+    ----------
+    nodes, weights
+        The selected nodes and their weights. A connector has weight 0.
+    parents
+        The node that each is joined to in its tree, or -1. None for methods with no graph.
+    """
+
+    rounds: Ints
+    offsets: Ints
+    nodes: Ints
+    weights: Floats
+    parents: Ints | None
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class FeatureTrace:
+    """Row t holds round t + 1.
+
+    Attributes
+    ----------
+    parameters
+        Every parameter's value, defaults included.
+    planned
+        The rounds of the whole run. A trace that is still growing, or has stopped, has fewer.
+    target, margin, loss : (rounds,)
+        The sample's y, the score x·w + b given before y was seen, and the loss suffered.
+    curves
+        Figures of the chosen iterate after each round, (rounds,) each. ``nonzero_ratio`` is
+        always there. Test samples add ``test_accuracy`` (classes) or ``test_error`` (regression:
+        mean squared error over the targets' variance). A known truth adds ``support_f1``,
+        ``support_precision`` and ``support_recall``.
+    frames
+        The chosen iterate's support.
+    weights, averaged_weights : (p + 1,)
+        The last iterate w and the running average w̄ at the end, with the intercept last.
+    seconds
+        The learner's time; loading, compiling and testing are left out.
+    stopped
+        Why the run ended early, if it did.
+    """
+
+    method: str
+    parameters: Mapping[str, Any]
+    seed: int
+    planned: int
+    target: Floats
+    margin: Floats
+    loss: Floats
+    curves: Mapping[str, Floats]
+    frames: Frames
+    weights: Floats
+    averaged_weights: Floats
+    seconds: float
+    stopped: str | None = None
+
+    @property
+    def rounds(self) -> int:
+        return len(self.target)

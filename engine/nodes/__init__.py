@@ -1,0 +1,1 @@
+"""Online prediction of the classes of a graph's nodes."""

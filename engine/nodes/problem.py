@@ -1,0 +1,55 @@
+"""A graph whose nodes have classes."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from ..arrays import Ints
+from ..errors import InputError
+from ..graph import Graph
+
+UNLABELLED = -1
+
+
+@dataclass(frozen=True, eq=False)
+class NodeProblem:
+    """The input to node prediction.
+
+    Attributes
+    ----------
+    labels : (n,)
+        Each node's index into ``classes``, or -1. A node with no label is never revealed.
+    listed
+        The labelled nodes in the order of their source, where that is not the graph's order.
+    images : (n, height, width)
+        A picture of each node, in grey levels from 0 to 255.
+    attributes
+        Further columns of text about the nodes, for display.
+    """
+
+    graph: Graph
+    labels: Ints
+    classes: Sequence[str]
+    listed: Ints | None = None
+    images: Ints | None = None
+    attributes: Mapping[str, Sequence[str]] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        labels = np.asarray(self.labels)
+        if labels.shape != (self.graph.n_nodes,):
+            raise InputError(f"Give one label for each of the {self.graph.n_nodes} nodes.")
+        if len(self.classes) < 2:
+            raise InputError("Prediction needs at least two classes.")
+        if not np.isin(labels, np.arange(UNLABELLED, len(self.classes))).all():
+            raise InputError(f"Labels must be from 0 to {len(self.classes) - 1}, or -1 for none.")
+        object.__setattr__(self, "labels", labels.astype(np.int64))
+
+    @property
+    def n_classes(self) -> int:
+        return len(self.classes)
+
+    @property
+    def labelled(self) -> Ints:
+        """The nodes that have a label, in the order given."""
+        return np.flatnonzero(self.labels != UNLABELLED) if self.listed is None else self.listed

@@ -1,0 +1,62 @@
+"""The round-by-round record of a node run."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from ..arrays import Bools, Floats, Ints
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class NodeTrace:
+    """Row t holds round t + 1 of a run with k classes.
+
+    Attributes
+    ----------
+    parameters
+        Every parameter's value, defaults included.
+    planned
+        The rounds of the whole run. A trace that is still growing, or has stopped, has fewer.
+    node, label, prediction : (rounds,)
+        The node, the label revealed (after noise or the adversary), and the class predicted.
+    evidence : (rounds,)
+        False where nothing revealed so far bears on the node.
+    scores, q, played : (rounds, k)
+        The scores ψ, the method's distribution q, and the distribution p actually played.
+    gradient : (rounds, k), slack : (rounds,)
+        The relaxation's ∇, and its slack before the round. None for other methods.
+    regret_total
+        √(D²·trace M), in mistakes. None for other methods.
+    solver
+        Which solver ran: ``exact``, or ``local``, whose bound is an estimate.
+    seconds
+        The learner's time, factorisation included, loading and compiling not.
+    stopped
+        Why the run ended early, if it did.
+    """
+
+    method: str
+    parameters: Mapping[str, Any]
+    seed: int
+    planned: int
+    node: Ints
+    label: Ints
+    prediction: Ints
+    evidence: Bools
+    scores: Floats
+    q: Floats
+    played: Floats
+    gradient: Floats | None = None
+    slack: Floats | None = None
+    regret_total: float | None = None
+    solver: str | None = None
+    seconds: float
+    stopped: str | None = None
+
+    @property
+    def rounds(self) -> int:
+        return len(self.node)
+
+    @property
+    def mistakes(self) -> Bools:
+        return self.prediction != self.label
