@@ -1,0 +1,25 @@
+"""The datasets that come with Roundwise. Listing them loads and downloads nothing."""
+
+from ...engine.errors import InputError
+from ..dataset import Dataset
+from . import built_in, grids, mnist_pixels, networks, p53, pathways
+
+__all__ = ["CATALOG", "find_dataset"]
+
+CATALOG: dict[str, Dataset] = {
+    dataset.name: dataset
+    for module in (built_in, networks, grids, mnist_pixels, pathways, p53)
+    for dataset in module.DATASETS
+}
+
+
+def find_dataset(name: str) -> Dataset:
+    """The catalog's dataset of that name.
+
+    >>> find_dataset("karate").load().graph.n_nodes
+    34
+    """
+    dataset = CATALOG.get(name.strip().casefold())
+    if dataset is None:
+        raise InputError(f"There is no dataset {name[:40]!r}. Choose from {', '.join(CATALOG)}.")
+    return dataset
