@@ -1,1 +1,22 @@
 """Online learning of weights that are sparse and connected on a graph."""
+
+from ..task import Task
+from .evaluation import evaluate
+from .learners import LEARNERS
+from .problem import FeatureProblem
+from .report import summary, table
+from .run import parameters_of, run_features, stream_features
+from .settings import ITERATE, LOSS
+from .trace import FeatureTrace
+
+__all__ = ["FEATURES", "evaluate", "run_features"]
+
+FEATURES: Task[FeatureProblem, FeatureTrace] = Task(
+    name="features",
+    methods=LEARNERS,
+    shared=(LOSS, ITERATE),
+    parameters=parameters_of,
+    stream=stream_features,
+    summary=summary,
+    table=table,
+)

@@ -4,8 +4,20 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
+
 from ..arrays import Floats, Ints
+from ..errors import InputError
 from ..graph import Graph
+
+# Below this, no product that a learner forms can overflow.
+LARGEST = 1e30
+
+
+def check_numbers(values: Floats, what: str) -> None:
+    """Refuse missing, infinite and absurdly large values."""
+    if not -LARGEST <= values.min(initial=0) <= values.max(initial=0) <= LARGEST:
+        raise InputError(f"{what} must be a finite number, no larger than {LARGEST:g}.")
 
 
 @dataclass(frozen=True, eq=False)
@@ -14,6 +26,12 @@ class Samples:
 
     x: Floats
     y: Floats
+
+    def __post_init__(self) -> None:
+        if self.x.ndim != 2 or self.y.shape != self.x.shape[:1]:
+            raise InputError("Samples need a row of features and one target each.")
+        check_numbers(self.x, "Every feature")
+        check_numbers(self.y, "Every target")
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,6 +72,33 @@ class FeatureProblem:
     order: Ints | None = None
     groups: Mapping[str, Ints] = field(default_factory=dict)
     defaults: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        p, starts = self.graph.n_nodes, [phase.start for phase in self.phases]
+        if not p or not self.rounds:
+            raise InputError("Feature learning needs at least one node and one training sample.")
+        if starts[:1] != [0] or starts != sorted(starts):
+            raise InputError("Phases must be in order, and the first must start at 0.")
+        held_out = [samples for phase in self.phases for samples in (phase.test, phase.validation)]
+        for samples in filter(None, [self.train, *held_out]):
+            if samples.x.shape[1] != p:
+                found = samples.x.shape[1]
+                raise InputError(f"The graph has {p} nodes, but the samples have {found} features.")
+            if not len(samples.y):
+                raise InputError("A set of held-out samples is empty. Give None instead.")
+            if self.classes is not None and (np.abs(samples.y) != 1).any():
+                raise InputError("Two classes need targets of -1 and 1. Else give classes=None.")
+        if not 0 <= self.rows.min() <= self.rows.max() < len(self.train.y):
+            raise InputError("The order must list rows of the training samples.")
+        truths = [phase.truth for phase in self.phases if phase.truth is not None]
+        nodes = np.concatenate([[0], *truths, *self.groups.values()])
+        if not 0 <= nodes.min() <= nodes.max() < p:
+            raise InputError(f"Groups and true supports must list nodes from 0 to {p - 1}.")
+
+    @property
+    def rows(self) -> Ints:
+        """The row of ``train`` that each round shows."""
+        return np.arange(len(self.train.y)) if self.order is None else np.asarray(self.order)
 
     @property
     def rounds(self) -> int:

@@ -74,3 +74,8 @@ class FeatureTrace:
     @property
     def rounds(self) -> int:
         return len(self.target)
+
+    @property
+    def support(self) -> Ints:
+        """The nodes that the chosen iterate selects at the end."""
+        return self.frames.nodes[self.frames.offsets[-2] :]

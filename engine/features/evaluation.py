@@ -1,0 +1,81 @@
+"""How good a set of weights is, on held-out samples and against the true support."""
+
+import numpy as np
+
+from ..arrays import Floats, Ints
+from ..errors import InputError
+from .losses import predicted_class
+from .problem import FeatureProblem, Samples
+from .trace import FeatureTrace
+
+
+def scores(samples: Samples, weights: Floats) -> Floats:
+    """x·w + b for each sample, from ``weights`` (p + 1,)."""
+    used = np.flatnonzero(weights[:-1])
+    if len(used) * 16 < len(weights):
+        return samples.x[:, used] @ weights[used] + weights[-1]
+    return samples.x @ weights[:-1] + weights[-1]
+
+
+def area_under_roc(scores: Floats, y: Floats) -> float | None:
+    """The chance that a positive sample outscores a negative one. None if a class is absent."""
+    positive, negative = scores[y > 0], np.sort(scores[y <= 0])
+    if not len(positive) or not len(negative):
+        return None
+    below, up_to = (np.searchsorted(negative, positive, side) for side in ("left", "right"))
+    return float((below + up_to).mean() / 2 / len(negative))
+
+
+def target_variance(y: Floats) -> float:
+    """What a squared error is divided by. Constant targets leave it as it is."""
+    return float(y.var()) or 1.0
+
+
+def support_figures(hits: Ints, selected: Ints, true: Ints) -> dict[str, Floats]:
+    """Precision, recall and F1 from counts of nodes. An empty support scores 0."""
+    return {
+        "support_f1": 2 * hits / np.maximum(selected + true, 1),
+        "support_precision": hits / np.maximum(selected, 1),
+        "support_recall": hits / np.maximum(true, 1),
+    }
+
+
+def held_out_figures(
+    problem: FeatureProblem, samples: Samples | None, weights: Floats
+) -> dict[str, float | None]:
+    """``accuracy`` and ``auc``, or ``error`` for a regression. What does not apply is None."""
+    figures: dict[str, float | None] = dict.fromkeys(("accuracy", "auc", "error"))
+    if samples is None:
+        return figures
+    given = scores(samples, weights)
+    if problem.classes is None:
+        figures["error"] = float(np.mean((given - samples.y) ** 2)) / target_variance(samples.y)
+    else:
+        figures["accuracy"] = float(np.mean(predicted_class(given) == samples.y))
+        figures["auc"] = area_under_roc(given, samples.y)
+    return figures
+
+
+def evaluate(
+    problem: FeatureProblem, trace: FeatureTrace, split: str = "test"
+) -> dict[str, float | None]:
+    """The final weights' figures on the ``test`` or ``validation`` samples.
+
+    ``accuracy``, ``auc`` (from scores), ``error`` (mean squared error over the targets'
+    variance) and ``nonzero_ratio`` are those of w; with the prefix ``averaged_``, of w̄.
+    ``support_f1``, ``support_precision`` and ``support_recall`` judge the chosen iterate's
+    support. A figure that does not apply, or has no samples or truth to go by, is None.
+    """
+    if split not in ("test", "validation"):
+        raise InputError(f"split must be test or validation, not {split!r}.")
+    phase = problem.phase_at(trace.rounds)
+    figures: dict[str, float | None] = {}
+    for prefix, weights in (("", trace.weights), ("averaged_", trace.averaged_weights)):
+        own = held_out_figures(problem, getattr(phase, split), weights)
+        own["nonzero_ratio"] = float(np.mean(weights[:-1] != 0))
+        figures |= {prefix + name: value for name, value in own.items()}
+    truth = np.empty(0, int) if phase.truth is None else phase.truth
+    counts = np.isin(trace.support, truth).sum(), len(trace.support), len(truth)
+    for name, value in support_figures(*map(np.array, counts)).items():
+        figures[name] = None if phase.truth is None else float(value)
+    return figures

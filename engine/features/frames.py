@@ -1,0 +1,55 @@
+"""Keeping each round's support, within a memory budget."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Floats, Ints
+from .projections import Support
+from .trace import Frames
+
+# Entries in all frames but the last. Each takes 12 bytes, or 16 with a parent.
+BUDGET = 400_000
+# The share of the budget that is there from the start; the rest comes in round by round.
+ADVANCE = 0.25
+
+
+class Frame(NamedTuple):
+    round: int
+    nodes: Ints
+    weights: Floats
+    parents: Ints | None
+
+    @classmethod
+    def of(cls, round_number: int, support: Support, weights: Floats) -> "Frame":
+        return cls(round_number, support.nodes, weights.take(support.nodes), support.parents)
+
+
+class FrameLog:
+    """Collects ``FeatureTrace.frames``.
+
+    A frame is kept when the budget so far has room for it. So dense frames are spread over the
+    whole run, and no frame that was kept is ever dropped.
+    """
+
+    def __init__(self, planned: int, budget: float = BUDGET) -> None:
+        self._planned, self._budget = planned, budget
+        self._frames: list[Frame] = []
+        self._entries = 0
+
+    def offer(self, round_number: int, support: Support, weights: Floats) -> None:
+        room = self._budget * (ADVANCE + (1 - ADVANCE) * round_number / self._planned)
+        if self._entries + len(support.nodes) <= room:
+            self._entries += len(support.nodes)
+            self._frames.append(Frame.of(round_number, support, weights))
+
+    def ending_with(self, last: Frame) -> Frames:
+        frames = [frame for frame in self._frames if frame.round < last.round] + [last]
+        rounds, nodes, weights, parents = zip(*frames, strict=True)
+        return Frames(
+            rounds=np.array(rounds, np.int32),
+            offsets=np.cumsum([0, *map(len, nodes)], dtype=np.int32),
+            nodes=np.concatenate(nodes, dtype=np.int32),
+            weights=np.concatenate(weights),
+            parents=None if last.parents is None else np.concatenate(parents, dtype=np.int32),
+        )

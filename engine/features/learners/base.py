@@ -1,0 +1,150 @@
+"""What all feature learners share: a linear model that predicts, then learns."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any, ClassVar
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ...arrays import Floats, Ints
+from ...errors import InputError
+from ...graph import Graph
+from ...parameters import Parameter, settle
+from ..losses import LOSSES
+from ..problem import check_numbers
+from ..projections import Projection, Support
+from ..settings import ITERATE, LOSS
+
+# A squared-loss score this many times the largest target so far is taken as divergence.
+DIVERGED = 1e4
+
+
+class DivergenceError(InputError):
+    """The weights have blown up. The message names the parameter to change."""
+
+
+class Learner:
+    """A linear model over the nodes of ``graph``, learned one sample at a time.
+
+    A method subclasses this, declares itself and writes ``update``.
+
+    Attributes
+    ----------
+    settings
+        Every parameter's value.
+    weights : (p + 1,)
+        The last iterate w, with the intercept last.
+    before : (p,) or None
+        The vector that the last update projected or shrank.
+    projection
+        The graph projection, for the methods that have one.
+    """
+
+    name: ClassVar[str]
+    title: ClassVar[str]
+    about: ClassVar[str]
+    parameters: ClassVar[tuple[Parameter, ...]]
+    remedy: ClassVar[str] = "Lower step_size (η)"
+
+    def __init__(
+        self, graph: Graph, *, groups: Mapping[str, Ints] | None = None, **parameters: object
+    ) -> None:
+        self.graph, self.groups = graph, groups or {}
+        self.settings = settle(self.declared(graph, parameters), parameters)
+        self.rounds = 0
+        self.weights: Floats = np.zeros(graph.n_nodes + 1)
+        self.before: Floats | None = None
+        self.projection: Projection | None = None
+        self._sum_of_weights = np.zeros_like(self.weights)
+        self._sample = np.ones_like(self.weights)
+        self._slope = LOSSES[self.settings["loss"]].slope
+        self._squared = self.settings["loss"] == "squared"
+        self._averaged = self.settings["iterate"] == "average"
+        self._largest_target = 0.0
+        self.start()
+
+    @classmethod
+    def declared(cls, graph: Graph, given: Mapping[str, Any]) -> tuple[Parameter, ...]:
+        """Every parameter, with defaults for standardised features and the values ``given``."""
+        declared = [parameter.on(graph) for parameter in (*cls.parameters, LOSS, ITERATE)]
+        settings = settle(declared, {p.name: given.get(p.name) for p in declared})
+        steady = cls.steady(graph, settings) if settings["loss"] == "squared" else {}
+        return tuple(replace(p, default=steady.get(p.name, p.default)) for p in declared)
+
+    @classmethod
+    def steady(cls, graph: Graph, settings: Mapping[str, Any]) -> Mapping[str, float]:
+        """Defaults for the squared loss, under which too long a step diverges."""
+        return {}
+
+    def start(self) -> None:
+        """Set up the method's own state."""
+
+    def update(self, gradient: Floats) -> None:
+        """Move ``weights``, given this round's gradient (p + 1,)."""
+        raise NotImplementedError
+
+    @property
+    def averaged_weights(self) -> Floats:
+        """w̄ (p + 1,): the mean of the weights after each round."""
+        return self._sum_of_weights / max(self.rounds, 1)
+
+    @property
+    def iterate(self) -> Floats:
+        """The weights (p + 1,) that predict: w or w̄."""
+        return self.averaged_weights if self._averaged else self.weights
+
+    @property
+    def support(self) -> Support:
+        """The nodes that the iterate uses."""
+        if self.projection is not None and not self._averaged:
+            return self.projection.support
+        return Support((self.iterate[:-1] != 0).nonzero()[0], None)
+
+    def predict_one(self, x: ArrayLike) -> float:
+        """The class, ±1, under the logistic loss; the score itself under the squared loss."""
+        score = self._score(x)
+        return score if self._squared else 1.0 if score > 0 else -1.0
+
+    def predict_proba_one(self, x: ArrayLike) -> Floats:
+        """The probabilities of the classes −1 and +1."""
+        score = self._score(x)
+        mean = min(max(score, -1.0), 1.0) if self._squared else math.tanh(score / 2)
+        return np.array([1 - mean, 1 + mean]) / 2
+
+    def learn_one(self, x: ArrayLike, y: float) -> None:
+        """Learn from the features ``x`` (p,) and their target."""
+        check_numbers(np.asarray(y, dtype=float), "The target")
+        if not self._squared and y not in (-1, 1):
+            raise InputError(f"The logistic loss needs a target of -1 or 1, not {y}.")
+        self.play(self._checked(x), float(y))
+
+    def play(self, x: Floats, y: float) -> float:
+        """One round on checked input: the iterate's score, given before ``y`` is used."""
+        sample = self._sample
+        sample[:-1] = x
+        score = float(sample.dot(self.weights))
+        if self._squared:
+            if abs(score) > DIVERGED * self._largest_target:
+                raise DivergenceError(
+                    f"The weights diverged after round {self.rounds}. {self.remedy}, "
+                    "or standardise the features."
+                )
+            self._largest_target = max(self._largest_target, abs(y))
+        given = float(sample.dot(self.averaged_weights)) if self._averaged else score
+        self.rounds += 1
+        self.update(self._slope(score, y) * sample)
+        self._sum_of_weights += self.weights
+        return given
+
+    def _score(self, x: ArrayLike) -> float:
+        self._sample[:-1] = self._checked(x)
+        return float(self._sample.dot(self.iterate))
+
+    def _checked(self, x: ArrayLike) -> Floats:
+        features = np.asarray(x, dtype=float)
+        if features.shape != (self.graph.n_nodes,):
+            raise InputError(f"A sample needs {self.graph.n_nodes} features, one for each node.")
+        check_numbers(features, "Every feature")
+        return features

@@ -1,0 +1,28 @@
+"""Graph-structured stochastic iterative hard thresholding (Zhou, Chen and Ying, ICML 2019)."""
+
+import math
+
+from ...arrays import Floats
+from ..projections import Projection, make_projection
+from ..settings import GRAPH_MODEL, STEP_SIZE
+from .sto_iht import StoIHT
+
+
+class GraphStoIHT(StoIHT):
+    """Head-project this round's gradient, step by η/√t against it, then tail-project."""
+
+    name = "graph-sto-iht"
+    title = "GraphStoIHT"
+    about = "Steps against the newest gradient alone, then keeps a connected set of about s nodes."
+    parameters = (STEP_SIZE, *GRAPH_MODEL)
+    projection: Projection
+
+    def start(self) -> None:
+        self.projection = make_projection(self.graph, self.settings)
+
+    def update(self, gradient: Floats) -> None:
+        step = self.settings["step_size"] / math.sqrt(self.rounds)
+        self.before = self.weights[:-1] - step * gradient[:-1]
+        moved = self.weights[:-1] - step * self.projection.head(gradient[:-1])
+        self.weights[:-1] = self.projection.tail(moved)
+        self.weights[-1] -= step * gradient[-1]

@@ -1,0 +1,31 @@
+"""Stochastic iterative hard thresholding (Nguyen, Needell and Woolf, 2017)."""
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+from ...arrays import Floats
+from ...graph import Graph
+from ..settings import SPARSITY, STEP_SIZE
+from .base import Learner
+from .steps import steady_gamma
+from .thresholds import keep_largest
+
+
+class StoIHT(Learner):
+    """Step by η/√t against this round's gradient, then keep the s largest weights."""
+
+    name = "sto-iht"
+    title = "StoIHT"
+    about = "Steps against the newest gradient alone, then keeps the s largest weights."
+    parameters = (STEP_SIZE, SPARSITY)
+
+    @classmethod
+    def steady(cls, graph: Graph, settings: Mapping[str, Any]) -> Mapping[str, float]:
+        return {"step_size": float(f"{0.5 / steady_gamma(graph, settings):.1g}")}
+
+    def update(self, gradient: Floats) -> None:
+        step = self.settings["step_size"] / math.sqrt(self.rounds)
+        self.before = self.weights[:-1] - step * gradient[:-1]
+        self.weights[:-1] = keep_largest(self.before, self.settings["sparsity"])
+        self.weights[-1] -= step * gradient[-1]

@@ -1,0 +1,80 @@
+"""The paper's projection: prize-collecting Steiner forests (Hegde, Indyk and Schmidt, 2015)."""
+
+import math
+
+import numpy as np
+from pcst_fast import pcst_fast  # pyright: ignore[reportAttributeAccessIssue]
+
+from ...arrays import Floats, Ints
+from ...graph import Graph
+from .base import Projection, Support, restricted, size_limit
+from .trim import trim
+
+MOST_SOLVES = 20
+# Sizes jump with λ. Once it is known this closely, the window of sizes has been jumped over.
+CLOSE = 1.02
+FIRST_STRIDE = 1.06
+
+
+class PcstProjection(Projection):
+    """Find the forest that best trades prizes against λ times its edges' costs.
+
+    λ is bisected until the forest's size fits: about p/2 nodes in the head step, then s to 1.1s
+    in the tail step. Each search starts from its last λ, kept in ``starts`` as a multiple of a
+    typical prize.
+    """
+
+    def __init__(
+        self, graph: Graph, sparsity: int, pieces: int = 1, edge_costs: bool = False
+    ) -> None:
+        super().__init__(graph, sparsity, pieces, edge_costs)
+        edges, weights = graph.edges()
+        self._edges, self._costs = edges.astype(np.int64), self.costs(weights)
+        self.starts = {"head": 1.0, "tail": 1.0}
+
+    def head(self, vector: Floats) -> Floats:
+        size = max(len(vector) // 2, self.sparsity)
+        return restricted(vector, self._fit(vector * vector, size, "head").nodes)
+
+    def select(self, prizes: Floats) -> Support:
+        return self._fit(prizes, self.sparsity, "tail")
+
+    def _fit(self, prizes: Floats, size: int, step: str) -> Support:
+        positive = prizes[prizes > 0]
+        if not len(positive):
+            return Support(np.empty(0, np.int32), np.empty(0, np.int32))
+        size_in_reach = min(size, len(positive))
+        typical = np.partition(positive, -size_in_reach)[-size_in_reach]
+        # The library compares with absolute tolerances, so it gets prizes near 1.
+        prizes = prizes / max(typical, 1e-12 * positive.max())
+        price, nodes, links = self.search(prizes, size, self.starts[step])
+        self.starts[step] = min(max(price, 1e-3), 1e3)
+        charges = price * self._costs[links]
+        return Support(*trim(nodes, self._edges[links], charges, prizes, size_limit(size)))
+
+    def search(self, prizes: Floats, size: int, price: float) -> tuple[float, Ints, Ints]:
+        """λ and its forest: one that fits or, failing that, the nearest that is too large."""
+        low, high, stride = 0.0, math.inf, FIRST_STRIDE
+        larger = smaller = None
+        for _ in range(MOST_SOLVES):
+            nodes, links = self.solve(prizes, price)
+            if size <= len(nodes) <= size_limit(size):
+                return price, nodes, links
+            if len(nodes) > size:
+                low, larger = price, (price, nodes, links)
+            else:
+                high, smaller = price, (price, nodes, links)
+            if high <= CLOSE * low or not 1e-9 < price < 1e15:
+                break
+            if larger and smaller:
+                price = math.sqrt(low * high)
+            else:
+                price = price * stride if larger else price / stride
+                stride *= stride
+        found = larger or smaller
+        assert found is not None
+        return found
+
+    def solve(self, prizes: Floats, price: float) -> tuple[Ints, Ints]:
+        """The nodes and edge numbers of the forest at λ = ``price``."""
+        return pcst_fast(self._edges, prizes, price * self._costs, -1, self.pieces, "gw", 0)

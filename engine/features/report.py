@@ -1,0 +1,56 @@
+"""A run as figures and as a table."""
+
+from typing import Any
+
+import numpy as np
+
+from .evaluation import evaluate
+from .losses import predicted_class
+from .problem import FeatureProblem
+from .trace import FeatureTrace
+
+
+def summary(problem: FeatureProblem, trace: FeatureTrace) -> dict[str, Any]:
+    """The chosen iterate's figures, as JSON values. ``support`` has the largest weight first."""
+    figures = evaluate(problem, trace)
+    iterate = "averaged_" if trace.parameters["iterate"] == "average" else ""
+    weights = trace.averaged_weights if iterate else trace.weights
+    support = np.sort(trace.support)
+    support = support[np.argsort(-np.abs(weights[support]), kind="stable")]
+    mistakes = int((predicted_class(trace.margin) != trace.target).sum())
+    return {
+        "method": trace.method,
+        "parameters": dict(trace.parameters),
+        "projection": trace.parameters.get("projection"),
+        "seed": trace.seed,
+        "features": problem.graph.n_nodes,
+        "edges": problem.graph.n_edges,
+        "rounds": trace.rounds,
+        "mistakes": mistakes if problem.classes else None,
+        "mean_loss": float(trace.loss.mean()),
+        **{f"test_{name}": figures[iterate + name] for name in ("accuracy", "auc", "error")},
+        "nonzero_ratio": figures[iterate + "nonzero_ratio"],
+        "support": [problem.graph.names[node] for node in support],
+        **{name: value for name, value in figures.items() if name.startswith("support_")},
+        "seconds": trace.seconds,
+        "stopped": trace.stopped,
+    }
+
+
+def table(problem: FeatureProblem, trace: FeatureTrace) -> dict[str, Any]:
+    """One row for each round. ``sample`` counts the training samples from 1."""
+    columns: dict[str, Any] = {
+        "round": np.arange(1, trace.rounds + 1),
+        "sample": problem.rows[: trace.rounds] + 1,
+    }
+    if problem.classes is None:
+        columns |= {"target": trace.target, "prediction": trace.margin}
+    else:
+        names, predicted = np.array(problem.classes, object), predicted_class(trace.margin)
+        columns |= {
+            "label": names[(trace.target > 0).astype(int)].tolist(),
+            "prediction": names[(predicted > 0).astype(int)].tolist(),
+            "margin": trace.margin,
+            "mistakes": np.cumsum(predicted != trace.target),
+        }
+    return {**columns, "loss": trace.loss, **trace.curves}

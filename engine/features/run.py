@@ -1,0 +1,128 @@
+"""The predict-then-learn loop."""
+
+import math
+from collections import deque
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from functools import cache
+from time import perf_counter
+from typing import Any
+
+import numpy as np
+
+from ..errors import InputError
+from ..graph import Graph
+from ..parameters import SEED, Choice, Parameter, settle
+from .curves import Curves
+from .frames import Frame, FrameLog
+from .learners import LEARNERS
+from .learners.base import DivergenceError
+from .losses import LOSSES
+from .problem import FeatureProblem
+from .projections import PROJECTIONS
+from .settings import LOSS
+from .trace import FeatureTrace
+
+METHOD = Choice(name="method", label="", help="", options={name: name for name in LEARNERS})
+# Seconds of work before the first trace of a stream, and between later ones.
+FIRST_WAIT, WAIT = 0.15, 0.25
+
+
+def parameters_of(
+    problem: FeatureProblem, method: str, given: Mapping[str, Any]
+) -> tuple[Parameter, ...]:
+    """Every parameter of ``method``, with the defaults that suit ``problem``."""
+    method = METHOD.parse(method)
+    natural = "squared" if problem.classes is None else "logistic"
+    loss = natural if given.get("loss") is None else LOSS.parse(given["loss"])
+    if loss == "logistic" and problem.classes is None:
+        raise InputError("The logistic loss needs two classes. For this target, use squared.")
+    tuned = dict(problem.defaults.get(method, {}))
+    chosen = {name: value for name, value in given.items() if value is not None}
+    declared = LEARNERS[method].declared(problem.graph, tuned | chosen | {"loss": loss})
+    if loss != natural:
+        # A step that was tuned for the logistic loss may well diverge under the squared loss.
+        tuned = {name: tuned[name] for name in tuned.keys() - {"gamma", "step_size"}}
+        tuned |= problem.defaults.get(f"{method}/squared", {})
+    defaults = settle(declared, tuned) | {"loss": natural}
+    return tuple(replace(parameter, default=defaults[parameter.name]) for parameter in declared)
+
+
+def stream_features(
+    problem: FeatureProblem,
+    method: str = "graphda",
+    seed: int = 0,
+    *,
+    record: bool = True,
+    **parameters: object,
+) -> Iterator[FeatureTrace]:
+    """Ever longer traces of one run, a few each second, and the whole run last."""
+    method, seed = METHOD.parse(method), SEED.parse(seed)
+    settings = settle(parameters_of(problem, method, parameters), parameters)
+    learner = LEARNERS[method](problem.graph, groups=problem.groups, **settings)
+    if learner.projection is not None:
+        _compile(settings["projection"])
+    curves = Curves(problem) if record else None
+    frames = FrameLog(problem.rounds)
+    rows = problem.rows
+    targets, margins = problem.train.y[rows].astype(float), np.zeros(problem.rounds)
+    seconds, stopped = 0.0, None
+
+    def trace() -> FeatureTrace:
+        played = learner.rounds
+        return FeatureTrace(
+            method=method,
+            parameters=settings,
+            seed=seed,
+            planned=problem.rounds,
+            target=targets[:played],
+            margin=margins[:played],
+            loss=LOSSES[settings["loss"]].value(margins[:played], targets[:played]),
+            curves=curves.first(played) if curves else {},
+            frames=frames.ending_with(Frame.of(played, learner.support, learner.iterate)),
+            weights=learner.weights.copy(),
+            averaged_weights=learner.averaged_weights,
+            seconds=seconds,
+            stopped=stopped,
+        )
+
+    due = perf_counter() + FIRST_WAIT if record else math.inf
+    for t, (row, y) in enumerate(zip(rows.tolist(), targets.tolist(), strict=True)):
+        began = perf_counter()
+        if t and began >= due:
+            yield trace()
+            began = perf_counter()
+            due = began + WAIT
+        try:
+            margins[t] = learner.play(problem.train.x[row], y)
+        except DivergenceError as error:
+            stopped = str(error)
+            break
+        seconds += perf_counter() - began
+        if curves:
+            support, iterate = learner.support, learner.iterate
+            curves.add(t, support.nodes, iterate)
+            frames.offer(t + 1, support, iterate)
+    yield trace()
+
+
+def run_features(
+    problem: FeatureProblem,
+    method: str = "graphda",
+    seed: int = 0,
+    *,
+    record: bool = True,
+    **parameters: object,
+) -> FeatureTrace:
+    """Play every round of ``problem``.
+
+    With ``record=False`` the trace has no curves and only the last frame, which is quicker where
+    only the final weights matter. No learner makes a random choice: ``seed`` is only noted.
+    """
+    return deque(stream_features(problem, method, seed, record=record, **parameters), 1).pop()
+
+
+@cache
+def _compile(projection: str) -> None:
+    """Load a projection's kernels now, so that no round's time includes that."""
+    PROJECTIONS[projection](Graph.from_grid(2, 2), 2).tail(np.arange(4.0))
