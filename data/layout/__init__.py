@@ -1,0 +1,6 @@
+"""Where to draw a graph's nodes. A layout depends on the edges alone, never on labels."""
+
+from .store import layout
+from .thinning import drawn_nodes
+
+__all__ = ["drawn_nodes", "layout"]
