@@ -32,11 +32,11 @@ def digits() -> NodeProblem:
 
 @cache
 def tiny() -> NodeProblem:
-    ties = "AB AC BC BD CE DE DF EF FG EH GH GI HJ IJ IK JK JL KL"
+    ties = "AB AC AD BD BE CD CF DE DF EF EG FH GH GI GJ HI HK IJ IK IL JL KL"
     names = "ABCDEFGHIJKL"
     edges = [[names.index(end) for end in tie] for tie in ties.split()]
-    across = [0, 0.9, 0.9, 2.1, 2.3, 3.2, 4.4, 4.0, 5.5, 5.2, 6.6, 6.3]
-    down = [1.4, 0.6, 2.2, 0.4, 2.0, 1.0, 1.6, 3.0, 1.9, 3.4, 2.7, 4.1]
+    across = [0, 0.7, 0.7, 1.1, 2.1, 2.1, 3.7, 3.7, 4.7, 5.1, 5.1, 5.8]
+    down = [0, -1.4, 1.4, 0, -0.9, 0.9, -0.9, 0.9, 0, -1.4, 1.4, 0]
     graph = Graph.from_edges(edges, names=list(names))
     graph = replace(graph, positions=np.column_stack([across, down]))
     return NodeProblem(graph, np.repeat([0, 1], 6), ("west", "east"))

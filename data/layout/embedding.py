@@ -1,65 +1,95 @@
+"""A neighbour embedding of one large component: t-SNE's forces on the graph's own ties.
+
+It is plain NumPy, so that a new user's first picture waits for no compiler.
+"""
+
 import numpy as np
-from scipy import sparse, fft
+from scipy import fft, sparse
+from scipy.spatial import KDTree
 
-P = dict(ex=1.5, early=6, it=300, G=64, tri=1.0, pw=1.0)
+from ...engine.arrays import Floats
+from .mesh import Mesh, Points, nudges
+
+STEPS = 300
+MOMENTUM = 0.85
+MESH_SIDE = 64
+# Attraction starts strong, to sort out the large groups, and eases to let the small ones show.
+EXAGGERATION = np.interp(np.arange(STEPS) / STEPS, [0.25, 0.5], [20, 2]).tolist()
+PROFILE_SIZE = 24
+LOOKALIKES = 12
 
 
-def affinities(adjacency):
-    ties = sparse.csr_array(adjacency, dtype=np.float32, copy=True)
+def embed(adjacency: sparse.csr_array) -> Points:
+    """A point for each node, with tied and similar nodes close together."""
+    ties = adjacency.astype(np.float32)
+    # A negative edge only keeps its ends from drifting apart altogether.
     ties.data = np.where(ties.data > 0, 1, 0.01).astype(np.float32)
-    degree = np.diff(ties.indptr)
-    row = np.repeat(np.arange(len(degree)), degree)
-    ties.data /= degree[ties.indices] ** P["pw"] / 1
-    ties.data /= ties.sum(axis=1)[row]
-    return sparse.csr_array((ties + ties.T) / 2)
+    profiles = _profiles(ties)
+    springs = _springs(ties, profiles)
+    stiffness, counts = springs.sum(axis=1), np.diff(springs.indptr)
+    ends = springs.indices.astype(np.intp)
+    points = _first_guess(springs, profiles)
+    velocity = np.zeros_like(points)
+    for exaggeration in EXAGGERATION:
+        gaps = points[ends] - np.repeat(points, counts)
+        gaps *= springs.data / (1 + gaps.real**2 + gaps.imag**2)
+        attraction = np.add.reduceat(gaps, springs.indptr[:-1])
+        velocity = (
+            MOMENTUM * velocity + (attraction + _repulsion(points) / exaggeration) / stiffness
+        )
+        points += velocity
+    return points
 
 
-def start(ties):
-    n = ties.shape[0]
-    mass = ties.sum(axis=1)[:, None]
-    v = np.random.default_rng(0).standard_normal((n, 8))
-    for _ in range(60):
-        v = (v + ties @ v / mass) / 2
-        v -= v.mean(0)
-    v /= np.linalg.norm(v, axis=1, keepdims=True)
-    v -= v.mean(0)
-    u = v @ np.linalg.eigh(v.T @ v)[1][:, -2:]
-    z = u[:, 1] + 1j * u[:, 0]
-    return (z / z.std()).astype(np.complex64)
+def _profiles(ties: sparse.csr_array) -> Floats:
+    """Unit rows that are alike for nodes of one community: noise, diffused along the edges."""
+    degrees = ties.sum(axis=1)
+    # Adding to the degrees keeps dangling chains from passing for the main communities.
+    scale = sparse.diags_array((degrees + degrees.mean() / 4) ** -0.5)
+    diffusion = scale @ ties @ scale
+    profiles = np.random.default_rng(1).standard_normal((len(degrees), PROFILE_SIZE), np.float32)
+    for _ in range(4):
+        for _ in range(10):
+            profiles += diffusion @ profiles
+        profiles = np.linalg.qr(profiles)[0]
+    return profiles / np.linalg.norm(profiles, axis=1, keepdims=True).clip(1e-20)
 
 
-def repulsion(z, G):
-    low = complex(z.real.min(), z.imag.min())
-    cell = max(np.ptp(z.real), np.ptp(z.imag)) / (G - 1.001)
-    at = (z - low) / cell
-    i, j = at.real.astype(np.intp), at.imag.astype(np.intp)
-    a, b = at.real - i.astype(np.float32), at.imag - j.astype(np.float32)
-    corners = i * G + j + np.array([0, 1, G, G + 1])[:, None]
-    shares = np.stack([(1 - a) * (1 - b), (1 - a) * b, a * (1 - b), a * b])
-    mass = np.bincount(corners.ravel(), shares.ravel(), G * G).reshape(G, G).astype(np.float32)
-    steps = (fft.fftfreq(2 * G, 1 / (2 * G)) * cell).astype(np.float32)
-    offsets = steps[:, None] + 1j * steps
-    k = 1 / (1 + steps[:, None] ** 2 + steps**2)
-    spectrum = fft.fft2(mass, (2 * G, 2 * G))
-    force = fft.ifft2(spectrum * fft.fft2(offsets * k * k))[:G, :G].ravel()
-    total = abs(spectrum[:, : G + 1]) ** 2 * fft.rfft2(k).real
-    total = (2 * total.sum() - total[:, 0].sum() - total[:, -1].sum()) / (4 * G * G)
-    return (force[corners] * shares).sum(0) * (len(z) / total)
+def _springs(ties: sparse.csr_array, profiles: Floats) -> sparse.csr_array:
+    """Each node pulls half on its neighbours and half on the nodes with the closest profiles.
+
+    On edges alone, hubs would draw everything into one ball.
+    """
+    n = len(profiles)
+    # Identical profiles, such as those of a hub's leaves, would all choose the same lookalikes.
+    blurred = profiles + 1e-3 * np.random.default_rng(2).standard_normal(profiles.shape)
+    nearest = np.ravel(KDTree(blurred).query(blurred, LOOKALIKES, eps=3)[1])
+    starts = np.arange(n + 1) * LOOKALIKES
+    lookalikes = sparse.csr_array((np.full(nearest.size, 1 / LOOKALIKES), nearest, starts), (n, n))
+    pulls = sparse.diags_array(1 / ties.sum(axis=1)) @ ties + lookalikes
+    return sparse.csr_array((pulls + pulls.T) / 4, dtype=np.float32)
 
 
-def embed(adjacency):
-    ties = affinities(adjacency)
-    n = ties.shape[0]
-    z = start(ties)
-    mass = ties.sum(axis=1).astype(np.float32)
-    degree = np.diff(ties.indptr)
-    idx = ties.indices.astype(np.intp)
-    w = ties.data.astype(np.float32)
-    v = np.zeros_like(z)
-    for step in range(P["it"]):
-        ex = float(np.interp(step / P["it"], [0, 0.25, 0.5], [P["early"], P["early"], P["ex"]]))
-        gap = z[idx] - np.repeat(z, degree)
-        pull = np.add.reduceat(gap * (w / (1 + gap.real**2 + gap.imag**2)), ties.indptr[:-1])
-        v = 0.85 * v + (pull + repulsion(z, P["G"]) / ex) / mass
-        z = (z + v).astype(np.complex64)
-    return z
+def _first_guess(springs: sparse.csr_array, profiles: Floats) -> Points:
+    """The two main axes of the profiles, once smoothed along the springs."""
+    averaging = sparse.diags_array(1 / springs.sum(axis=1)) @ springs
+    for _ in range(40):
+        profiles = averaging @ profiles
+        profiles -= profiles.mean(axis=0)
+        profiles /= np.abs(profiles).max().clip(1e-20)
+    profiles /= np.linalg.norm(profiles, axis=1, keepdims=True).clip(1e-20)
+    y, x = (profiles @ np.linalg.eigh(np.cov(profiles.T))[1][:, -2:]).T
+    return (2 * (x + 1j * y) + 0.01 * nudges(len(x))).astype(np.complex64)
+
+
+def _repulsion(points: Points) -> Points:
+    """Every point's push from all others, as a convolution over the mesh."""
+    mesh, padded = Mesh(points, MESH_SIDE), 2 * MESH_SIDE
+    steps = (fft.fftfreq(padded) * padded * mesh.cell).astype(np.float32)
+    x, y = steps[:, None], steps
+    closeness = 1 / (1 + x**2 + y**2)
+    spectrum = np.asarray(fft.fft2(mesh.counts(), (padded, padded)))
+    push = np.asarray(fft.ifft2(spectrum * fft.fft2((x + 1j * y) * closeness**2)))
+    # The closeness of all pairs, by Parseval's theorem.
+    total = np.mean(np.abs(spectrum) ** 2 * np.asarray(fft.fft2(closeness)).real)
+    return mesh.sample(push[:MESH_SIDE, :MESH_SIDE]) * (len(points) / total)

@@ -1,30 +1,61 @@
+"""Room for every dot. Distances here are in dot diameters."""
+
 import numpy as np
+from scipy import ndimage
 from scipy.spatial import KDTree
 
-S = dict(fill=0.4, it=60)
+from .mesh import Mesh, Points, extent, nudges
+
+AREA_PER_DOT = 1.75
+# Dots per unit of area above which a crowd flows outward. Touching dots reach 1.15.
+CROWDED = 1.25
+FLOW_STEPS = 80
+JOSTLE_STEPS = 40
 
 
-def spread(z):
-    n = len(z)
-    z = z.astype(complex)
-    z = z - z.mean()
-    r = abs(z)
-    edge = np.quantile(r, 0.9)
-    z = z / r * np.where(r > edge, 1 + 0.25 * np.tanh((r / edge - 1) / 0.25), r / edge)
-    z *= np.sqrt(n / S["fill"] * 0.866 / np.pi) / 1.15
-    z += 0.3 * np.exp(2.4j * np.arange(n))
-    v = 0
-    for _ in range(S["it"]):
-        a, b = (
-            KDTree(np.column_stack([z.real, z.imag]), balanced_tree=False)
-            .query_pairs(1, output_type="ndarray")
-            .T
-        )
-        gap = z[a] - z[b]
-        push = gap * (1 / (abs(gap) + 1e-9) - 1) / 2
-        f = np.zeros(n, complex)
-        np.add.at(f, a, push)
-        np.add.at(f, b, -push)
-        v = 0.7 * v + f / np.maximum(1, abs(f))
-        z += v * 0.7
-    return z - complex(z.real.min() + z.real.max(), z.imag.min() + z.imag.max()) / 2
+def spread(points: Points) -> Points:
+    """An embedding scaled to the size that its dots need, with outliers in and crowds eased."""
+    points = points.astype(complex) - points.mean()
+    radii = np.abs(points)
+    radii /= np.quantile(radii, 0.9)
+    reined = np.where(radii > 1, 1 + 0.2 * np.tanh((radii - 1) / 0.2), radii)
+    size = np.sqrt(len(points) * AREA_PER_DOT / np.pi)
+    points = size * reined * np.exp(1j * np.angle(points)) + 0.05 * nudges(len(points))
+    for cell in np.geomspace(max(size / 12, 1), 1, FLOW_STEPS):
+        points += _outflow(points, cell)
+    return points - _middle(points)
+
+
+def separate(points: Points) -> Points:
+    """The points after those that overlap have jostled one another apart."""
+    points = points + 0.05 * nudges(len(points))
+    velocity = np.zeros_like(points)
+    for _ in range(JOSTLE_STEPS):
+        tree = KDTree(np.column_stack([points.real, points.imag]), balanced_tree=False)
+        one, other = tree.query_pairs(1, output_type="ndarray").T
+        gaps = points[one] - points[other]
+        pushes = (np.exp(1j * np.angle(gaps)) - gaps) / 2
+        force = np.zeros_like(points)
+        np.add.at(force, one, pushes)
+        np.add.at(force, other, -pushes)
+        velocity = 0.6 * velocity + 0.7 * force / np.abs(force).clip(1)
+        points += velocity
+    return points
+
+
+def _outflow(points: Points, cell: float) -> Points:
+    """A step down the pressure of crowding. The flow is smooth, so neighbours stay neighbours."""
+    margin = 3
+    mesh = Mesh(points, int(extent(points) / cell) + 2 * margin + 2, margin)
+    density = ndimage.gaussian_filter(mesh.counts(), 0.8) / mesh.cell**2
+    pressure = ndimage.gaussian_filter(np.log((density / CROWDED).clip(1)), 0.8)
+    along_x, along_y = np.gradient(pressure)
+    return -mesh.cell * mesh.sample(along_x + 1j * along_y)
+
+
+def _middle(points: Points) -> complex:
+    """Near enough the centre of the smallest circle around the points (Bădoiu and Clarkson)."""
+    centre = points.mean()
+    for step in range(2, 100):
+        centre += (points[np.abs(points - centre).argmax()] - centre) / step
+    return complex(centre)

@@ -1,22 +1,43 @@
+"""Layouts of small components, in which distance on the page follows distance in the graph."""
+
 import numpy as np
 
+from ...engine.arrays import Floats
+from .mesh import Points, nudges
 
-def stress_layouts(weights):
-    count, size, _ = weights.shape
-    d = np.where(weights > 0, 1.0, np.inf)
-    d = np.where(weights < 0, 3.0, d)
-    d[:, range(size), range(size)] = 0
-    for via in range(size):
-        d = np.minimum(d, d[:, :, via, None] + d[:, None, via, :])
-    d = np.where(weights < 0, 3.0, d)
-    sq = d**2
-    sq = sq - sq.mean(1, keepdims=True)
-    sq = sq - sq.mean(2, keepdims=True)
-    val, vec = np.linalg.eigh(-sq / 2)
-    axes = vec[:, :, -2:] * np.sqrt(val[:, None, -2:].clip(0))
-    z = axes[..., 1] + 1j * axes[..., 0] + 0.05 * np.exp(2.4j * np.arange(size))
-    w = np.divide(1, d**2, out=np.zeros_like(d), where=d > 0)
-    for _ in range(150):
-        gap = z[:, :, None] - z[:, None, :]
-        z = (z + (w * (z[:, None, :] + d * gap / (abs(gap) + 1e-9))).sum(2) / w.sum(2)) / 2
-    return 1.3 * (z - z.mean(1, keepdims=True))
+STEPS = 120
+
+
+def stress_layouts(weights: Floats) -> Points:
+    """Centred points (count, size) for connected graphs of one size, given as (count, size, size).
+
+    This is stress majorisation (Gansner, Koren and North 2004), started from classical scaling.
+    """
+    wanted = _distances(weights)
+    points = _classical_scaling(wanted) + 0.05 * nudges(weights.shape[1])
+    care = np.divide(1, wanted**2, out=np.zeros_like(wanted), where=wanted > 0)
+    care /= care.sum(axis=2, keepdims=True)
+    for _ in range(STEPS):
+        gaps = points[:, :, None] - points[:, None, :]
+        proposals = points[:, None, :] + gaps * (wanted / np.abs(gaps).clip(1e-9))
+        points = (points + (care * proposals).sum(axis=2)) / 2
+    return points - points.mean(axis=1, keepdims=True)
+
+
+def _distances(weights: Floats) -> Floats:
+    """Shortest paths. The strongest tie has length 1, a weak one 2, and enemies stand 3 to 4."""
+    strength = weights / np.abs(weights).max(axis=(1, 2), keepdims=True)
+    lengths = np.select([weights > 0, weights < 0], [2 - strength, 3 - strength], np.inf)
+    distances = np.where(np.eye(weights.shape[1], dtype=bool), 0, lengths)
+    for via in range(weights.shape[1]):
+        distances = np.minimum(distances, distances[:, :, via, None] + distances[:, None, via, :])
+    return np.where(weights < 0, lengths, distances)
+
+
+def _classical_scaling(distances: Floats) -> Points:
+    products = -(distances**2) / 2
+    products -= products.mean(axis=1, keepdims=True)
+    products -= products.mean(axis=2, keepdims=True)
+    values, vectors = np.linalg.eigh(products)
+    axes = vectors[:, :, -2:] * np.sqrt(values[:, None, -2:].clip(0))
+    return axes[..., 1] + 1j * axes[..., 0]
