@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from ...engine.arrays import Floats
 from ...engine.errors import InputError
 from ...engine.graph import Graph
 from ...engine.parameters import Number
@@ -13,6 +12,7 @@ from .matrices import row_numbers
 from .names import LABEL, NODE
 from .phrases import counted, examples, quoted
 from .reading import Preview
+from .splitting import standardised
 from .table import Table, flags, numeric
 
 NEIGHBOURS = Number(
@@ -79,16 +79,6 @@ def has_header(table: Table) -> bool:
     first = table.keep(slice(1)).block(np.flatnonzero(numbers))
     counting = len(first) > 2 and first.tolist()[:3] in (["0", "1", "2"], ["1", "2", "3"])
     return counting or not numbers.any() or 2 * numeric(first).sum() <= len(first) or not all(first)
-
-
-def standardised(x: Floats, training: Floats) -> Floats:
-    """``x`` scaled so that each column of ``training`` has mean 0 and, if it varies, variance 1."""
-    # Dividing by the largest value first keeps the squares finite.
-    size = np.abs(training).max(axis=0)
-    size = np.where(size > 0, size, 1)
-    unit = training / size
-    spread = unit.std(axis=0)
-    return (x / size - unit.mean(axis=0)) / np.where(spread > 1e-12, spread, np.inf)
 
 
 def _usual_name_column(table: Table, label: int | None) -> int | None:

@@ -88,6 +88,13 @@ class Table:
     def column(self, column: int) -> pd.Series:
         return self.block([column])
 
+    def only(self, columns: Sequence[int]) -> "Table":
+        """This table with just ``columns``."""
+        rows, locate = self.rows, self.locate
+        narrow = Table.of(self.name, self.block(columns), len(columns), lambda at: locate(rows[at]))
+        narrow = replace(narrow, decimal_comma=self.decimal_comma)
+        return narrow.named([self.columns[at] for at in columns]) if self.headed else narrow
+
     def row(self, row: int) -> list[str]:
         start = self.rows[row] * self.width
         return self.cells.iloc[start : start + self.width].tolist()

@@ -5,7 +5,6 @@ import warnings
 import zipfile
 from collections.abc import Callable
 from contextlib import closing
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -121,11 +120,7 @@ def _trim(table: Table, note: Callable[[str], None]) -> Table:
         table = table.keep(slice(-1))
     used = np.flatnonzero(filled[table.rows].any(axis=0))
     columns = range(used[0], used[-1] + 1)
-    if len(columns) == table.width:
-        return table
-    rows, locate = table.rows, table.locate
-    narrow = Table.of(table.name, table.block(columns), len(columns), lambda at: locate(rows[at]))
-    return replace(narrow, decimal_comma=table.decimal_comma)
+    return table if len(columns) == table.width else table.only(columns)
 
 
 def _filled(table: Table, row: int) -> list[str]:
