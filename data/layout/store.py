@@ -20,11 +20,10 @@ VERSION = 2
 _layouts = Memory(megabytes=32)
 
 
-def layout(graph: Graph, nodes: Ints | None = None) -> Floats:
+def layout(graph: Graph) -> Floats:
     """Coordinates (n, 2) within [-1, 1], with y growing downward.
 
-    A grid, or a graph with positions, keeps its own. Given ``nodes``, such as those of
-    :func:`drawn_nodes`, only they are laid out.
+    A grid, or a graph with positions, keeps its own.
 
     >>> layout(Graph.from_grid(2, 3)).tolist()[:3]
     [[-1.0, -0.5], [0.0, -0.5], [1.0, -0.5]]
@@ -33,9 +32,7 @@ def layout(graph: Graph, nodes: Ints | None = None) -> Floats:
     if own is None and graph.grid:
         own = np.indices(graph.grid).reshape(2, -1)[::-1].T
     if own is not None:
-        return _framed(own if nodes is None else own[nodes])
-    if nodes is not None:
-        graph = graph.subgraph(nodes)
+        return _framed(own)
     digest = _digest(graph)
     return _layouts.recall(digest, lambda: _stored(graph, digest))
 
