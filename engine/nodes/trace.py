@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from ..arrays import Bools, Floats, Ints
 
 
@@ -20,11 +22,11 @@ class NodeTrace:
     node, label, prediction : (rounds,)
         The node, the label revealed (after noise or the adversary), and the class predicted.
     evidence : (rounds,)
-        False where nothing revealed so far bears on the node.
+        False where every score is zero: nothing revealed reaches the node, or all of it cancels.
     scores, q, played : (rounds, k)
         The scores ψ, the method's distribution q, and the distribution p actually played.
-    gradient : (rounds, k), slack : (rounds,)
-        The relaxation's ∇, and its slack before the round. None for other methods.
+    gradient : (rounds, k), slack, energy : (rounds,)
+        The relaxation's ∇, its slack before the round, and A after it. None for other methods.
     regret_total
         √(D²·trace M), in mistakes. None for other methods.
     solver
@@ -48,6 +50,7 @@ class NodeTrace:
     played: Floats
     gradient: Floats | None = None
     slack: Floats | None = None
+    energy: Floats | None = None
     regret_total: float | None = None
     solver: str | None = None
     seconds: float
@@ -60,3 +63,17 @@ class NodeTrace:
     @property
     def mistakes(self) -> Bools:
         return self.prediction != self.label
+
+    @property
+    def q_true(self) -> Floats:
+        """The probability that q gave to each round's label."""
+        return self.q[np.arange(self.rounds), self.label]
+
+    @property
+    def played_true(self) -> Floats:
+        """The probability that the distribution played gave to each round's label."""
+        return self.played[np.arange(self.rounds), self.label]
+
+    def rate(self, total: Any) -> float | None:
+        """``total`` per round, or None if there is no total or no round."""
+        return None if total is None or self.rounds == 0 else float(total) / self.rounds

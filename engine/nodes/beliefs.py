@@ -1,0 +1,39 @@
+"""What the learner of a recorded run believed about every node, at any round."""
+
+import numpy as np
+
+from ..arrays import Ints
+from ..errors import InputError
+from .learner import Beliefs
+from .problem import NodeProblem
+from .run import new_learner
+from .trace import NodeTrace
+
+NO_EVIDENCE = -1
+
+__all__ = ["NO_EVIDENCE", "Beliefs", "belief_history", "beliefs"]
+
+
+def beliefs(problem: NodeProblem, trace: NodeTrace, rounds: int) -> Beliefs:
+    """What the learner would predict for each node after the first ``rounds`` rounds."""
+    learner = new_learner(problem, trace.method, trace.seed, trace.parameters)
+    learner.catch_up(trace, 0, checked_rounds(trace, rounds))
+    return learner.beliefs()
+
+
+def belief_history(problem: NodeProblem, trace: NodeTrace, rounds: Ints) -> Ints:
+    """Row i: each node's predicted class after ``rounds[i]`` rounds, or -1 for no evidence."""
+    learner = new_learner(problem, trace.method, trace.seed, trace.parameters)
+    history, done = np.empty((len(rounds), problem.graph.n_nodes), np.int16), 0
+    for row in np.argsort(rounds):
+        stop = checked_rounds(trace, rounds[row])
+        learner.catch_up(trace, done, stop)
+        now, done = learner.beliefs(), stop
+        history[row] = np.where(now.evidence, now.prediction, NO_EVIDENCE)
+    return history
+
+
+def checked_rounds(trace: NodeTrace, rounds: int) -> int:
+    if not 0 <= rounds <= trace.rounds:
+        raise InputError(f"This run has rounds 0 to {trace.rounds}, not {rounds}.")
+    return int(rounds)

@@ -1,0 +1,41 @@
+"""How the hot loops are compiled, and a clock that leaves the compiling out."""
+
+import threading
+import time
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+from numba import njit
+from numba.core import event
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+def kernel(function: F) -> F:
+    """Compile ``function`` on first use, keep it on disk, and run it without the GIL."""
+    return cast(F, njit(cache=True, nogil=True, error_model="numpy")(function))
+
+
+class _Clock(threading.local, event.Listener):
+    """Seconds of this thread's work: Numba's are left out, and reused work is counted in."""
+
+    offset = 0.0
+    depth = 0
+
+    def __call__(self) -> float:
+        return time.perf_counter() + self.offset
+
+    def on_start(self, event: Any) -> None:
+        self.depth += 1
+        if self.depth == 1:
+            self.offset += time.perf_counter()
+
+    def on_end(self, event: Any) -> None:
+        self.depth -= 1
+        if self.depth == 0:
+            self.offset -= time.perf_counter()
+
+
+clock = _Clock()
+# Numba holds this lock both to compile and to load from its cache.
+event.register("numba:compiler_lock", clock)

@@ -1,0 +1,88 @@
+"""Why the relaxation predicts what it does at one node."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Floats, Ints
+from ..errors import InputError
+from .beliefs import checked_rounds
+from .laplacian import laplacian
+from .learners.relaxation import Relaxation, radius_of
+from .problem import NodeProblem
+from .run import new_learner
+from .simplex import water_fill
+from .solvers.choice import inverse_column
+from .trace import NodeTrace
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Explanation:
+    """One node's scores, taken apart.
+
+    After a run of the local solver this is the exact sum, which that solver's scores approximate.
+
+    Attributes
+    ----------
+    round
+        The round, from 1, in which the node was predicted, or would be if it came next.
+    sources : (round − 1,)
+        The nodes revealed before that round, in their order.
+    terms : (round − 1, k)
+        Each source's −M[u, s]·∇_s / R. They add up to ``scores``.
+    scores, q, v : (k,), level
+        ψ = −v / R, q = [ψ − τ]₊, v = M[u, :]·G, and τ.
+    radius, energy, remaining_trace, gradient_bound, diagonal
+        R = √(A + D²·T), A, T, D² and M_uu.
+    """
+
+    node: int
+    round: int
+    sources: Ints
+    terms: Floats
+    scores: Floats
+    q: Floats
+    v: Floats
+    level: float
+    radius: float
+    energy: float
+    remaining_trace: float
+    gradient_bound: float
+    diagonal: float
+
+
+def explain(problem: NodeProblem, trace: NodeTrace, node: int, rounds: int) -> Explanation:
+    """The node's scores after ``rounds`` rounds or, if it was revealed by then, in its own round."""
+    if trace.gradient is None or trace.energy is None:
+        raise InputError("Only the relaxation's predictions can be taken apart.")
+    learner = new_learner(problem, trace.method, trace.seed, trace.parameters)
+    assert isinstance(learner, Relaxation)
+    node, rounds = learner.checked_node(node), checked_rounds(trace, rounds)
+    before = int(np.append(np.flatnonzero(trace.node[:rounds] == node), rounds)[0])
+    sources, ledger = trace.node[:before], learner.ledger
+
+    energy = float(trace.energy[before - 1]) if before else 0.0
+    remaining_trace = float(ledger.totals[1] - ledger.diagonal[sources].sum())
+    radius = radius_of(energy, remaining_trace, ledger.bound)
+    shift = trace.parameters["kappa"] / problem.graph.n_nodes
+    matrix = laplacian(problem.graph, trace.parameters["laplacian"]).shifted(shift)
+    row = ledger.scale * inverse_column(learner.solver, matrix, node)
+    terms = row[sources, None] * trace.gradient[:before] / -radius
+    scores = terms.sum(axis=0)
+    q = np.empty_like(scores)
+    level = water_fill(scores, q)
+    return Explanation(
+        node=node,
+        round=before + 1,
+        sources=sources,
+        terms=terms,
+        scores=scores,
+        q=q,
+        v=-radius * scores,
+        level=level,
+        radius=radius,
+        energy=energy,
+        remaining_trace=remaining_trace,
+        gradient_bound=ledger.bound,
+        diagonal=float(row[node]),
+    )

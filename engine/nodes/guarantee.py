@@ -1,0 +1,147 @@
+"""Theorem 6 whole: expected mistakes ≤ c·d_H(y, F_κ) + √(D²·trace M), with c = 2(1 − 1/k).
+
+Any labelling in F_κ bounds d_H from above. The theorem holds after every round, against any such
+labelling, with its differences counted over the rounds so far and the regret term whole. So one
+certificate serves a run from start to end, while it is still growing too.
+"""
+
+import hashlib
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Floats, Ints
+from ..errors import InputError
+from .laplacian import LAPLACIAN, laplacian
+from .problem import UNLABELLED, NodeProblem
+from .protocol import shown_labels
+from .recent import recall
+from .run import run_nodes
+from .smoothing import Walk, smoothed_family
+from .trace import NodeTrace
+
+
+@dataclass(frozen=True, eq=False)
+class Certificate:
+    """A labelling in F_κ that is close to the run's labels.
+
+    Attributes
+    ----------
+    labels : (n,)
+        A class for every node, the unlabelled included.
+    smoothness
+        trace(YᵀLY), at most κ.
+    differences
+        How many of the revealed nodes it gets wrong.
+    comparator : (rounds,)
+        c × its differences up to each round, in mistakes.
+    """
+
+    labels: Ints
+    smoothness: float
+    differences: int
+    comparator: Floats
+
+
+@dataclass(frozen=True)
+class KappaPoint:
+    """One κ's terms and errors, each per round. ``error`` is that of the predictions made."""
+
+    kappa: float
+    regret: float
+    comparator: float | None
+    expected_error: float
+    played_error: float
+    error: float
+
+
+def kappa_star(problem: NodeProblem, trace: NodeTrace) -> float:
+    """The smoothness of the run's labels, or of the smoothest completion found for them.
+
+    From this κ upwards the comparator term is zero.
+    """
+    labels, kind = _labels(problem, trace), _kind(problem, trace)
+    if (labels != UNLABELLED).all():
+        return laplacian(problem.graph, kind).smoothness(labels)
+    return min(float(walk.smoothness[-1]) for walk in _family(problem, labels, kind))
+
+
+def certify(problem: NodeProblem, trace: NodeTrace) -> Certificate | None:
+    """The nearest labelling found in F_κ. None if none was found, or the method has no κ."""
+    kappa = trace.parameters.get("kappa")
+    if kappa is None:
+        return None
+    truth, kind = _labels(problem, trace), _kind(problem, trace)
+    labels, smoothness = truth, kappa_star(problem, trace)
+    if smoothness > kappa or (truth == UNLABELLED).any():
+        found = _nearest(_family(problem, truth, kind), truth, kappa)
+        if found is None:
+            return None
+        labels, smoothness = found
+    differs = labels[trace.node] != trace.label
+    comparator = 2 * (1 - 1 / problem.n_classes) * differs.cumsum()
+    return Certificate(labels, smoothness, int(differs.sum()), comparator)
+
+
+def guarantee(problem: NodeProblem, trace: NodeTrace) -> float | None:
+    """The most that the played error can be. None for greedy play, baselines, or no certificate."""
+    if trace.regret_total is None or trace.parameters["play"] == "greedy" or trace.rounds == 0:
+        return None
+    certificate = certify(problem, trace)
+    if certificate is None:
+        return None
+    return trace.rate(trace.regret_total + certificate.comparator[-1])
+
+
+def across_kappa(
+    problem: NodeProblem, trace: NodeTrace, kappas: Iterable[float]
+) -> Iterator[KappaPoint]:
+    """The whole run again at each κ, with all else unchanged. With no label there is no point."""
+    if trace.regret_total is None:
+        raise InputError("Only the relaxation has a guarantee to follow across kappa.")
+    for kappa in kappas if trace.planned else ():
+        run = run_nodes(problem, trace.method, trace.seed, **{**trace.parameters, "kappa": kappa})
+        assert run.regret_total is not None
+        certificate = certify(problem, run)
+        yield KappaPoint(
+            float(kappa),
+            run.regret_total / run.rounds,
+            None if certificate is None else run.rate(certificate.comparator[-1]),
+            float(1 - run.q_true.mean()),
+            float(1 - run.played_true.mean()),
+            float(run.mistakes.mean()),
+        )
+
+
+def _labels(problem: NodeProblem, trace: NodeTrace) -> Ints:
+    """The labels of the whole run, by node. An adversary's are known only once it has played."""
+    if not trace.parameters["adversary"]:
+        return shown_labels(problem, trace.parameters["noise"], trace.seed)
+    labels = np.full(problem.graph.n_nodes, UNLABELLED, np.int64)
+    labels[trace.node] = trace.label
+    return labels
+
+
+def _kind(problem: NodeProblem, trace: NodeTrace) -> str:
+    return trace.parameters.get("laplacian") or LAPLACIAN.on(problem.graph).default
+
+
+def _family(problem: NodeProblem, labels: Ints, kind: str) -> list[Walk]:
+    graph, k = problem.graph, problem.n_classes
+    key = ("family", kind, k, hashlib.sha256(labels.tobytes()).digest())
+    return recall(graph, key, lambda: smoothed_family(laplacian(graph, kind), labels, k))
+
+
+def _nearest(family: list[Walk], truth: Ints, kappa: float) -> tuple[Ints, float] | None:
+    """The labelling within ``kappa`` that has the fewest labels left to restore; its smoothness."""
+    reach = [(walk, np.flatnonzero(walk.smoothness <= kappa)) for walk in family]
+    ends = [(walk, int(steps[-1])) for walk, steps in reach if len(steps)]
+    if not ends:
+        return None
+    walk, step = min(
+        ends, key=lambda end: (len(end[0].restored) - end[1], end[0].smoothness[end[1]])
+    )
+    labels, restored = walk.anchor.astype(np.int64), walk.restored[:step]
+    labels[restored] = truth[restored]
+    return labels, float(walk.smoothness[step])

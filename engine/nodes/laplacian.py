@@ -1,0 +1,101 @@
+"""The three Laplacians, and the smoothness of a labelling under each."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from ..arrays import Floats, Ints
+from ..errors import InputError
+from ..graph import Graph
+from ..parameters import Choice, Number
+from .recent import recall
+
+LAPLACIAN = Choice(
+    name="laplacian",
+    label="Laplacian",
+    help="How disagreement along an edge is measured. The normalized one discounts hubs, and "
+    "the signed one reads a negative weight as a tie between different classes.",
+    default="combinatorial",
+    options={"combinatorial": "Combinatorial", "normalized": "Normalized", "signed": "Signed"},
+    advanced=True,
+    fit=lambda graph: {"default": "signed" if graph.signed else "combinatorial"},
+)
+
+
+def _fit_kappa(graph: Graph) -> dict[str, object]:
+    n = max(graph.n_nodes, 1)
+    # No labelling is rougher than the sum of the absolute weights, counted from both ends.
+    roughest = float(np.abs(graph.adjacency.data).sum()) * (2 if graph.signed else 1)
+    return {"default": float(n), "span": (0.001 * n, min(max(10.0 * n, roughest), KAPPA.high))}
+
+
+KAPPA = Number(
+    name="kappa",
+    label="κ",
+    help="The roughest labelling that the learner competes with: for the combinatorial "
+    "Laplacian, twice the weight of the edges between classes. A small κ lets a label reach far.",
+    low=1e-6,
+    high=1e15,
+    log=True,
+    fit=_fit_kappa,
+)
+
+
+class Laplacian(NamedTuple):
+    """L = diag(``diagonal``) − ``ties``."""
+
+    diagonal: Floats
+    ties: sparse.csr_array
+
+    def smoothness(self, labels: Ints) -> float:
+        """trace(YᵀLY) for the one-hot matrix Y of ``labels``."""
+        ties = self.ties
+        same = np.repeat(labels, np.diff(ties.indptr)) == labels[ties.indices]
+        # What a constant labelling costs is summed apart, so that it is exactly 0 where it should be.
+        constant = (self.diagonal - ties @ np.ones(len(labels))).sum()
+        return max(float(constant + ties.data[~same].sum()), 0.0)
+
+    def shifted(self, shift: float) -> "Laplacian":
+        """L + ``shift``·I, which must be far enough from singular to be solved."""
+        if shift < 1e-13 * self.diagonal.max(initial=0):
+            raise InputError(
+                "The edge weights are too large for this setting: the matrix is singular to "
+                "rounding. Raise kappa (or alpha), or scale the weights down."
+            )
+        return Laplacian(self.diagonal + shift, self.ties)
+
+
+def laplacian(graph: Graph, kind: str) -> Laplacian:
+    """The graph's Laplacian of that kind.
+
+    >>> path = Graph.from_edges([(0, 1), (1, 2)])
+    >>> laplacian(path, "combinatorial").smoothness(np.array([0, 0, 1]))
+    2.0
+    """
+    if graph.signed and kind != "signed":
+        raise InputError(
+            f"The graph has negative weights, which the {kind} Laplacian cannot take. "
+            "Choose the signed Laplacian."
+        )
+    return recall(graph, ("laplacian", kind), lambda: _build(graph, kind))
+
+
+def weights(graph: Graph) -> sparse.csr_array:
+    """The adjacency matrix in the one set of types that the kernels are compiled for."""
+    given = graph.adjacency
+    ties = sparse.csr_array(given, dtype=np.float64)
+    ties.indices = given.indices.astype(np.int32, copy=False)
+    ties.indptr = given.indptr.astype(np.int32, copy=False)
+    return ties
+
+
+def _build(graph: Graph, kind: str) -> Laplacian:
+    ties = weights(graph)
+    strength = (abs(ties) if graph.signed else ties) @ np.ones(graph.n_nodes)
+    if kind != "normalized":
+        return Laplacian(strength, ties)
+    joined = strength > 0
+    scale = 1 / np.sqrt(np.where(joined, strength, 1))
+    ties.data = ties.data * (np.repeat(scale, graph.degrees) * scale[ties.indices])
+    return Laplacian(joined.astype(np.float64), ties)

@@ -1,0 +1,154 @@
+"""What every node learner offers: predict, then learn."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+import numpy as np
+
+from ..arrays import Bools, Floats, Ints
+from ..errors import InputError
+from ..graph import Graph
+from ..parameters import SEED, Parameter, settle
+from .chance import generator
+from .compiled import kernel
+from .rounds import Rounds, blank_rounds
+from .simplex import draw, has_evidence, proportional
+from .trace import NodeTrace
+
+MAX_SCORES = 50_000_000
+"""Nodes × classes. A run holds about six arrays of that many floats."""
+
+
+@dataclass(frozen=True, eq=False)
+class Beliefs:
+    """What a learner would predict for each node, were that node next.
+
+    The rows of nodes already revealed include the pull of their own labels.
+
+    Attributes
+    ----------
+    prediction, evidence, margin : (n,)
+        The class; whether any score is nonzero; the best score less the second best.
+    scores, q : (n, k)
+    """
+
+    prediction: Ints
+    scores: Floats
+    q: Floats
+    evidence: Bools
+    margin: Floats
+
+
+class Learner(ABC):
+    """A forecaster for the nodes of ``graph``. It knows no label until it is told one.
+
+    Nodes and classes are numbers from 0. ``seed`` fixes the draws that settle ties and samples.
+    """
+
+    name: ClassVar[str]
+    title: ClassVar[str]
+    about: ClassVar[str]
+    parameters: ClassVar[tuple[Parameter, ...]] = ()
+
+    def __init__(self, graph: Graph, n_classes: int, *, seed: int = 0, **parameters: Any) -> None:
+        if n_classes < 2 or graph.n_nodes < 1:
+            raise InputError("Prediction needs at least one node and two classes.")
+        if graph.n_nodes * n_classes > MAX_SCORES:
+            raise InputError(
+                f"{graph.n_nodes:,} nodes times {n_classes:,} classes is over the limit of "
+                f"{MAX_SCORES:,}. Merge rare classes, or take a part of the graph."
+            )
+        self.graph, self.n_classes = graph, n_classes
+        self.settings = settle([declared.on(graph) for declared in self.parameters], parameters)
+        self.revealed = np.zeros(graph.n_nodes, np.bool_)
+        self.stopped: str | None = None
+        self._chance = generator(SEED.parse(seed), "prediction").random(graph.n_nodes)
+        self._prepare(**self.settings)
+
+    def predict_proba_one(self, node: int) -> Floats:
+        """The distribution over the classes that the learner plays at ``node``."""
+        return self._forecast(self._score(self.checked_node(node))[None])[1][0]
+
+    def predict_one(self, node: int) -> int:
+        """The class predicted at ``node``. Asking again gives the same answer."""
+        return int(draw(self.predict_proba_one(node), self._chance[node]))
+
+    def learn_one(self, node: int, label: int) -> None:
+        """Reveal that ``node`` is of class ``label``."""
+        if self.revealed[self.checked_node(node)]:
+            raise InputError(f"Node {node} has been revealed already.")
+        if label not in range(self.n_classes):
+            raise InputError(f"A label is a number from 0 to {self.n_classes - 1}, not {label!r}.")
+        self.play(self.plan(np.array([node]), np.array([label])), 0, 1)
+
+    def beliefs(self) -> Beliefs:
+        """The forecast for every node at once."""
+        scores = self._score_all()
+        q, played = self._forecast(scores)
+        n = len(scores)
+        prediction, evidence, margin = np.empty(n, np.int64), np.empty(n, np.bool_), np.empty(n)
+        _decide(scores, played, self._chance, prediction, evidence, margin)
+        return Beliefs(prediction, scores, q, evidence, margin)
+
+    def plan(self, nodes: Ints, labels: Ints, adversary: bool = False) -> Rounds:
+        """Blank rounds for :meth:`play` to fill."""
+        return blank_rounds(nodes, labels, self.n_classes, self._chance, adversary)
+
+    def play(self, rounds: Rounds, start: int, stop: int) -> int:
+        """Play rows ``start`` to ``stop`` of ``rounds``, and return the row reached."""
+        reached = self._play(rounds, start, stop)
+        self.revealed[rounds.node[start:reached]] = True
+        return reached
+
+    def catch_up(self, trace: NodeTrace, start: int, stop: int) -> None:
+        """Having learnt the first ``start`` rounds of ``trace``, learn those up to ``stop``."""
+        self.play(self.plan(trace.node[start:stop], trace.label[start:stop]), 0, stop - start)
+
+    def record(self, rounds: int) -> dict[str, Any]:
+        """The fields of a trace that are this method's own."""
+        return {}
+
+    def checked_node(self, node: int) -> int:
+        if not isinstance(node, int | np.integer) or not 0 <= node < self.graph.n_nodes:
+            last = self.graph.n_nodes - 1
+            raise InputError(f"A node is a number from 0 to {last}, not {node!r}.")
+        return int(node)
+
+    def _forecast(self, scores: Floats) -> tuple[Floats, Floats]:
+        """q and the distribution played, for each row of ``scores``."""
+        q, played = np.empty_like(scores), np.empty_like(scores)
+        _proportional_rows(scores, q, played)
+        return q, played
+
+    @abstractmethod
+    def _prepare(self, *args: Any, **settings: Any) -> None:
+        """Set up the state before the first round."""
+
+    @abstractmethod
+    def _score(self, node: int) -> Floats: ...
+
+    @abstractmethod
+    def _score_all(self) -> Floats: ...
+
+    @abstractmethod
+    def _play(self, rounds: Rounds, start: int, stop: int) -> int: ...
+
+
+@kernel
+def _proportional_rows(scores: Floats, q: Floats, played: Floats) -> None:
+    for row in range(len(scores)):
+        proportional(scores[row], q[row], played[row])
+
+
+@kernel
+def _decide(
+    scores: Floats, played: Floats, chance: Floats, chosen: Ints, evidence: Bools, margin: Floats
+) -> None:
+    for node in range(len(scores)):
+        chosen[node] = draw(played[node], chance[node])
+        evidence[node] = has_evidence(scores[node])
+        best = second = -np.inf
+        for score in scores[node]:
+            best, second = max(best, score), max(second, min(best, score))
+        margin[node] = best - second

@@ -1,0 +1,13 @@
+"""The node learners, the default first."""
+
+from ..learner import Learner
+from .harmonic import Harmonic
+from .majority import Majority
+from .manifold import Manifold
+from .minimax import Minimax
+from .relaxation import Relaxation
+from .vote import Vote
+
+LEARNERS: dict[str, type[Learner]] = {
+    learner.name: learner for learner in (Relaxation, Harmonic, Manifold, Vote, Majority, Minimax)
+}

@@ -1,0 +1,141 @@
+"""Gaussian conditioning on the kernel (L + αI)⁻¹, which both label-propagation baselines are.
+
+The sparse factor says how each node depends on those after it, and the core is a dense Gaussian.
+Seeing a label changes only the columns on that node's tree path, and makes one Kalman update of
+the core. So the fit is exact after every label, in any order, and nothing is refactorised.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.linalg import blas
+
+from ...arrays import Floats
+from ...parameters import Number
+from ..compiled import kernel
+from ..learner import Learner
+from ..rounds import Rounds, predict_and_reveal
+from ..simplex import proportional
+from ..solvers import exact
+from ..solvers.choice import exact_factor, required_pattern
+from ..solvers.factor import mirror
+
+ALPHA = Number(
+    name="alpha",
+    label="α",
+    help="Added to the Laplacian's diagonal. The larger it is, the sooner a label's pull fades.",
+    low=1e-8,
+    high=1e4,
+    span=(1e-6, 10),
+    log=True,
+)
+
+
+class _Delayed(NamedTuple):
+    """Kalman updates not yet taken off the core: its covariance is core − rowsᵀ·rows."""
+
+    rows: Floats
+    count: np.ndarray
+    surprise: Floats
+
+
+class GaussianField(Learner):
+    """Scores are the mean of the one-hot labels, given those seen with variance ``noise``."""
+
+    def _condition_on(self, laplacian: str, alpha: float, noise: float) -> None:
+        remedy = "Choose the relaxation or the neighbour vote."
+        pattern = required_pattern(self.graph, f"the {self.name} method", remedy)
+        prior = exact_factor(self.graph, laplacian, alpha, pattern)
+        factor = prior._replace(
+            values=prior.values.copy(), variance=prior.variance.copy(), core=prior.core.copy()
+        )
+        self._mean, self._noise = exact.start(factor, self.n_classes), float(noise)
+        # A batch of updates goes through BLAS at once; each round pays a little for those waiting.
+        batch = int(np.clip(len(factor.core) // 16, 32, 256))
+        rows = np.zeros((batch, len(factor.core)))
+        self._delayed = _Delayed(rows, np.zeros(1, np.int64), np.empty(self.n_classes))
+
+    def _score(self, node: int) -> Floats:
+        row = np.empty(self.n_classes)
+        exact.read(self._mean, node, row)
+        return row
+
+    def _score_all(self) -> Floats:
+        return exact.read_all(self._mean)
+
+    def _play(self, rounds: Rounds, start: int, stop: int) -> int:
+        (rows, count, _), core = self._delayed, self._mean.factor.core
+        while start < stop:
+            start = _play(self._mean, self._delayed, self._noise, rounds, start, stop)
+            if count[0] == len(rows):
+                blas.dsyrk(-1.0, rows.T, beta=1.0, c=core.T, lower=True, overwrite_c=True)
+                mirror(core)
+                count[0] = 0
+        return stop
+
+
+@kernel
+def _play(
+    mean: exact.Exact, delayed: _Delayed, noise: float, rounds: Rounds, start: int, stop: int
+) -> int:
+    for t in range(start, stop):
+        if delayed.count[0] == len(delayed.rows):
+            return t
+        exact.read(mean, rounds.node[t], rounds.scores[t])
+        proportional(rounds.scores[t], rounds.q[t], rounds.played[t])
+        _observe(mean, delayed, noise, rounds.node[t], predict_and_reveal(rounds, t))
+    return stop
+
+
+@kernel
+def _observe(mean: exact.Exact, delayed: _Delayed, noise: float, node: int, label: int) -> None:
+    """Condition on the node's label.
+
+    Going up the tree, the observation is rewritten in terms of ever later nodes: ``x`` holds their
+    coefficients, ``surprise`` what they must explain, and ``noise`` the variance passed so far.
+    """
+    factor, offsets, inner, x, _, column = mean
+    position, starts, rows, values, variance, core = factor
+    surprise, outer = delayed.surprise, len(variance)
+    for c in range(len(surprise)):
+        surprise[c] = c == label
+    j = last = position[node]
+    x[j] = 1.0
+    while j < outer:
+        share, x[j], last = x[j], 0.0, j
+        total = noise + share * share * variance[j]
+        gain = share * variance[j] / total
+        variance[j] *= noise / total
+        noise = total
+        for c in range(len(surprise)):
+            surprise[c] -= share * offsets[j, c]
+            offsets[j, c] += gain * surprise[c]
+        if starts[j] == starts[j + 1]:
+            return
+        for a in range(starts[j], starts[j + 1]):
+            x[rows[a]] -= values[a] * share
+            values[a] += gain * x[rows[a]]
+        j = rows[starts[j]]
+
+    touched = rows[starts[last] : starts[last + 1]]
+    exact.core_column(core, x, touched, column)
+    for waiting in range(delayed.count[0]):
+        overlap = 0.0
+        for i in touched:
+            overlap += delayed.rows[waiting, i - outer] * x[i]
+        exact.add_multiple(column, -overlap, delayed.rows[waiting])
+    explained = 0.0
+    for i in touched:
+        explained += x[i] * column[i - outer]
+        for c in range(len(surprise)):
+            surprise[c] -= x[i] * inner[c, i - outer]
+        x[i] = 0.0
+    # A node whose neighbours in the core are all known exactly has nothing to tell the core.
+    if explained > 0:
+        noise += explained
+        for c in range(len(surprise)):
+            exact.add_multiple(inner[c], surprise[c] / noise, column)
+        scale = noise**-0.5
+        for i in range(len(column)):
+            delayed.rows[delayed.count[0], i] = column[i] * scale
+        delayed.count[0] += 1

@@ -1,0 +1,45 @@
+"""A run as figures, and as a table with one row per round."""
+
+from typing import Any
+
+import numpy as np
+
+from .guarantee import guarantee
+from .problem import NodeProblem
+from .trace import NodeTrace
+
+
+def summary(problem: NodeProblem, trace: NodeTrace) -> dict[str, Any]:
+    """The run's figures. Every rate is a total over the rounds played, and None before any."""
+    return {
+        "nodes": problem.graph.n_nodes,
+        "edges": problem.graph.n_edges,
+        "classes": problem.n_classes,
+        "rounds": trace.rounds,
+        "kappa": None,
+        **trace.parameters,
+        "accuracy": trace.rate((~trace.mistakes).sum()),
+        "expected_error": trace.rate((1 - trace.q_true).sum()),
+        "played_error": trace.rate((1 - trace.played_true).sum()),
+        "regret_bound": trace.rate(trace.regret_total),
+        "guarantee": guarantee(problem, trace),
+        "solver": trace.solver,
+        "bound_is_estimate": trace.solver == "local",
+        "seconds": trace.seconds,
+        "stopped": trace.stopped,
+    }
+
+
+def table(problem: NodeProblem, trace: NodeTrace) -> dict[str, Any]:
+    names, classes = np.array(problem.graph.names, object), np.array(problem.classes, object)
+    columns = {
+        "round": np.arange(1, trace.rounds + 1),
+        "node": names[trace.node],
+        "label": classes[trace.label],
+        "prediction": classes[trace.prediction],
+        "q_true": trace.q_true,
+        "played_true": trace.played_true,
+        "mistakes": trace.mistakes.cumsum(),
+        "evidence": trace.evidence,
+    }
+    return columns if trace.slack is None else columns | {"slack": trace.slack}

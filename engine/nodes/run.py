@@ -1,0 +1,108 @@
+"""The replay loop: one learner, one problem, round after round."""
+
+from collections import deque
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from ..parameters import SEED, Choice, Parameter, settle
+from .compiled import clock
+from .learner import Learner
+from .learners import LEARNERS
+from .problem import NodeProblem
+from .protocol import ADVERSARY, NOISE, ORDER, most_uncertain, planned_order, shown_labels
+from .rounds import Rounds
+from .trace import NodeTrace
+
+SHARED = (ORDER, NOISE, ADVERSARY)
+
+YIELD_EVERY = 0.25
+"""Seconds between the traces of a run in progress."""
+
+
+def learner_class(method: str) -> type[Learner]:
+    names = Choice(name="method", label="", help="", options=dict.fromkeys(LEARNERS, ""))
+    return LEARNERS[names.parse(method)]
+
+
+def fitted_parameters(
+    problem: NodeProblem, method: str, given: Mapping[str, Any]
+) -> tuple[Parameter, ...]:
+    """Every parameter of a run of ``method``, with its default and span on this graph."""
+    declared = (*learner_class(method).parameters, *SHARED)
+    return tuple(parameter.on(problem.graph) for parameter in declared)
+
+
+def new_learner(problem: NodeProblem, method: str, seed: int, values: Mapping[str, Any]) -> Learner:
+    """A learner that has seen nothing. It takes those of a run's ``values`` that are its own."""
+    kind = learner_class(method)
+    own = {parameter.name: values[parameter.name] for parameter in kind.parameters}
+    return kind(problem.graph, problem.n_classes, seed=seed, **own)
+
+
+def stream_nodes(
+    problem: NodeProblem, method: str = "relaxation", seed: int = 0, **parameters: Any
+) -> Iterator[NodeTrace]:
+    """Ever longer traces of one run, the whole run last. They share their arrays."""
+    values = settle(fitted_parameters(problem, method, parameters), parameters)
+    seed = SEED.parse(seed)
+    nodes = planned_order(problem, values["order"], seed)
+    labels = shown_labels(problem, values["noise"], seed)[nodes]
+    started = clock()
+    learner = new_learner(problem, method, seed, values)
+    rounds = learner.plan(nodes, labels, values["adversary"])
+    advance = _play_most_uncertain if values["order"] == "uncertain" else Learner.play
+    done, stride, seconds = 0, 16, 0.0
+    while True:
+        while done < len(nodes) and not learner.stopped:
+            before = clock()
+            done = advance(learner, rounds, done, min(done + stride, len(nodes)))
+            # Aim at strides of a fifth of the interval, whatever a round costs.
+            growth = YIELD_EVERY / 5 / max(clock() - before, 1e-9)
+            stride = max(int(stride * min(growth, 4)), 1)
+            if clock() - started > YIELD_EVERY:
+                break
+        seconds += clock() - started
+        yield NodeTrace(
+            method=learner.name,
+            parameters=values,
+            seed=seed,
+            planned=len(nodes),
+            node=rounds.node[:done],
+            label=rounds.label[:done],
+            prediction=rounds.prediction[:done],
+            evidence=rounds.evidence[:done],
+            scores=rounds.scores[:done],
+            q=rounds.q[:done],
+            played=rounds.played[:done],
+            seconds=seconds,
+            stopped=learner.stopped,
+            **learner.record(done),
+        )
+        if done == len(nodes) or learner.stopped:
+            return
+        started = clock()
+
+
+def run_nodes(
+    problem: NodeProblem, method: str = "relaxation", seed: int = 0, **parameters: Any
+) -> NodeTrace:
+    """Reveal every labelled node once, predicting each before its label is seen.
+
+    >>> from roundwise.engine import Graph
+    >>> path = Graph.from_edges([(0, 1), (1, 2), (2, 3), (3, 4), (4, 5)])
+    >>> problem = NodeProblem(path, [0, 0, 0, 1, 1, 1], ["left", "right"])
+    >>> run_nodes(problem, order="given", play="greedy").prediction[1:]
+    array([0, 0, 0, 1, 1])
+    """
+    return deque(stream_nodes(problem, method, seed, **parameters), maxlen=1).pop()
+
+
+def _play_most_uncertain(learner: Learner, rounds: Rounds, start: int, stop: int) -> int:
+    for t in range(start, stop):
+        chosen = t + most_uncertain(learner, rounds.node[t:])
+        for column in (rounds.node, rounds.label):
+            column[t], column[chosen] = column[chosen], column[t]
+        learner.play(rounds, t, t + 1)
+        if learner.stopped:
+            return t + 1
+    return stop

@@ -1,0 +1,225 @@
+"""Smoothed versions of a labelling, from itself to a constant: the certificates for every κ.
+
+An anchor approximately minimises differences + penalty × smoothness (the Potts model). From each
+anchor a walk restores the true labels one node at a time, cheapest first, which fills in the
+smoothness values between anchors.
+"""
+
+import heapq
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse import csgraph
+
+from ..arrays import Bools, Floats, Ints
+from .compiled import kernel
+from .laplacian import Laplacian
+from .problem import UNLABELLED
+
+CUT_BUDGET = 1_200_000
+"""Nodes and arcs, summed over all the minimum cuts made for one labelling."""
+WALK_BUDGET = 6_000_000
+"""The same, summed over the anchors between the two extremes."""
+MAX_PENALTIES = 10
+
+
+class Walk(NamedTuple):
+    """``anchor`` with the first i of ``restored`` set to their labels has ``smoothness[i]``."""
+
+    anchor: Ints
+    restored: Ints
+    smoothness: Floats
+
+
+class _Anchor(NamedTuple):
+    differences: int
+    smoothness: float
+    labels: Ints
+
+
+def smoothed_family(matrix: Laplacian, truth: Ints, k: int) -> list[Walk]:
+    """Walks that end at ``truth``, whose entries of -1 are free to take any class."""
+    ties, walks = matrix.ties, []
+    for anchor in _anchors(matrix, truth, k):
+        restored, steps = np.empty(anchor.differences, np.int32), np.zeros(anchor.differences + 1)
+        state = anchor.labels.copy(), np.zeros(len(truth))
+        _restore(ties.indptr, ties.indices, ties.data, truth, *state, restored, steps)
+        smoothness = np.maximum(anchor.smoothness + steps.cumsum(), 0)
+        walks.append(Walk(anchor.labels.astype(np.int32), restored, smoothness))
+    return walks
+
+
+def _anchors(matrix: Laplacian, truth: Ints, k: int) -> list[_Anchor]:
+    ties, known = matrix.ties, truth != UNLABELLED
+    size = ties.nnz + len(truth)
+    # With two classes, each penalty's exact optimum takes one cut.
+    cuts = 1 if k == 2 else k
+    rounds_of_cuts = CUT_BUDGET // (size * cuts)
+
+    def measured(labels: Ints) -> _Anchor:
+        return _Anchor(int((known & (labels != truth)).sum()), matrix.smoothness(labels), labels)
+
+    def smoothed(labels: Ints, penalty: float, by_cuts: bool = False) -> _Anchor:
+        labels = _descend(ties, truth, labels, penalty, k)
+        if by_cuts and k == 2:
+            labels = _expand(ties, truth, np.zeros_like(labels), penalty, 1)
+        elif by_cuts:
+            for label in np.argsort(-np.bincount(labels, minlength=k), kind="stable"):
+                labels = _expand(ties, truth, labels, penalty, int(label))
+        return measured(_descend(ties, truth, labels, penalty, k) if by_cuts else labels)
+
+    anchors = [measured(_majorities(ties, truth, k))]
+    if known.all() or ties.nnz == 0:
+        anchors.append(measured(np.where(known, truth, 0)))
+    else:
+        # At this penalty no gain in smoothness is worth changing a known label.
+        gentle = 0.25 / abs(ties).sum(axis=1).max()
+        anchors += [smoothed(truth, gentle, by_cuts) for by_cuts in {False, rounds_of_cuts > 0}]
+    if (ties.data < 0).any():
+        # Negative ties make a constant labelling rough.
+        anchors += [smoothed(anchor.labels, 1e6 / abs(ties.data).mean()) for anchor in anchors]
+
+    tried = set()
+    for attempt in range(min(MAX_PENALTIES, max(WALK_BUDGET // size, 1))):
+        # The penalty at which two neighbours on the hull are equally good finds what lies between.
+        gaps = [
+            pair for pair in pairwise(_hull(anchors)) if (pair[0][:2], pair[1][:2]) not in tried
+        ]
+        if not gaps:
+            break
+        rough, smooth = max(gaps, key=lambda pair: pair[1].differences - pair[0].differences)
+        tried.add((rough[:2], smooth[:2]))
+        penalty = (smooth.differences - rough.differences) / (rough.smoothness - smooth.smoothness)
+        anchors.append(smoothed(rough.labels, penalty, attempt < rounds_of_cuts))
+    return list({anchor[:2]: anchor for anchor in anchors}.values())
+
+
+def _hull(anchors: list[_Anchor]) -> list[_Anchor]:
+    """The anchors that are best at some penalty, from rough to smooth."""
+    hull: list[_Anchor] = []
+    for anchor in sorted(anchors, key=lambda anchor: anchor[:2]):
+        if hull and anchor.smoothness >= hull[-1].smoothness:
+            continue
+        while len(hull) > 1 and _saving(hull[-2], hull[-1]) <= _saving(hull[-1], anchor):
+            hull.pop()
+        hull.append(anchor)
+    return hull
+
+
+def _saving(rough: _Anchor, smooth: _Anchor) -> float:
+    return (rough.smoothness - smooth.smoothness) / (smooth.differences - rough.differences)
+
+
+def _majorities(ties: sparse.csr_array, truth: Ints, k: int) -> Ints:
+    """Each component in its most frequent class."""
+    # On a symmetric matrix the strong components are the components, and need no transpose.
+    count, component = csgraph.connected_components(ties, connection="strong")
+    known = truth != UNLABELLED
+    votes = np.bincount(component[known] * np.int64(k) + truth[known], minlength=count * k)
+    return votes.reshape(count, k).argmax(axis=1)[component]
+
+
+def _expand(ties: sparse.csr_array, truth: Ints, labels: Ints, penalty: float, label: int) -> Ints:
+    """The best labelling in which each node keeps its class or takes ``label``, by a minimum cut.
+
+    This is α-expansion (Boykov, Veksler and Zabih 2001). A cut cannot see negative ties.
+    """
+    n, tail, head = len(labels), ties.tocoo().row, ties.indices
+    weight = penalty * np.maximum(ties.data, 0)
+    apart, movable = labels[tail] != labels[head], (labels != label).astype(np.int8)
+    capacity = weight * (movable[tail] + movable[head] - apart)
+    price = np.bincount(tail, weight * (movable[head] - movable[tail] - apart), n)
+    price = price + (truth != UNLABELLED) * ((truth != label) * 1.0 - (truth != labels))
+    source, sink, nodes = n, n + 1, np.arange(n)
+    capacities = np.concatenate([capacity, np.abs(price)])
+    tails = np.concatenate([tail, np.where(price < 0, source, nodes)], dtype=np.int32)
+    heads = np.concatenate([head, np.where(price < 0, nodes, sink)], dtype=np.int32)
+    whole = np.rint(capacities * (2**28 / max(capacities.max(), 1e-300))).astype(np.int32)
+    used = whole > 0
+    network = sparse.csr_array((whole[used], (tails[used], heads[used])), shape=(n + 2, n + 2))
+    spare = network - csgraph.maximum_flow(network, source, sink).flow
+    reached = csgraph.breadth_first_order(spare, source, return_predecessors=False)
+    expanded = labels.copy()
+    expanded[reached[1:]] = label
+    return expanded
+
+
+def _descend(ties: sparse.csr_array, truth: Ints, labels: Ints, penalty: float, k: int) -> Ints:
+    """``labels`` after single nodes have changed class for as long as that helps."""
+    labels, n = labels.copy(), len(labels)
+    room = np.arange(n + 1), np.ones(n, np.bool_), np.empty(k)
+    _move_nodes(ties.indptr, ties.indices, ties.data, truth, labels, float(penalty), *room)
+    return np.maximum(labels, 0)
+
+
+@kernel
+def _move_nodes(
+    first: Ints,
+    others: Ints,
+    ties: Floats,
+    truth: Ints,
+    labels: Ints,
+    penalty: float,
+    queue: Ints,
+    queued: Bools,
+    pull: Floats,
+) -> None:
+    n = len(labels)
+    head, tail = 0, n
+    while head != tail:
+        node, head = queue[head], head + 1 if head < n else 0
+        queued[node], total = False, 0.0
+        for c in range(len(pull)):
+            pull[c] = 1.0 if c == truth[node] else 0.0
+        for entry in range(first[node], first[node + 1]):
+            if labels[others[entry]] != UNLABELLED:
+                pull[labels[others[entry]]] += 2 * penalty * ties[entry]
+                total += abs(2 * penalty * ties[entry])
+        best = max(labels[node], 0)
+        for c in range(len(pull)):
+            if pull[c] > pull[best] + 1e-9 * total:
+                best = c
+        if best != labels[node] and total > 0:
+            labels[node] = best
+            for entry in range(first[node], first[node + 1]):
+                if not queued[others[entry]]:
+                    queued[others[entry]], queue[tail] = True, others[entry]
+                    tail = tail + 1 if tail < n else 0
+
+
+@kernel
+def _restore(
+    first: Ints,
+    others: Ints,
+    ties: Floats,
+    truth: Ints,
+    labels: Ints,
+    price: Floats,
+    restored: Ints,
+    steps: Floats,
+) -> None:
+    """Restore the labels, cheapest first. ``steps[i + 1]`` is what the i-th adds to smoothness."""
+    heap = [(np.inf, 0)]
+    for node in range(len(labels)):
+        if truth[node] != UNLABELLED and truth[node] != labels[node]:
+            for entry in range(first[node], first[node + 1]):
+                theirs = labels[others[entry]]
+                price[node] += ties[entry] * ((theirs == labels[node]) - (theirs == truth[node]))
+            heapq.heappush(heap, (price[node], node))
+    done = 0
+    while done < len(restored):
+        offer, node = heapq.heappop(heap)
+        old, new = labels[node], truth[node]
+        if old == new or offer != price[node]:
+            continue
+        labels[node], restored[done], steps[done + 1] = new, node, 2 * offer
+        done += 1
+        for entry in range(first[node], first[node + 1]):
+            other = np.int64(others[entry])
+            has, wants = labels[other], truth[other]
+            change = (new == has) - (new == wants) - (old == has) + (old == wants)
+            if wants != UNLABELLED and change != 0:
+                price[other] += ties[entry] * change
+                heapq.heappush(heap, (price[other], other))
