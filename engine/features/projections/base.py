@@ -8,6 +8,10 @@ from ...arrays import Floats, Ints
 from ...graph import Graph
 
 
+# An edge's cost is at least this share of the dearest one's, so that none is free.
+CHEAPEST = 1e-6
+
+
 class Support(NamedTuple):
     """The selected nodes and, where they form trees, the node each is joined to (-1 at a root)."""
 
@@ -15,25 +19,28 @@ class Support(NamedTuple):
     parents: Ints | None
 
 
-def size_limit(size: int) -> int:
-    """The most nodes that a projection asked for ``size`` may return: a tenth more."""
-    return size + size // 10
+NOTHING = Support(np.empty(0, np.int32), np.empty(0, np.int32))
 
 
 class Projection:
     """Keeps a vector's entries on about ``sparsity`` nodes in at most ``pieces`` connected pieces.
 
-    A node's prize is its entry squared. A projection is meant for a sequence of similar vectors,
-    and may start from what it found last. ``support`` is what the last tail step selected.
+    A node's prize is its entry squared. ``support`` is what the last tail step selected.
+    ``costs`` has one for each of ``edges``, scaled to a mean of 1.
     """
 
     def __init__(
         self, graph: Graph, sparsity: int, pieces: int = 1, edge_costs: bool = False
     ) -> None:
-        self.graph, self.edge_costs = graph, edge_costs
         self.sparsity = min(sparsity, graph.n_nodes)
         self.pieces = min(pieces, self.sparsity)
-        self.support = Support(np.empty(0, np.int32), np.empty(0, np.int32))
+        self.support = NOTHING
+        self.edges, weights = graph.edges()
+        self.costs: Floats = np.ones(len(weights))
+        if edge_costs and len(weights):
+            strengths = np.abs(weights).astype(float)
+            costs = np.maximum(strengths.min() / strengths, CHEAPEST)
+            self.costs = costs / costs.mean()
 
     def head(self, vector: Floats) -> Floats:
         """The vector on a large connected set that holds most of its energy, if that is needed."""
@@ -41,19 +48,11 @@ class Projection:
 
     def tail(self, vector: Floats) -> Floats:
         """The vector on the support, and zero elsewhere."""
-        self.support = self.select(vector * vector)
+        self.support = self.select(vector)
         return restricted(vector, self.support.nodes)
 
-    def select(self, prizes: Floats) -> Support:
+    def select(self, vector: Floats) -> Support:
         raise NotImplementedError
-
-    def costs(self, weights: Floats) -> Floats:
-        """The edges' costs, scaled to a mean of 1, which leaves the best support as it is."""
-        if not self.edge_costs or not len(weights):
-            return np.ones(len(weights))
-        strengths = np.abs(weights).astype(float)
-        costs = strengths.min() / strengths
-        return costs / costs.mean()
 
 
 def restricted(vector: Floats, nodes: Ints) -> Floats:

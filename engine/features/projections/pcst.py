@@ -7,13 +7,18 @@ from pcst_fast import pcst_fast  # pyright: ignore[reportAttributeAccessIssue]
 
 from ...arrays import Floats, Ints
 from ...graph import Graph
-from .base import Projection, Support, restricted, size_limit
+from .base import NOTHING, Projection, Support, restricted
 from .trim import trim
 
 MOST_SOLVES = 20
 # Sizes jump with λ. Once it is known this closely, the window of sizes has been jumped over.
 CLOSE = 1.02
 FIRST_STRIDE = 1.06
+
+
+def size_limit(size: int) -> int:
+    """The most nodes that a step which aims at ``size`` may return: a tenth more."""
+    return size + size // 10
 
 
 class PcstProjection(Projection):
@@ -28,28 +33,28 @@ class PcstProjection(Projection):
         self, graph: Graph, sparsity: int, pieces: int = 1, edge_costs: bool = False
     ) -> None:
         super().__init__(graph, sparsity, pieces, edge_costs)
-        edges, weights = graph.edges()
-        self._edges, self._costs = edges.astype(np.int64), self.costs(weights)
+        self._edges = self.edges.astype(np.int64)
         self.starts = {"head": 1.0, "tail": 1.0}
 
     def head(self, vector: Floats) -> Floats:
         size = max(len(vector) // 2, self.sparsity)
-        return restricted(vector, self._fit(vector * vector, size, "head").nodes)
+        return restricted(vector, self._fit(vector, size, "head").nodes)
 
-    def select(self, prizes: Floats) -> Support:
-        return self._fit(prizes, self.sparsity, "tail")
+    def select(self, vector: Floats) -> Support:
+        return self._fit(vector, self.sparsity, "tail")
 
-    def _fit(self, prizes: Floats, size: int, step: str) -> Support:
+    def _fit(self, vector: Floats, size: int, step: str) -> Support:
+        if not vector.any():
+            return NOTHING
+        prizes = np.square(vector / np.abs(vector).max())
         positive = prizes[prizes > 0]
-        if not len(positive):
-            return Support(np.empty(0, np.int32), np.empty(0, np.int32))
         size_in_reach = min(size, len(positive))
         typical = np.partition(positive, -size_in_reach)[-size_in_reach]
         # The library compares with absolute tolerances, so it gets prizes near 1.
-        prizes = prizes / max(typical, 1e-12 * positive.max())
+        prizes = prizes / max(typical, 1e-12)
         price, nodes, links = self.search(prizes, size, self.starts[step])
         self.starts[step] = min(max(price, 1e-3), 1e3)
-        charges = price * self._costs[links]
+        charges = price * self.costs[links]
         return Support(*trim(nodes, self._edges[links], charges, prizes, size_limit(size)))
 
     def search(self, prizes: Floats, size: int, price: float) -> tuple[float, Ints, Ints]:
@@ -77,4 +82,4 @@ class PcstProjection(Projection):
 
     def solve(self, prizes: Floats, price: float) -> tuple[Ints, Ints]:
         """The nodes and edge numbers of the forest at λ = ``price``."""
-        return pcst_fast(self._edges, prizes, price * self._costs, -1, self.pieces, "gw", 0)
+        return pcst_fast(self._edges, prizes, price * self.costs, -1, self.pieces, "gw", 0)

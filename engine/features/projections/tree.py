@@ -1,86 +1,63 @@
-"""The quick projection."""
+"""The quick projection: the best subtree of one well-chosen spanning forest."""
 
 import numpy as np
-from numba import njit
 
-from ...arrays import Floats
-from .base import Projection, Support, size_limit
+from ...arrays import Floats, Ints
+from ...graph import Graph
+from .base import NOTHING, Projection, Support
+from .forest import rank_edges, spanning_forest
+from .knapsack import best_subtree
+from .subtrees import candidates
 from .trim import trim
+
+# The exact last step takes time in s², and gains little when s is large.
+LARGEST_EXACT = 400
 
 
 class TreeProjection(Projection):
-    def select(self, prizes: Floats) -> Support:
-        a = self.graph.adjacency
-        nodes, links = _best(prizes, np.argsort(-prizes), a.indptr, a.indices, self.sparsity)
-        return Support(*trim(nodes, links, np.zeros(len(links)), prizes, size_limit(self.sparsity)))
+    """At most s nodes, in time linear in the graph. It needs no head step and has no guarantee.
 
+    1. Span the graph with the forest whose edges join the largest entries.
+    2. Put a price on its edges, such that the best subtree has s nodes or a few more.
+    3. Of those, keep the connected s with the most energy.
 
-@njit(cache=True, nogil=True)
-def _best(prizes, ranked, indptr, indices, size):
-    p = len(prizes)
-    root = np.full(p, -1)
-    degree, other = np.zeros(p, np.int64), np.zeros(p, np.int64)
-    via = np.full(p, -1)
-    touched = np.empty(p, np.int64)
-    for u in ranked:
-        n = 0
-        for k in range(indptr[u], indptr[u + 1]):
-            v = r = indices[k]
-            if root[v] < 0:
-                continue
-            while root[r] != r:
-                root[r] = root[root[r]]
-                r = root[r]
-            if via[r] < 0:
-                touched[n] = r
-                n += 1
-                via[r] = v
-            elif prizes[v] > prizes[via[r]]:
-                via[r] = v
-        root[u] = touched[0] if n else u
-        for r in touched[:n]:
-            v = via[r]
-            via[r] = -1
-            root[r] = root[u]
-            degree[u] += 1
-            degree[v] += 1
-            other[u] ^= v
-            other[v] ^= u
-    order, n = np.empty(p, np.int64), 0
-    for u in range(p):
-        while degree[u] == 1:
-            v = other[u]
-            degree[u] = -1
-            order[n] = u
-            n += 1
-            degree[v] -= 1
-            other[v] ^= u
-            u = v
-    for u in range(p):
-        if degree[u] == 0:
-            other[u] = -1
-            order[n] = u
-            n += 1
-    low, high = 0.0, prizes[ranked[0]]
-    nodes, links, count = np.empty(p, np.int32), np.empty((p, 2), np.int64), 0
-    for step in range(17):
-        price = low if step == 16 else (low + high) / 2
-        value = prizes - price
-        for u in order:
-            if other[u] >= 0 and value[u] > 0:
-                value[other[u]] += value[u]
-        top = np.argmax(value)
-        chosen = np.zeros(p, np.bool_)
-        chosen[top], nodes[0], count = True, top, 1
-        for u in order[::-1]:
-            if other[u] >= 0 and chosen[other[u]] and value[u] > 0:
-                chosen[u], nodes[count] = True, u
-                links[count - 1, 0], links[count - 1, 1] = u, other[u]
-                count += 1
-        if size <= count <= size + size // 10:
-            break
-        if count > size:
-            low = price
-        else:
-            high = price
-    return nodes[:count], links[: count - 1]
+    Step 2 rewards an entry's size, not its square, so that a few large noisy entries do not buy
+    chains of connectors. If that leaves out the largest entry, squares get a try as well.
+    """
+
+    def __init__(
+        self, graph: Graph, sparsity: int, pieces: int = 1, edge_costs: bool = False
+    ) -> None:
+        super().__init__(graph, sparsity, pieces, edge_costs)
+        # Unsigned indices spare the kernels a test for negative ones.
+        self._edges = self.edges.astype(np.uint32)
+        self._strengths = self.costs.min(initial=1) / self.costs
+        self._prices = {"sizes": 0.0, "squares": 0.0}
+
+    def select(self, vector: Floats) -> Support:
+        sizes = np.abs(vector)
+        largest = sizes.argmax()
+        if not sizes[largest]:
+            return NOTHING
+        sizes /= sizes[largest]
+        prizes = sizes * sizes
+        ranked = rank_edges(sizes, self._edges, self._strengths)
+        forest = spanning_forest(len(sizes), self._edges, ranked, self.costs)
+        support = self._subtree(forest, sizes, prizes, "sizes")
+        if largest not in support.nodes:
+            other = self._subtree(forest, prizes, prizes, "squares")
+            if prizes.take(other.nodes).sum() > prizes.take(support.nodes).sum():
+                return other
+        return support
+
+    def _subtree(
+        self, forest: tuple[Ints, Ints, Floats], rewards: Floats, prizes: Floats, search: str
+    ) -> Support:
+        s = self.sparsity
+        nodes, links, self._prices[search] = candidates(
+            rewards, *forest, self.pieces, s, s + s // 5, self._prices[search]
+        )
+        if s > LARGEST_EXACT:
+            return Support(*trim(nodes, links, np.zeros(len(links)), prizes, s))
+        nodes, parents = trim(nodes, links, np.zeros(len(links)), prizes, 2 * s + 16)
+        return Support(*best_subtree(nodes, parents, prizes, s))
