@@ -5,7 +5,7 @@ import os
 import shutil
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO, cast
 
 from ..engine.errors import InputError
 from .home import cache_folder
@@ -98,7 +98,7 @@ def _retrieve(name: str, progress: Progress) -> None:
                     shutil.copyfileobj(original, meter, CHUNK_BYTES)
 
     by_hand = f"save {FILES[name].url} as {folder / name}"
-    if not _is_url(address) and not os.access(address, os.R_OK):
+    if not _is_url(address) and not (os.access(address, os.R_OK) and Path(address).is_file()):
         remedy = f"Correct or unset ROUNDWISE_MIRROR, or {by_hand}"
         raise failure("the mirror has no such file", remedy)
     retry = f"try again, or set ROUNDWISE_MIRROR to a folder or URL that has it, or {by_hand}"
@@ -106,9 +106,9 @@ def _retrieve(name: str, progress: Progress) -> None:
     try:
         # pooch writes to a temporary file and renames it once its hash matches, so a failed
         # download leaves nothing behind and two processes can share the folder.
-        pooch.retrieve(address, FILES[name].sha256, name, folder, downloader=transfer)
+        pooch.retrieve(address, FILES[name].sha256, name, folder, downloader=cast(Any, transfer))
     except requests.HTTPError as error:
-        cause = f"the server answered {error.response.status_code}"
+        cause = f"the server answered {getattr(error.response, 'status_code', 'with an error')}"
         raise failure(cause, f"Wait and {retry}") from error
     except requests.RequestException as error:
         cause = "the connection failed or was cut"

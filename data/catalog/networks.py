@@ -80,7 +80,7 @@ def github() -> NodeProblem:
 
 @cache
 def monastery() -> NodeProblem:
-    graph = _from_matrix(sparse.load_npz(fetch("sampson_signed_adj.npz")))
+    graph = _from_matrix(sparse.csr_array(sparse.load_npz(fetch("sampson_signed_adj.npz"))))
     labels = np.load(fetch("sampson_signed_labels.npy"))
     return NodeProblem(graph, labels, tuple(f"group {letter}" for letter in "ABCDE"))
 
@@ -88,7 +88,7 @@ def monastery() -> NodeProblem:
 def _from_matrix(matrix: sparse.csr_array) -> Graph:
     entries = sparse.coo_array(matrix)
     edges = np.column_stack([entries.row, entries.col])
-    return Graph.from_edges(edges, entries.data, names=int(entries.shape[0]))
+    return Graph.from_edges(edges, entries.data, names=len(matrix.indptr) - 1)
 
 
 CORA_TOPICS = (

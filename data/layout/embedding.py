@@ -21,7 +21,7 @@ LOOKALIKES = 12
 
 def embed(adjacency: sparse.csr_array) -> Points:
     """A point for each node, with tied and similar nodes close together."""
-    ties = adjacency.astype(np.float32)
+    ties = sparse.csr_array(adjacency, dtype=np.float32, copy=True)
     # A negative edge only keeps its ends from drifting apart altogether.
     ties.data = np.where(ties.data > 0, 1, 0.01).astype(np.float32)
     profiles = _profiles(ties)
@@ -91,5 +91,5 @@ def _repulsion(points: Points) -> Points:
     spectrum = np.asarray(fft.fft2(mesh.counts(), (padded, padded)))
     push = np.asarray(fft.ifft2(spectrum * fft.fft2((x + 1j * y) * closeness**2)))
     # The closeness of all pairs, by Parseval's theorem.
-    total = np.mean(np.abs(spectrum) ** 2 * np.asarray(fft.fft2(closeness)).real)
+    total = np.mean(np.abs(spectrum) ** 2 * np.real(np.asarray(fft.fft2(closeness))))
     return mesh.sample(push[:MESH_SIDE, :MESH_SIDE]) * (len(points) / total)

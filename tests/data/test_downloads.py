@@ -1,0 +1,177 @@
+"""Downloads, against a server on loopback and a file of our own."""
+
+import hashlib
+import os
+import socket
+import subprocess
+import sys
+import threading
+from dataclasses import replace
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+
+from roundwise.data.catalog import find_dataset
+from roundwise.data.downloads import FILES, DownloadError, download, fetch, is_cached
+
+NAME = "sample.bin"
+CONTENT = bytes(range(256)) * 1000
+PINNED = {"sha256": hashlib.sha256(CONTENT).hexdigest(), "size": len(CONTENT)}
+
+CHILD = f"""
+import dataclasses, os, resource, sys
+import pooch, requests, encodings.idna, netrc
+from roundwise.data.downloads import FILES, DownloadError, fetch
+FILES[{NAME!r}] = dataclasses.replace(FILES["cora.npz"], **{PINNED!r})
+exec(sys.argv[1])
+try:
+    print(fetch({NAME!r}).stat().st_size)
+except DownloadError as error:
+    print(error)
+"""
+
+
+class Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        server = self.server
+        server.requests.append(self.path)
+        self.send_response(server.status)
+        self.send_header("Content-Length", str(server.announced or len(server.body)))
+        self.end_headers()
+        self.wfile.write(server.body[:1000])
+        server.midway()
+        self.wfile.write(server.body[1000:])
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture(autouse=True)
+def server(monkeypatch, tmp_path):
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        server.requests, server.status, server.body, server.announced = [], 200, CONTENT, None
+        server.midway = lambda: None
+        server.url = f"http://127.0.0.1:{server.server_port}/files"
+        monkeypatch.setenv("ROUNDWISE_MIRROR", server.url + "/")
+        monkeypatch.setenv("ROUNDWISE_HOME", str(tmp_path / "home"))
+        monkeypatch.setenv("no_proxy", "127.0.0.1")
+        monkeypatch.setitem(FILES, NAME, replace(FILES["cora.npz"], **PINNED))
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        yield server
+        server.shutdown()
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return tmp_path / "home" / "downloads"
+
+
+def child(setup=""):
+    return subprocess.Popen([sys.executable, "-c", CHILD, setup], stdout=subprocess.PIPE, text=True)
+
+
+def test_a_file_is_downloaded_once_with_progress(server, capfd):
+    heard = []
+    assert not is_cached(NAME)
+    download([NAME], lambda *report: heard.append(report))
+    assert is_cached(NAME)
+    assert fetch(NAME).read_bytes() == CONTENT
+    assert server.requests == [f"/files/{NAME}"]
+    assert heard[0] == (NAME, 0, len(CONTENT))
+    assert heard[-1] == (NAME, len(CONTENT), len(CONTENT))
+    assert len(heard) > 3
+    assert heard == sorted(heard)
+    assert capfd.readouterr() == ("", "")
+
+
+def test_a_mirror_may_be_a_relative_folder(monkeypatch, tmp_path):
+    (tmp_path / "my mirror").mkdir()
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("ROUNDWISE_MIRROR", "my mirror")
+    with pytest.raises(DownloadError, match=r"no such file.*ROUNDWISE_MIRROR"):
+        fetch(NAME)
+    (tmp_path / "my mirror" / NAME).write_bytes(CONTENT[::-1])
+    with pytest.raises(DownloadError, match="hash"):
+        fetch(NAME)
+    (tmp_path / "my mirror" / NAME).write_bytes(CONTENT)
+    assert fetch(NAME).read_bytes() == CONTENT
+
+
+def test_no_network_names_the_file_and_the_remedy(monkeypatch, folder):
+    with socket.create_server(("127.0.0.1", 0)) as closed:
+        url = f"http://127.0.0.1:{closed.getsockname()[1]}"
+    monkeypatch.setenv("ROUNDWISE_MIRROR", url)
+    with pytest.raises(DownloadError) as refusal:
+        fetch(NAME)
+    for part in (f"{url}/{NAME}", FILES[NAME].url, "ROUNDWISE_MIRROR", str(folder / NAME)):
+        assert part in str(refusal.value)
+    assert find_dataset("grid-26").load().rounds == 400
+
+
+@pytest.mark.parametrize(
+    ("fault", "cause"),
+    [
+        ({"body": CONTENT[:100_000], "announced": len(CONTENT)}, "was cut"),
+        ({"body": CONTENT[:100_000]}, "hash"),
+        ({"body": b"!" + CONTENT[1:]}, "hash"),
+        ({"body": CONTENT + b"!"}, "hash"),
+        ({"status": 404, "body": b"gone"}, "answered 404"),
+    ],
+)
+def test_a_bad_download_keeps_nothing_and_can_be_retried(server, folder, fault, cause):
+    vars(server).update(fault)
+    with pytest.raises(DownloadError, match=f"{NAME}.*{cause}"):
+        fetch(NAME)
+    assert list(folder.iterdir()) == []
+    vars(server).update(status=200, body=CONTENT, announced=None)
+    assert fetch(NAME).read_bytes() == CONTENT
+
+
+def test_an_abandoned_download_keeps_nothing(folder):
+    def interrupt(_name, done, _total):
+        if done:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        download([NAME], interrupt)
+    assert list(folder.iterdir()) == []
+
+
+def test_a_corrupt_cached_file_is_downloaded_again():
+    fetch(NAME).write_bytes(CONTENT[::-1])
+    assert not is_cached(NAME)
+    assert fetch(NAME).read_bytes() == CONTENT
+
+
+def test_a_home_that_is_a_file_names_the_remedy(folder):
+    folder.parent.write_text("not a folder")
+    with pytest.raises(DownloadError, match="ROUNDWISE_HOME"):
+        fetch(NAME)
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs resource limits")
+def test_a_full_home_names_the_remedy_and_keeps_nothing(folder):
+    # The system refuses to write past this size, as it would on a full disk.
+    said = child("resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000))").communicate()[0]
+    assert "Free some space" in said
+    assert list(folder.iterdir()) == []
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs file modes")
+def test_a_read_only_home_names_the_remedy(folder):
+    folder.mkdir(parents=True)
+    folder.chmod(0o555)
+    # Root may write anywhere, so the child first gives that up.
+    said = child("os.getuid() or os.setuid(65534)").communicate()[0]
+    assert "Permission denied" in said
+    assert "ROUNDWISE_HOME" in said
+
+
+@pytest.mark.skipif(os.name != "posix", reason="the child imports resource")
+def test_two_processes_share_one_home(server, folder):
+    server.midway = threading.Barrier(2, timeout=60).wait
+    children = [child(), child()]
+    assert [each.communicate()[0].strip() for each in children] == [str(len(CONTENT))] * 2
+    assert len(server.requests) == 2
+    assert [path.name for path in folder.iterdir()] == [NAME]
+    assert is_cached(NAME)
