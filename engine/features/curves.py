@@ -41,7 +41,9 @@ class Curves:
 
     def first(self, rounds: int) -> dict[str, Floats]:
         problem = self._problem
-        curves = {"nonzero_ratio": self._nonzero[:rounds] / problem.graph.n_nodes}
+        curves: dict[str, Floats] = {
+            "nonzero_ratio": self._nonzero[:rounds] / problem.graph.n_nodes
+        }
         if all(phase.test is not None for phase in problem.phases):
             curves["test_accuracy" if problem.classes else "test_error"] = self._test[:rounds]
         if all(phase.truth is not None for phase in problem.phases):
@@ -60,7 +62,7 @@ def _judge(
     for node in nodes:
         weight = weights[node]
         nonzero += weight != 0
-        hits += in_truth[node]
+        hits += 1 if in_truth[node] else 0
         for sample in range(len(y)):
             scores[sample] += weight * columns[node, sample]
     error = 0.0

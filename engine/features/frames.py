@@ -1,5 +1,6 @@
 """Keeping each round's support, within a memory budget."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -25,31 +26,29 @@ class Frame(NamedTuple):
         return cls(round_number, support.nodes, weights.take(support.nodes), support.parents)
 
 
-class FrameLog:
-    """Collects ``FeatureTrace.frames``.
+def pack(frames: Sequence[Frame]) -> Frames:
+    rounds, nodes, weights, parents = zip(*frames, strict=True)
+    return Frames(
+        rounds=np.array(rounds, np.int32),
+        offsets=np.cumsum([0, *map(len, nodes)], dtype=np.int32),
+        nodes=np.concatenate(nodes, dtype=np.int32),
+        weights=np.concatenate(weights),
+        parents=None if parents[0] is None else np.concatenate(parents, dtype=np.int32),
+    )
 
-    A frame is kept when the budget so far has room for it. So dense frames are spread over the
-    whole run, and no frame that was kept is ever dropped.
+
+class FrameLog:
+    """Keeps in ``kept`` each frame for which the budget so far has room.
+
+    So dense frames are spread over the whole run, and no frame that was kept is ever dropped.
     """
 
-    def __init__(self, planned: int, budget: float = BUDGET) -> None:
-        self._planned, self._budget = planned, budget
-        self._frames: list[Frame] = []
-        self._entries = 0
+    def __init__(self, planned: int, budget: int = BUDGET) -> None:
+        self.kept: list[Frame] = []
+        self._planned, self._budget, self._entries = planned, budget, 0
 
     def offer(self, round_number: int, support: Support, weights: Floats) -> None:
         room = self._budget * (ADVANCE + (1 - ADVANCE) * round_number / self._planned)
         if self._entries + len(support.nodes) <= room:
             self._entries += len(support.nodes)
-            self._frames.append(Frame.of(round_number, support, weights))
-
-    def ending_with(self, last: Frame) -> Frames:
-        frames = [frame for frame in self._frames if frame.round < last.round] + [last]
-        rounds, nodes, weights, parents = zip(*frames, strict=True)
-        return Frames(
-            rounds=np.array(rounds, np.int32),
-            offsets=np.cumsum([0, *map(len, nodes)], dtype=np.int32),
-            nodes=np.concatenate(nodes, dtype=np.int32),
-            weights=np.concatenate(weights),
-            parents=None if last.parents is None else np.concatenate(parents, dtype=np.int32),
-        )
+            self.kept.append(Frame.of(round_number, support, weights))

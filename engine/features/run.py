@@ -13,13 +13,13 @@ import numpy as np
 from ..errors import InputError
 from ..graph import Graph
 from ..parameters import SEED, Choice, Parameter, settle
-from .curves import Curves
-from .frames import Frame, FrameLog
+from .frames import Frame, pack
 from .learners import LEARNERS
 from .learners.base import DivergenceError
 from .losses import LOSSES
 from .problem import FeatureProblem
 from .projections import PROJECTIONS
+from .recorder import Recorder
 from .settings import LOSS
 from .trace import FeatureTrace
 
@@ -62,15 +62,14 @@ def stream_features(
     learner = LEARNERS[method](problem.graph, groups=problem.groups, **settings)
     if learner.projection is not None:
         _compile(settings["projection"])
-    curves = Curves(problem) if record else None
-    frames = FrameLog(problem.rounds)
+    recorder = Recorder(problem, learner) if record else None
     rows = problem.rows
     targets, margins = problem.train.y[rows].astype(float), np.zeros(problem.rounds)
     seconds, stopped = 0.0, None
 
     def trace() -> FeatureTrace:
         played = learner.rounds
-        return FeatureTrace(
+        bare = FeatureTrace(
             method=method,
             parameters=settings,
             seed=seed,
@@ -78,13 +77,14 @@ def stream_features(
             target=targets[:played],
             margin=margins[:played],
             loss=LOSSES[settings["loss"]].value(margins[:played], targets[:played]),
-            curves=curves.first(played) if curves else {},
-            frames=frames.ending_with(Frame.of(played, learner.support, learner.iterate)),
+            curves={},
+            frames=pack([Frame.of(played, learner.support, learner.iterate)]),
             weights=learner.weights.copy(),
             averaged_weights=learner.averaged_weights,
             seconds=seconds,
             stopped=stopped,
         )
+        return recorder.complete(bare) if recorder else bare
 
     due = perf_counter() + FIRST_WAIT if record else math.inf
     for t, (row, y) in enumerate(zip(rows.tolist(), targets.tolist(), strict=True)):
@@ -99,10 +99,8 @@ def stream_features(
             stopped = str(error)
             break
         seconds += perf_counter() - began
-        if curves:
-            support, iterate = learner.support, learner.iterate
-            curves.add(t, support.nodes, iterate)
-            frames.offer(t + 1, support, iterate)
+        if recorder:
+            recorder.note_round()
     yield trace()
 
 

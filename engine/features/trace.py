@@ -20,7 +20,8 @@ class Frames:
     nodes, weights
         The selected nodes and their weights. A connector has weight 0.
     parents
-        The node that each is joined to in its tree, or -1. None for methods with no graph.
+        The node that each is joined to in its tree, or -1. None for methods with no graph,
+        and for the averaged iterate.
     """
 
     rounds: Ints
@@ -41,7 +42,8 @@ class FeatureTrace:
     planned
         The rounds of the whole run. A trace that is still growing, or has stopped, has fewer.
     target, margin, loss : (rounds,)
-        The sample's y, the score x·w + b given before y was seen, and the loss suffered.
+        The sample's y, the score x·w + b that the chosen iterate gave before y was seen, and
+        the loss suffered.
     curves
         Figures of the chosen iterate after each round, (rounds,) each. ``nonzero_ratio`` is
         always there. Test samples add ``test_accuracy`` (classes) or ``test_error`` (regression:
@@ -55,6 +57,9 @@ class FeatureTrace:
         The learner's time; loading, compiling and testing are left out.
     stopped
         Why the run ended early, if it did.
+    projected, head_prices
+        What lets a snapshot skip the projections: the graph projection's result in every round,
+        and the λ from which each head step of ``pcst`` began its search. Either may be None.
     """
 
     method: str
@@ -70,6 +75,8 @@ class FeatureTrace:
     averaged_weights: Floats
     seconds: float
     stopped: str | None = None
+    projected: Frames | None = None
+    head_prices: Floats | None = None
 
     @property
     def rounds(self) -> int:

@@ -14,7 +14,7 @@ from ...graph import Graph
 from ...parameters import Parameter, settle
 from ..losses import LOSSES
 from ..problem import check_numbers
-from ..projections import Projection, Support
+from ..projections import Projection, Support, make_projection
 from ..settings import ITERATE, LOSS
 
 # A squared-loss score this many times the largest target so far is taken as divergence.
@@ -57,6 +57,8 @@ class Learner:
         self.weights: Floats = np.zeros(graph.n_nodes + 1)
         self.before: Floats | None = None
         self.projection: Projection | None = None
+        if "projection" in self.settings:
+            self.projection = make_projection(graph, self.settings)
         self._sum_of_weights = np.zeros_like(self.weights)
         self._sample = np.ones_like(self.weights)
         self._slope = LOSSES[self.settings["loss"]].slope

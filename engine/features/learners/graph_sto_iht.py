@@ -3,7 +3,6 @@
 import math
 
 from ...arrays import Floats
-from ..projections import Projection, make_projection
 from ..settings import GRAPH_MODEL, STEP_SIZE
 from .sto_iht import StoIHT
 
@@ -15,12 +14,9 @@ class GraphStoIHT(StoIHT):
     title = "GraphStoIHT"
     about = "Steps against the newest gradient alone, then keeps a connected set of about s nodes."
     parameters = (STEP_SIZE, *GRAPH_MODEL)
-    projection: Projection
-
-    def start(self) -> None:
-        self.projection = make_projection(self.graph, self.settings)
 
     def update(self, gradient: Floats) -> None:
+        assert self.projection is not None
         step = self.settings["step_size"] / math.sqrt(self.rounds)
         self.before = self.weights[:-1] - step * gradient[:-1]
         moved = self.weights[:-1] - step * self.projection.head(gradient[:-1])

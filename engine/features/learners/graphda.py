@@ -1,7 +1,6 @@
 """GraphDA: Algorithm 1 of Zhou, Chen and Ying (KDD 2019)."""
 
 from ...arrays import Floats
-from ..projections import Projection, make_projection
 from ..settings import FORGETTING, GAMMA, GRAPH_MODEL
 from .dual_averaging import DualAveraging
 
@@ -27,11 +26,7 @@ class GraphDA(DualAveraging):
     title = "GraphDA"
     about = "Averages all gradients, then keeps the strongest connected set of about s nodes."
     parameters = (GAMMA, *GRAPH_MODEL, FORGETTING)
-    projection: Projection
-
-    def start(self) -> None:
-        super().start()
-        self.projection = make_projection(self.graph, self.settings)
 
     def constrain(self, z: Floats) -> Floats:
+        assert self.projection is not None
         return self.projection.tail(self.projection.head(z))

@@ -26,6 +26,6 @@ class StoIHT(Learner):
 
     def update(self, gradient: Floats) -> None:
         step = self.settings["step_size"] / math.sqrt(self.rounds)
-        self.before = self.weights[:-1] - step * gradient[:-1]
-        self.weights[:-1] = keep_largest(self.before, self.settings["sparsity"])
+        moved = self.before = self.weights[:-1] - step * gradient[:-1]
+        self.weights[:-1] = keep_largest(moved, self.settings["sparsity"])
         self.weights[-1] -= step * gradient[-1]

@@ -7,7 +7,6 @@ import numpy as np
 from ...arrays import Floats, Ints
 from ...graph import Graph
 
-
 # An edge's cost is at least this share of the dearest one's, so that none is free.
 CHEAPEST = 1e-6
 
@@ -26,8 +25,11 @@ class Projection:
     """Keeps a vector's entries on about ``sparsity`` nodes in at most ``pieces`` connected pieces.
 
     A node's prize is its entry squared. ``support`` is what the last tail step selected.
-    ``costs`` has one for each of ``edges``, scaled to a mean of 1.
+    ``costs`` has one for each of ``edges``, scaled to a mean of 1. A projection with a head step
+    keeps in ``head_price`` all that the step remembers from one round to the next.
     """
+
+    head_price: float | None = None
 
     def __init__(
         self, graph: Graph, sparsity: int, pieces: int = 1, edge_costs: bool = False

@@ -25,8 +25,7 @@ class PcstProjection(Projection):
     """Find the forest that best trades prizes against λ times its edges' costs.
 
     λ is bisected until the forest's size fits: about p/2 nodes in the head step, then s to 1.1s
-    in the tail step. Each search starts from its last λ, kept in ``starts`` as a multiple of a
-    typical prize.
+    in the tail step. Each search starts from its last λ, as a multiple of a typical prize.
     """
 
     def __init__(
@@ -34,28 +33,30 @@ class PcstProjection(Projection):
     ) -> None:
         super().__init__(graph, sparsity, pieces, edge_costs)
         self._edges = self.edges.astype(np.int64)
-        self.starts = {"head": 1.0, "tail": 1.0}
+        self.head_price = self._tail_price = 1.0
 
     def head(self, vector: Floats) -> Floats:
         size = max(len(vector) // 2, self.sparsity)
-        return restricted(vector, self._fit(vector, size, "head").nodes)
+        support, self.head_price = self._fit(vector, size, self.head_price or 1.0)
+        return restricted(vector, support.nodes)
 
     def select(self, vector: Floats) -> Support:
-        return self._fit(vector, self.sparsity, "tail")
+        support, self._tail_price = self._fit(vector, self.sparsity, self._tail_price)
+        return support
 
-    def _fit(self, vector: Floats, size: int, step: str) -> Support:
+    def _fit(self, vector: Floats, size: int, price: float) -> tuple[Support, float]:
         if not vector.any():
-            return NOTHING
+            return NOTHING, price
         prizes = np.square(vector / np.abs(vector).max())
         positive = prizes[prizes > 0]
         size_in_reach = min(size, len(positive))
         typical = np.partition(positive, -size_in_reach)[-size_in_reach]
         # The library compares with absolute tolerances, so it gets prizes near 1.
         prizes = prizes / max(typical, 1e-12)
-        price, nodes, links = self.search(prizes, size, self.starts[step])
-        self.starts[step] = min(max(price, 1e-3), 1e3)
+        price, nodes, links = self.search(prizes, size, price)
         charges = price * self.costs[links]
-        return Support(*trim(nodes, self._edges[links], charges, prizes, size_limit(size)))
+        kept = trim(nodes, self._edges[links], charges, prizes, size_limit(size))
+        return Support(*kept), min(max(price, 1e-3), 1e3)
 
     def search(self, prizes: Floats, size: int, price: float) -> tuple[float, Ints, Ints]:
         """λ and its forest: one that fits or, failing that, the nearest that is too large."""

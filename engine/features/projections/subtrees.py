@@ -138,4 +138,4 @@ def _choose(
             kept += 1
             reward += rewards[place]
             cost += costs[place] if entry >= 0 else 0.0
-    return chosen[:kept], reward, cost, opened
+    return chosen[:kept], float(reward), float(cost), opened
