@@ -74,10 +74,8 @@ def cross_validate(spec: Spec, repeats: int = 1) -> CrossValidation:
             problem = spec.change(seed=seed % (SEED.high + 1), fold=fold).problem()
             trace = run_features(problem, spec.method, record=False, **settings)
             averaged = trace.parameters["iterate"] == "average"
-            final, test = (
-                trace.averaged_weights if averaged else trace.weights,
-                problem.phases[0].test,
-            )
+            final = trace.averaged_weights if averaged else trace.weights
+            test = problem.phases[0].test
             margins = scores(test, final)
             right.append(predicted_class(margins) == test.y)
             commonest.append(predicted_class(problem.train.y.mean()) == test.y)

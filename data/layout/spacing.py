@@ -50,7 +50,7 @@ def _outflow(points: Points, cell: float) -> Points:
     density = ndimage.gaussian_filter(mesh.counts(), 0.8) / mesh.cell**2
     pressure = ndimage.gaussian_filter(np.log((density / CROWDED).clip(1)), 0.8)
     along_x, along_y = np.gradient(pressure)
-    return -mesh.cell * mesh.sample(np.asarray(along_x + 1j * along_y))
+    return -mesh.cell * mesh.sample(np.asarray(along_x + 1j * along_y, complex))
 
 
 def _middle(points: Points) -> complex:

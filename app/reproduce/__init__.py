@@ -1,0 +1,1 @@
+"""The papers' experiments, rerun: ``roundwise reproduce nodes`` and ``features``."""

@@ -1,0 +1,81 @@
+"""Choosing the catalog's defaults, which ``data/catalog/defaults.py`` holds.
+
+``python -m roundwise.app.reproduce.features_defaults [KEY ...]`` prints them as lines of JSON.
+"""
+
+import json
+import sys
+from collections.abc import Callable
+from dataclasses import replace
+
+from ...data.catalog import find_dataset, p53
+from ...data.catalog.pieces import largest_piece
+from ...data.catalog.planting import plant
+from ...data.catalog.real_samples import shuffled_passes
+from ...engine.features import FEATURES
+from ...engine.features.problem import FeatureProblem
+from .features_search import LADDERS, search
+
+# Far from the seeds whose results are reported, which count from 0.
+SEEDS = range(2000, 2006)
+# Accuracy creeps up with γ while the weights shrink to nothing, which flattens the loss curve.
+# Asking this much of each move stops the search where that plateau begins.
+WORTHWHILE = 0.003
+
+
+def _recovered_digit(seed: int) -> FeatureProblem:
+    weights = ("intensities", "ones", "gaussian")[seed % 3]
+    return find_dataset("mnist-pixels").load(seed, digit=seed % 10, weights=weights)
+
+
+def _two_digits(seed: int) -> FeatureProblem:
+    digit, against = ("35", "49", "71", "83", "06", "27")[seed % 6]
+    return find_dataset("mnist-pixels").load(seed, digit=digit, against=against)
+
+
+def _p53_stand_in(seed: int) -> FeatureProblem:
+    """Simulated samples of p53's number, on its graph. All 50 real ones are needed for testing."""
+    network, _ = p53.measurements()
+    graph, groups = network.graph, network.groups
+    truth = largest_piece(graph, groups["Endometrial cancer (hsa05213)"])
+    train, phases = plant([truth], graph.n_nodes, seed=seed, signal=0.7, rounds=40, held_out=200)
+    return FeatureProblem(graph, train, phases, order=shuffled_passes(seed, 40, 200), groups=groups)
+
+
+PILOTS: dict[str, Callable[[int], FeatureProblem]] = {
+    **{
+        name: find_dataset(name).load
+        for name in ("grid-26", "grid-46", "grid-92", "grid-132", "kegg", "kegg-relations")
+    },
+    "mnist-pixels": _recovered_digit,
+    "mnist-pixels/against": _two_digits,
+    "p53": _p53_stand_in,
+}
+
+
+def main(keys: list[str]) -> None:
+    for key in keys or PILOTS:
+        pilots = [replace(PILOTS[key](seed), defaults={}) for seed in SEEDS]
+        ladders = {**LADDERS, "edge_costs": (False, True)} if key == "kegg" else LADDERS
+        for method in FEATURES.methods:
+            best = search(
+                pilots, method, {}, ladders=ladders, strides=(4, 1), worthwhile=WORTHWHILE
+            )
+            print(json.dumps([key, method, best]), flush=True)
+            if pilots[0].classes:
+                # The squared loss starts from the same model, with the engine's cautious step.
+                start = {name: best[name] for name in best.keys() - {"gamma", "step_size"}}
+                steps = {name: rungs for name, rungs in LADDERS.items() if name != "sparsity"}
+                best = search(
+                    pilots,
+                    method,
+                    start | {"loss": "squared"},
+                    ladders=steps,
+                    worthwhile=WORTHWHILE,
+                )
+                del best["loss"]
+                print(json.dumps([key, f"{method}/squared", best]), flush=True)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])
