@@ -75,7 +75,7 @@ class Progress:
         return pd.DataFrame(
             {
                 "node": [problem.graph.names[node] for node in nodes],
-                "label": [problem.classes[problem.labels[node]] for node in nodes],
+                "label": [problem.classes[label] for label in problem.labels[nodes].tolist()],
                 "origin": ["answered" if node in answered else "given" for node in nodes],
             }
         )

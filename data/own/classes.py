@@ -66,24 +66,23 @@ def _class_order(name: str) -> tuple[float, str, str]:
 
 
 def usual_label_column(table: Table, but: Sequence[int | None]) -> int | None:
-    """The column that must hold the classes, if just one can.
-
-    A column in which every row differs holds display names, as Gephi's ``Label`` does.
-    """
-
-    def groups(column: int) -> bool:
-        cells = table.column(column)
-        return len(table) < 3 or not cells.is_unique or bool((cells == "").any())
-
+    """The column with a telling header, or else the only one whose values fall into classes."""
     passed = list(but)
     while (column := table.first_of(LABEL, but=passed)) is not None:
-        if groups(column):
+        filled, distinct = _spread(table, column)
+        # Gephi's Label, beside its Id, is a display name.
+        names = filled == distinct and (filled > 20 or table.first_of(["id"]) is not None)
+        if not names:
             return column
         passed.append(column)
-    free = sorted(set(range(table.width)) - set(passed))
-    fitting = [c for c in free[:50] if groups(c) and (len(free) == 1 or _varies(table, c))]
+    spreads = {c: _spread(table, c) for c in sorted(set(range(table.width)) - set(passed))[:50]}
+    repeating = [c for c, (filled, distinct) in spreads.items() if distinct < filled]
+    fitting = [c for c in repeating if len(spreads) == 1 or 1 < spreads[c][1] <= LIMITS["classes"]]
     return fitting[0] if len(fitting) == 1 else None
 
 
-def _varies(table: Table, column: int) -> bool:
-    return 1 < table.column(column).nunique() <= LIMITS["classes"]
+def _spread(table: Table, column: int) -> tuple[int, int]:
+    """How many cells are filled, and with how many different values."""
+    cells = table.column(column)
+    filled = cells.iloc[flags(cells != "")]
+    return len(filled), int(filled.nunique())

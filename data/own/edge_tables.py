@@ -82,7 +82,7 @@ def _has_header(table: Table, choices: GraphChoices, preview: Preview) -> bool:
     return header
 
 
-def _usual_ends(table: Table) -> tuple[int, int]:
+def _usual_ends(table: Table) -> tuple[int | None, int | None]:
     source, target = table.first_of(SOURCE), table.first_of(TARGET)
     if source is not None and target is not None:
         return source, target
@@ -93,6 +93,11 @@ def _usual_ends(table: Table) -> tuple[int, int]:
             twin = key[:-1] + {"1": "2", "a": "b"}.get(key[-1:], "?")
             if twin in keys and not re.fullmatch(r"\d|column\d+", key):
                 return place, keys.index(twin)
+        if table.first_of((*SOURCE[:2], *TARGET[:2])) is not None:
+            # One end is plain. The other is not a column that Gephi writes about the edge.
+            spare = (*WEIGHT, *SOURCE, *TARGET, "column1", "type", "id", "label")
+            other = next((at for at, key in enumerate(keys) if key not in spare), None)
+            return (other, target) if source is None else (source, other)
         free = [at for at, key in enumerate(keys) if key not in (*WEIGHT, "column1", "index")]
         if len(free) >= 2:
             return free[0], free[1]

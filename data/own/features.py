@@ -38,6 +38,7 @@ class FeatureChoices(GraphChoices):
     test_target: Any = None
     groups: Any = None
     features_as_rows: bool | None = None
+    feature_column: str | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,8 +71,9 @@ def read_features(graph: Any, samples: Any, **choices: Any) -> Dataset:
         A table to test on, in place of a held-out share, and its target if that differs.
     groups
         A GMT file, or a mapping from each group's name to its features.
-    features_as_rows
-        Whether the table has a row for each feature, as an expression matrix does.
+    features_as_rows, feature_column
+        Whether the table has a row for each feature, as an expression matrix does, and the
+        column that then names them.
 
     Examples
     --------
@@ -102,6 +104,7 @@ def _read(source: Any, samples: Any, choices: FeatureChoices, preview: Preview) 
             numbered=structure.numbered,
             target=target,
             features_as_rows=choices.features_as_rows,
+            feature_column=choices.feature_column,
             keyword=keyword,
         )
 

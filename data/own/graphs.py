@@ -10,6 +10,7 @@ from scipy import sparse
 from ...engine.errors import InputError
 from .edge_tables import table_network
 from .files import ZIP, Upload, archive_members, open_file, suffix_of
+from .frames import frame_table
 from .limits import check_limit
 from .markup import root_tag
 from .matrices import matrix_network, read_matrix_market, read_npy, read_npz
@@ -18,7 +19,7 @@ from .networkx_formats import networkx_network, parse_network
 from .pathways import read_kgml, read_sif
 from .phrases import quoted
 from .reading import Preview
-from .tables import file_table, frame_table
+from .tables import file_table
 
 # A table may start with "<b>" or "graph", so the content must be plain about its format.
 _XML = re.compile(rb"\W{0,9}<(\?xml|!DOCTYPE|!--|graphml|gexf|pathway)\b")

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,13 +12,14 @@ from ...engine.errors import InputError
 from ...engine.graph import Graph
 from .classes import has_label, number_classes, usual_label_column
 from .files import Upload, open_file
+from .frames import frame_table
 from .limits import check_limit
 from .matrices import read_npy, row_numbers
 from .names import HEADERS, NODE, exact_places, header_key, loose, match_names
 from .phrases import counted, examples, quoted
 from .reading import Preview
 from .table import Table, flags
-from .tables import file_table, frame_table
+from .tables import file_table
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,6 +61,8 @@ class NodeRows:
         table, nodes = self.table.keep(given), self.nodes[given]
         where = f"The column {quoted(table.columns[self.label])} of {table.name}"
         codes, classes = number_classes(where, table.column(self.label), note)
+        if table.width > 2:
+            note(f"Took the labels from the column {quoted(table.columns[self.label])}.")
         first = np.sort(np.unique(nodes, return_index=True)[1])
         labels[nodes[first]] = codes[first]
         if (differs := labels[nodes] != codes).any():
@@ -78,7 +82,7 @@ class NodeRows:
         return labels, nodes[first], classes
 
 
-def label_table(source: object, preview: Preview) -> Table:
+def label_table(source: Any, preview: Preview) -> Table:
     """A file, a DataFrame, a mapping from node to label, or a label for each node in order."""
     name = "The labels"
     if not isinstance(source, Mapping | pd.Series | pd.DataFrame | list | tuple | np.ndarray):
@@ -88,7 +92,9 @@ def label_table(source: object, preview: Preview) -> Table:
         name, source = file.name, read_npy(file)
     if isinstance(source, Mapping | pd.Series):
         source = pd.DataFrame(list(source.items()), columns=pd.Index(["node", "label"]))
-    elif not isinstance(source, pd.DataFrame):
+    elif isinstance(source, pd.DataFrame):
+        source = source.rename_axis("node") if source.shape[1] == 1 else source
+    else:
         if isinstance(source, np.ndarray) and source.ndim != 1:
             raise InputError(f"{name} has {source.ndim} dimensions. Give one label for each node.")
         source = pd.DataFrame({"label": pd.Series(list(source), dtype=object)})

@@ -10,10 +10,10 @@ from scipy import sparse
 
 from ...engine.errors import InputError
 from .files import Upload, archive_members, parsing, text_of
+from .frames import cell_text
 from .limits import check_limit
 from .network import Network
 from .table import Table
-from .tables import cell_text
 
 
 def row_numbers(count: int, first: int) -> list[str]:
@@ -25,11 +25,11 @@ def matrix_network(title: str, matrix: Any, first: int = 0) -> Network:
     _check_shape(title, matrix.shape)
     if matrix.dtype.kind not in "biuf":
         raise InputError(f"{title} holds {matrix.dtype} values. Weights must be real numbers.")
-    stored = matrix.nnz if sparse.issparse(matrix) else np.count_nonzero(matrix)
+    stored = matrix.nnz if sparse.issparse(matrix) else int(np.count_nonzero(matrix))
     check_limit(title, stored // 2, "edges")
     # Not through CSR, which would add up an entry that is listed twice.
     entries = sparse.coo_array(matrix, dtype=float)
-    rows, columns, weights = entries.row, entries.col, entries.data
+    rows, columns, weights = entries.row, entries.col, np.asarray(entries.data, dtype=float)
     if _symmetric(entries):
         upper = rows <= columns
         rows, columns, weights = rows[upper], columns[upper], weights[upper]

@@ -62,12 +62,13 @@ def match_names(wanted: pd.Series, names: Sequence[str], note: Callable[[str], N
     if not len(missed):
         return places
     by_key: dict[str, int] = {}
-    for place in np.flatnonzero(np.bincount(places[places >= 0], minlength=len(names)) == 0):
+    free = np.bincount(places[places >= 0], minlength=len(names)) == 0
+    for place in np.flatnonzero(free).tolist():
         key = loose(names[place])
         by_key[key] = -1 if key in by_key else place
     places[missed] = [by_key.get(loose(name), -1) for name in wanted.iloc[missed].tolist()]
     found = missed[places[missed] >= 0]
     if len(found):
-        pairs = (f"{quoted(wanted.iloc[i])} as {quoted(names[places[i]])}" for i in found[:3])
+        pairs = (f"{quoted(wanted.iloc[i])} as {quoted(names[int(places[i])])}" for i in found[:3])
         note(f"Matched {counted(len(found), 'name')} spelled differently: {', '.join(pairs)}.")
     return places

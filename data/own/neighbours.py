@@ -9,7 +9,7 @@ from .classes import usual_label_column
 from .labels import NodeRows
 from .limits import check_limit
 from .matrices import row_numbers
-from .names import LABEL, NODE
+from .names import LABEL, NODE, header_key
 from .phrases import counted, examples, quoted
 from .reading import Preview
 from .splitting import standardised
@@ -48,7 +48,13 @@ def neighbour_graph(
     node = roles.take("node_column", node_column, lambda: _usual_name_column(table, chosen))
 
     def usual_label() -> int | None:
-        measured = [] if table.first_of(LABEL) is not None else np.flatnonzero(numbers).tolist()
+        # A measurement may be headed y or value; classes are whole numbers.
+        measured = [
+            column
+            for column in np.flatnonzero(numbers).tolist()
+            if header_key(table.columns[column]) not in LABEL
+            or not table.column(column).str.fullmatch(r"(-?[0-9]+(\.0+)?)?|NA").all()
+        ]
         return usual_label_column(table, [node, *measured])
 
     label = roles.take("label_column", label_column, usual_label)

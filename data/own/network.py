@@ -10,8 +10,9 @@ import pandas as pd
 from ...engine.arrays import Bools, Floats, Ints
 from ...engine.errors import InputError
 from ...engine.graph import Graph
+from .classes import class_key
 from .limits import check_limit
-from .names import DATE, TEXT, loose
+from .names import DATE, TEXT
 from .phrases import counted, examples
 from .table import Table, flags
 
@@ -122,7 +123,7 @@ def number_names(title: str, cells: pd.Series, note: Callable[[str], None]) -> t
 
 
 def _note_likenesses(names: list[str], note: Callable[[str], None]) -> None:
-    keys = pd.Series([loose(name) for name in names], dtype=TEXT)
+    keys = pd.Series([class_key(name) for name in names], dtype=TEXT)
     alike = keys.iloc[flags(keys.duplicated(keep=False))].sort_values(kind="stable").index
     if len(alike):
         shown = examples((names[place] for place in alike), 6)

@@ -13,13 +13,13 @@ import numpy as np
 from ...engine.arrays import Floats
 from ...engine.errors import InputError
 from .files import Upload, parsing, text_of
+from .frames import cell_text
 from .limits import check_limit
 from .names import WEIGHT
 from .network import GraphChoices, Network
 from .phrases import counted, examples, quoted
 from .reading import Preview
 from .table import Table, flags
-from .tables import cell_text
 
 
 def parse_network(file: Upload, kind: str) -> Any:

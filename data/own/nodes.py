@@ -89,7 +89,7 @@ def _read(source: Any, label_source: Any, choices: NodeChoices, preview: Preview
         raise _too_few_classes(title, rows, found)
     classes = _with_typed_classes(found, choices.classes or ())
     if 0 < len(listed) < n:
-        bare = examples(graph.names[node] for node in np.flatnonzero(labels < 0))
+        bare = examples(graph.names[int(node)] for node in np.flatnonzero(labels < 0))
         preview.notes.append(f"Found no label for {counted(n - len(listed), 'node')}: {bare}.")
 
     attributes = {name: cells for part in described for name, cells in part.attributes(n).items()}

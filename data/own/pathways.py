@@ -35,7 +35,7 @@ def _network(title: str, ends: list[str], note: Callable[[str], None]) -> Networ
 
 def read_sif(file: Upload, note: Callable[[str], None]) -> Network:
     """Lines of a node, a relation and any number of nodes. Tabs, if there are any, separate."""
-    lines = [(number, line) for number, line in _lines(file) if not line.startswith("# ")]
+    lines = [each for each in _lines(file) if "\t" in each[1] or not each[1].startswith("# ")]
     separator = "\t" if any("\t" in line for _, line in lines) else None
     ends: list[str] = []
     for number, line in lines:

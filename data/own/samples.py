@@ -17,10 +17,12 @@ from .reading import Preview, Roles
 from .table import Table
 from .targets import read_targets, target_in_row
 
+_ANNOTATIONS = ("description", "id", "geneid", "entrez", "entrezid", "entrezgeneid", "length")
+
 
 @dataclass(frozen=True, eq=False)
 class Measured:
-    """The values ``x`` (m, p) of the graph's ``nodes`` (p,), in rising order, and m rows of targets."""
+    """The values ``x`` (m, p) of the graph's ``nodes`` (p,), which rise, and m targets."""
 
     name: str
     nodes: Ints
@@ -36,7 +38,8 @@ def measure(
     numbered: bool,
     target: object,
     features_as_rows: bool | None,
-    keyword: str = "target",
+    feature_column: str | None,
+    keyword: str,
 ) -> Measured:
     """Read the features that are nodes of ``graph``. ``target`` is a name or a file of classes.
 
@@ -45,13 +48,15 @@ def measure(
     note = preview.noting(table.name)
     if not (numbered and table.width - graph.n_nodes in (0, 1)) or has_header(table):
         table = table.under_header()
+    listing, as_rows = _feature_listing(table, graph)
     if features_as_rows is None:
-        features_as_rows = _lists_features(table, graph)
-    in_table = target is None or isinstance(target, str)
-    keywords = [keyword] * (in_table and not features_as_rows)
+        features_as_rows = as_rows or bool(feature_column)
+    keywords = [keyword] if target is None or isinstance(target, str) else []
+    keywords = ["feature_column"] if features_as_rows else keywords
     roles = preview.show(table, *keywords, features_as_rows=features_as_rows)
     if features_as_rows:
-        nodes, x, targets = _by_rows(table, graph, preview, target)
+        listing = roles.need("feature_column", feature_column, lambda: listing)
+        nodes, x, targets = _by_rows(table, listing, graph, preview, target)
     else:
         nodes, x, targets = _by_columns(roles, graph, preview, numbered, target, keyword)
     if len(targets) != len(x):
@@ -68,14 +73,18 @@ def measure(
     return Measured(table.name, distinct, sums / copies, targets)
 
 
-def _lists_features(table: Table, graph: Graph) -> bool:
-    """Whether the first column names more nodes than the header does."""
-    down, across = (
-        len(set(match_names(names, graph.names, lambda _: None).tolist()) - {-1})
-        for names in (table.column(0), pd.Series(table.columns, dtype=TEXT))
-    )
+def _feature_listing(table: Table, graph: Graph) -> tuple[int, bool]:
+    """The column that names the most nodes, and whether it names more than the header does."""
+
+    def matches(names: pd.Series) -> int:
+        return len(set(match_names(names, graph.names, lambda _: None).tolist()) - {-1})
+
+    candidates = [0, *np.flatnonzero(~table.holds_numbers())[:5].tolist()]
+    down = {column: matches(table.column(column)) for column in dict.fromkeys(candidates)}
+    best = max(down, key=down.__getitem__)
     # A feature of whole numbers may name nodes by chance, but would repeat itself.
-    return down > across and 2 * table.column(0).nunique() > len(table)
+    varied = 4 * int(table.column(best).nunique()) > len(table)
+    return best, varied and down[best] > matches(pd.Series(table.columns, dtype=TEXT))
 
 
 def _by_columns(
@@ -102,24 +111,25 @@ def _by_columns(
 
 
 def _by_rows(
-    table: Table, graph: Graph, preview: Preview, target: object
+    table: Table, listing: int, graph: Graph, preview: Preview, target: object
 ) -> tuple[Ints, Floats, Table]:
-    numbers = table.holds_numbers()
     columns = [
         at
-        for at in range(1, table.width)
-        if numbers[at] and header_key(table.columns[at]) not in ("description", "entrezgeneid")
+        for at in np.flatnonzero(table.holds_numbers()).tolist()
+        if at != listing and header_key(table.columns[at]) not in _ANNOTATIONS
     ]
     if not columns:
         raise InputError(f"{table.name} has no column of numbers. Give each sample a column.")
-    if skipped := [table.columns[at] for at in sorted(set(range(1, table.width)) - set(columns))]:
+    if skipped := [
+        table.columns[at] for at in sorted(set(range(table.width)) - {listing, *columns})
+    ]:
         note = preview.noting(table.name)
         note(f"Took {counted(len(skipped), 'column')} for no sample: {examples(skipped)}.")
     if target is None or isinstance(target, str):
-        table, targets = target_in_row(table, columns, target)
+        table, targets = target_in_row(table, listing, columns, target)
     else:
         targets = read_targets(target, [table.columns[at] for at in columns], preview)
-    nodes = _match(table.name, table.column(0).tolist(), graph, preview, "row")
+    nodes = _match(table.name, table.column(listing).tolist(), graph, preview, "row")
     return nodes[nodes >= 0], table.keep(nodes >= 0).numbers(columns, "feature value").T, targets
 
 

@@ -26,6 +26,16 @@ def numeric(cells: pd.Series) -> Bools:
     return flags(cells.str.fullmatch(_NUMBER))
 
 
+def _ungrouped(cells: pd.Series) -> pd.Series:
+    """Numbers without their thousands marks, where one number shows which mark that is."""
+    for mark, point in ((" ", "([.,][0-9]+)?"), (",", r"\.[0-9]+"), (".", ",[0-9]+")):
+        groups = f"[-+]?[1-9][0-9]{{0,2}}([{mark}][0-9]{{3}})+"
+        if cells.str.fullmatch(groups + point).any():
+            grouped = flags(cells.str.fullmatch(f"{groups}({point})?"))
+            cells = cells.mask(grouped, cells.str.replace(mark, "", regex=False))
+    return cells
+
+
 def overfull(name: str, place: str) -> InputError:
     return InputError(
         f"{name}, {place}: this row has more cells than the first. "
@@ -171,7 +181,7 @@ class Table:
                 )
 
         if not (valid := numeric(cells)).all():
-            cells = cells.str.normalize("NFKC").str.replace("−", "-")
+            cells = _ungrouped(cells.str.normalize("NFKC").str.replace("−", "-"))
             valid = numeric(cells)
         refuse(~valid, "is not a finite number")
         if (commas := flags(cells.str.contains(",", regex=False))).any():

@@ -44,9 +44,11 @@ def read_targets(source: object, samples: list[str], preview: Preview) -> Table:
     return table.keep(rows).only([column])
 
 
-def target_in_row(table: Table, columns: Sequence[int], name: object) -> tuple[Table, Table]:
+def target_in_row(
+    table: Table, listing: int, columns: Sequence[int], name: object
+) -> tuple[Table, Table]:
     """A table of features as rows without its row of targets, and that row as a column."""
-    keys = [header_key(cell) for cell in table.column(0).tolist()]
+    keys = [header_key(cell) for cell in table.column(listing).tolist()]
     wanted = [header_key(str(name))] if name else ("target", "class", "label", "phenotype")
     row = next((keys.index(key) for key in wanted if key in keys), None)
     if row is None:
@@ -60,7 +62,7 @@ def target_in_row(table: Table, columns: Sequence[int], name: object) -> tuple[T
         1,
         lambda at: f"sample {quoted(table.columns[columns[at]])}",
     )
-    targets = replace(targets, decimal_comma=table.decimal_comma).named(table.row(row)[:1])
+    targets = replace(targets, decimal_comma=table.decimal_comma).named([table.row(row)[listing]])
     return table.keep(np.arange(len(table)) != row), targets
 
 
