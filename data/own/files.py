@@ -23,6 +23,9 @@ class Upload:
     content: bytes = field(repr=False)
 
 
+File = str | Path | Upload
+
+
 @contextmanager
 def parsing(name: str, kind: str) -> Iterator[None]:
     """Report a parser's failure as bad input. On damaged files they raise errors of every type."""
