@@ -1,6 +1,7 @@
 """The quick projection: the best subtree of one well-chosen spanning forest."""
 
 import numpy as np
+from numba import njit
 
 from ...arrays import Floats, Ints
 from ...graph import Graph
@@ -10,6 +11,10 @@ from .knapsack import best_subtree
 from .subtrees import candidates
 from .trim import trim
 
+# The forest is kept from round to round until the entries have drifted this far.
+STALE = 0.12
+# An entry is missed if it has more than this share of the energy that was found without it.
+MISSED = 1 / 6
 # The exact last step takes time in s², and gains little when s is large.
 LARGEST_EXACT = 400
 
@@ -22,7 +27,7 @@ class TreeProjection(Projection):
     3. Of those, keep the connected s with the most energy.
 
     Step 2 rewards an entry's size, not its square, so that a few large noisy entries do not buy
-    chains of connectors. If that leaves out the largest entry, squares get a try as well.
+    chains of connectors. If that misses the largest entry, squares get a try as well.
     """
 
     def __init__(
@@ -32,32 +37,53 @@ class TreeProjection(Projection):
         # Unsigned indices spare the kernels a test for negative ones.
         self._edges = self.edges.astype(np.uint32)
         self._strengths = self.costs.min(initial=1) / self.costs
+        self._spanned: Floats = np.zeros(graph.n_nodes)
+        self._forest: tuple[Ints, Ints, Floats]
         self._prices = {"sizes": 0.0, "squares": 0.0}
 
     def select(self, vector: Floats) -> Support:
-        sizes = np.abs(vector)
-        largest = sizes.argmax()
+        sizes, prizes, largest, drift = _measure(vector, self._spanned)
         if not sizes[largest]:
             return NOTHING
-        sizes /= sizes[largest]
-        prizes = sizes * sizes
-        ranked = rank_edges(sizes, self._edges, self._strengths)
-        forest = spanning_forest(len(sizes), self._edges, ranked, self.costs)
-        support = self._subtree(forest, sizes, prizes, "sizes")
-        if largest not in support.nodes:
-            other = self._subtree(forest, prizes, prizes, "squares")
-            if prizes.take(other.nodes).sum() > prizes.take(support.nodes).sum():
+        if drift > STALE:
+            ranked = rank_edges(sizes, self._edges, self._strengths)
+            self._forest = spanning_forest(len(sizes), self._edges, ranked, self.costs)
+            self._spanned = sizes
+        support = self._subtree("sizes", sizes, prizes)
+        energy = prizes.take(support.nodes).sum()
+        if MISSED * energy < 1 and largest not in support.nodes:
+            other = self._subtree("squares", prizes, prizes)
+            if prizes.take(other.nodes).sum() > energy:
                 return other
         return support
 
-    def _subtree(
-        self, forest: tuple[Ints, Ints, Floats], rewards: Floats, prizes: Floats, search: str
-    ) -> Support:
+    def _subtree(self, search: str, rewards: Floats, prizes: Floats) -> Support:
         s = self.sparsity
         nodes, links, self._prices[search] = candidates(
-            rewards, *forest, self.pieces, s, s + s // 5, self._prices[search]
+            rewards, *self._forest, self.pieces, s, s + s // 5, self._prices[search]
         )
+        free = np.zeros(len(links))
         if s > LARGEST_EXACT:
-            return Support(*trim(nodes, links, np.zeros(len(links)), prizes, s))
-        nodes, parents = trim(nodes, links, np.zeros(len(links)), prizes, 2 * s + 16)
-        return Support(*best_subtree(nodes, parents, prizes, s))
+            return Support(*trim(nodes, links, free, prizes, s))
+        return Support(*best_subtree(*trim(nodes, links, free, prizes, 2 * s + 16), prizes, s))
+
+
+@njit(cache=True, nogil=True, fastmath={"reassoc"}, error_model="numpy")
+def _measure(vector: Floats, earlier: Floats) -> tuple[Floats, Floats, int, float]:
+    """The entries' sizes (at most 1), their squares, the largest's node, and the drift.
+
+    The drift is the mean of |size − earlier| / (size + earlier), in which a small entry counts
+    as much as a large one.
+    """
+    largest, scale = 0, 5e-324
+    for node in range(len(vector)):
+        if abs(vector[node]) > scale:
+            largest, scale = node, abs(vector[node])
+    sizes, squares = np.empty(len(vector)), np.empty(len(vector))
+    drift, counted = 0.0, 0
+    for node in range(len(vector)):
+        size = abs(vector[node]) / scale
+        sizes[node], squares[node] = size, size * size
+        drift += abs(size - earlier[node]) / (size + earlier[node] + 1e-300)
+        counted += size + earlier[node] > 0
+    return sizes, squares, largest, float(drift / max(counted, 1))
