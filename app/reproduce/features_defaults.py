@@ -7,6 +7,9 @@ import json
 import sys
 from collections.abc import Callable
 from dataclasses import replace
+from typing import Any
+
+import numpy as np
 
 from ...data.catalog import find_dataset, p53
 from ...data.catalog.pieces import largest_piece
@@ -18,9 +21,8 @@ from .features_search import LADDERS, search
 
 # Far from the seeds whose results are reported, which count from 0.
 SEEDS = range(2000, 2006)
-# Accuracy creeps up with γ while the weights shrink to nothing, which flattens the loss curve.
-# Asking this much of each move stops the search where that plateau begins.
-WORTHWHILE = 0.003
+# Past this γ accuracy stays level while the weights shrink to nothing, flattening the loss curve.
+LARGEST_GAMMA = 100
 
 
 def _recovered_digit(seed: int) -> FeatureProblem:
@@ -53,28 +55,32 @@ PILOTS: dict[str, Callable[[int], FeatureProblem]] = {
 }
 
 
+def choose(pilots: list[FeatureProblem], method: str) -> dict[str, dict[str, Any]]:
+    """The method's defaults, and on two classes those for the squared loss too."""
+    truth, ladders, start = pilots[0].phases[0].truth, dict(LADDERS), {}
+    ladders["gamma"] = [gamma for gamma in LADDERS["gamma"] if gamma <= LARGEST_GAMMA]
+    if np.ptp(pilots[0].graph.adjacency.data):
+        ladders["edge_costs"] = (False, True)
+    if truth is not None and method in ("graphda", "da-iht"):
+        # Their accuracy is level around the planted size, so a search there would follow noise.
+        start["sparsity"] = len(truth)
+        del ladders["sparsity"]
+    best = search(pilots, method, start, ladders=ladders, strides=(4, 1))
+    if pilots[0].classes is None:
+        return {method: best}
+    # The squared loss keeps the model, and starts from the engine's cautious step.
+    start = {name: value for name, value in best.items() if name not in ("gamma", "step_size")}
+    ladders = {name: rungs for name, rungs in LADDERS.items() if name != "sparsity"}
+    squared = search(pilots, method, start | {"loss": "squared"}, ladders=ladders, strides=[2])
+    changes = {name: squared[name] for name in ladders if name in squared}
+    return {method: best, f"{method}/squared": changes}
+
+
 def main(keys: list[str]) -> None:
     for key in keys or PILOTS:
         pilots = [replace(PILOTS[key](seed), defaults={}) for seed in SEEDS]
-        ladders = {**LADDERS, "edge_costs": (False, True)} if key == "kegg" else LADDERS
         for method in FEATURES.methods:
-            best = search(
-                pilots, method, {}, ladders=ladders, strides=(4, 1), worthwhile=WORTHWHILE
-            )
-            print(json.dumps([key, method, best]), flush=True)
-            if pilots[0].classes:
-                # The squared loss starts from the same model, with the engine's cautious step.
-                start = {name: best[name] for name in best.keys() - {"gamma", "step_size"}}
-                steps = {name: rungs for name, rungs in LADDERS.items() if name != "sparsity"}
-                best = search(
-                    pilots,
-                    method,
-                    start | {"loss": "squared"},
-                    ladders=steps,
-                    worthwhile=WORTHWHILE,
-                )
-                del best["loss"]
-                print(json.dumps([key, f"{method}/squared", best]), flush=True)
+            print(json.dumps({key: choose(pilots, method)}), flush=True)
 
 
 if __name__ == "__main__":

@@ -27,6 +27,8 @@ LADDERS: Ladders = {
     "rho": (0.0, *_decades(-3, 0, 3)),
     "delta": _decades(-2, 3, 2),
 }
+# A smaller gain than this is taken for noise.
+WORTHWHILE = 0.001
 
 
 def validation_score(problem: FeatureProblem, method: str, settings: Mapping[str, Any]) -> float:
@@ -47,13 +49,11 @@ def search(
     *,
     ladders: Ladders = LADDERS,
     strides: Sequence[int] = (3, 1),
-    worthwhile: float = 0.001,
 ) -> dict[str, Any]:
     """The settings with the best mean validation score that a pattern search finds.
 
     From ``start``, and the first pilot's defaults, each parameter in turn climbs its ladder
-    while a stride gains more than ``worthwhile``, with ever shorter strides. Settings that have
-    no ladder stay as given.
+    while that pays, with ever shorter strides. Settings that have no ladder stay as given.
     """
     declared = FEATURES.parameters(pilots[0], method, start)
     first = {parameter.name: parameter.default for parameter in declared} | dict(start)
@@ -70,7 +70,7 @@ def search(
         while True:
             at = min(max(rungs[axis] + stride, 0), len(ladders[names[axis]]) - 1)
             moved = (*rungs[:axis], at, *rungs[axis + 1 :])
-            if score(moved) <= score(rungs) + worthwhile:
+            if score(moved) <= score(rungs) + WORTHWHILE:
                 return rungs
             rungs = moved
 

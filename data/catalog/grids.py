@@ -7,7 +7,7 @@ import numpy as np
 from ...engine.features.problem import FeatureProblem
 from ...engine.graph import Graph
 from ..dataset import Dataset
-from .defaults import defaults_for
+from .defaults import DEFAULTS
 from .pieces import pixel_blocks
 from .planting import move_parameter, plant, rounds_parameter, signal_parameter
 from .shapes import SIDE, shape
@@ -36,7 +36,7 @@ def planted_shape(
         phases,
         classes=("noise", "shape"),
         groups=pixel_blocks(SIDE, 3),
-        defaults=defaults_for(f"grid-{size}"),
+        defaults=DEFAULTS[f"grid-{size}"],
     )
 
 

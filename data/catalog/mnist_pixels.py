@@ -13,7 +13,7 @@ from ...engine.parameters import Choice
 from ..dataset import Dataset
 from ..downloads import fetch
 from ..manifest import attribution
-from .defaults import defaults_for
+from .defaults import DEFAULTS
 from .pieces import largest_piece, pixel_blocks
 from .planting import TEST, TRAIN, TRUTH, VALIDATION, noise, rounds_parameter
 from .real_samples import shuffled_passes
@@ -89,7 +89,7 @@ def _regression(weights: Floats, seed: int, rounds: int) -> FeatureProblem:
         [phase],
         classes=None,
         groups=pixel_blocks(SIDE, 2),
-        defaults=defaults_for("mnist-pixels", planted=len(truth)),
+        defaults=DEFAULTS["mnist-pixels"],
     )
 
 
@@ -113,7 +113,7 @@ def _classification(digit: str, against: str, seed: int, rounds: int) -> Feature
         classes=(against, digit),
         order=shuffled_passes(seed, len(train), rounds),
         groups=pixel_blocks(SIDE, 2),
-        defaults=defaults_for("mnist-pixels/against"),
+        defaults=DEFAULTS["mnist-pixels/against"],
     )
 
 

@@ -11,7 +11,7 @@ from ..dataset import Dataset
 from ..downloads import fetch
 from ..manifest import attribution
 from . import genes
-from .defaults import defaults_for
+from .defaults import DEFAULTS
 from .genes import GeneGraph
 from .real_samples import shuffled_passes
 
@@ -51,7 +51,7 @@ def p53(*, seed: int, passes: int, fold: int) -> FeatureProblem:
         classes=("wild type", "mutant"),
         order=shuffled_passes(seed, len(seen), passes * len(seen)),
         groups=network.groups,
-        defaults=defaults_for("p53"),
+        defaults=DEFAULTS["p53"],
     )
 
 

@@ -34,7 +34,7 @@ def arrange(adjacency: sparse.csr_array) -> Floats:
         points = _turned_to_fit(points)
     radii = np.zeros(len(sizes))
     np.maximum.at(radii, component, np.abs(points))
-    points = separate(points + _rings(radii + 0.7)[component])
+    points = separate(points + _rings(1.04 * radii + 0.68)[component])
     return np.column_stack([points.real, points.imag])
 
 

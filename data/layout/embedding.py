@@ -12,7 +12,6 @@ from .mesh import Mesh, Points, nudges
 
 STEPS = 300
 MOMENTUM = 0.85
-MESH_SIDE = 64
 # Attraction starts strong, to sort out the large groups, and eases to let the small ones show.
 EXAGGERATION = np.interp(np.arange(STEPS) / STEPS, [0.25, 0.5], [20, 2]).tolist()
 PROFILE_SIZE = 24
@@ -84,7 +83,8 @@ def _first_guess(springs: sparse.csr_array, profiles: Floats) -> Points:
 
 def _repulsion(points: Points) -> Points:
     """Every point's push from all others, as a convolution over the mesh."""
-    mesh, padded = Mesh(points, MESH_SIDE), 2 * MESH_SIDE
+    side = 64 if len(points) > 500 else 32
+    mesh, padded = Mesh(points, side), 2 * side
     steps = (fft.fftfreq(padded) * padded * mesh.cell).astype(np.float32)
     x, y = steps[:, None], steps
     closeness = 1 / (1 + x**2 + y**2)
@@ -92,4 +92,4 @@ def _repulsion(points: Points) -> Points:
     push = np.asarray(fft.ifft2(spectrum * fft.fft2((x + 1j * y) * closeness**2)))
     # The closeness of all pairs, by Parseval's theorem.
     total = np.mean(np.abs(spectrum) ** 2 * np.real(np.asarray(fft.fft2(closeness))))
-    return mesh.sample(push[:MESH_SIDE, :MESH_SIDE]) * (len(points) / total)
+    return mesh.sample(push[:side, :side]) * (len(points) / total)
