@@ -13,7 +13,10 @@ Problem = NodeProblem | FeatureProblem
 
 @dataclass(frozen=True, kw_only=True)
 class Dataset:
-    """A named recipe for a problem. Two datasets of one name are the same dataset.
+    """A named recipe for a problem.
+
+    Datasets are equal, and share cached runs, when their names, titles and notes are: a cache
+    must not show one visitor what another called the same content.
 
     Attributes
     ----------
@@ -27,19 +30,22 @@ class Dataset:
         What was merged, dropped or unmatched while reading it.
     build
         ``(**parameters)`` → the problem; a ``seeded`` dataset also gets ``seed``.
+    recorded
+        The trace that was saved with this data. A spec that names that run gets it back.
     """
 
     name: str
     task: Literal["nodes", "features"]
-    title: str = field(compare=False)
+    title: str
     about: str = field(compare=False)
     credit: str = field(default="", compare=False)
     terms: str = field(default="", compare=False)
     files: tuple[str, ...] = field(default=(), compare=False)
-    notes: tuple[str, ...] = field(default=(), compare=False)
+    notes: tuple[str, ...] = ()
     parameters: tuple[Parameter, ...] = field(default=(), compare=False)
     seeded: bool = field(default=False, compare=False)
     build: Callable[..., Problem] = field(compare=False, repr=False)
+    recorded: Any = field(default=None, compare=False, repr=False)
 
     @property
     def own(self) -> bool:

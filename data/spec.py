@@ -95,9 +95,19 @@ class Spec:
         """Every parameter's value, defaults included."""
         return settle(self.parameters(), self.given)
 
+    def without_defaults(self) -> "Spec":
+        """The same run, with only those parameters set that differ from their defaults."""
+        given = self.given
+        usual = [each.name for each in self.parameters() if given.get(each.name) == each.default]
+        return self.change(**dict.fromkeys(usual))
+
     def stream(self) -> Iterator["Run"]:
         """Ever longer runs, the whole one last."""
-        problem = self.problem()
+        problem, saved = self.problem(), self.dataset.recorded
+        named = (self.method, self.seed, self.values()) if saved else None
+        if saved and (saved.method, saved.seed, saved.parameters) == named:
+            yield Run(self, problem, saved)
+            return
         for trace in self.task.stream(problem, self.method, seed=self.seed, **self._split()[1]):
             yield Run(self, problem, trace)
 
