@@ -1,0 +1,82 @@
+// What both painters draw over the graph: names, and the ring around a chosen node.
+
+import { edgesAt, strokeLines } from "./edges.js";
+
+/** @typedef {import("./stage.js").Stage} Stage */
+
+/** A hub's edges past this many would hide the graph. */
+const MOST_LIT = 400;
+
+/**
+ * Write names beside nodes, first come first served, leaving out any that would collide.
+ * @param {Stage} stage
+ * @param {CanvasRenderingContext2D} pen
+ * @param {Iterable<number>} nodes
+ * @param {number} [gap] How far a name stands from its node's centre.
+ */
+export function writeNames(stage, pen, nodes, gap = 1.8 * stage.radius) {
+  const { theme, ratio } = stage;
+  const height = Math.round(11.5 * theme.scale * ratio);
+  pen.font = `600 ${height}px ${theme.font}`;
+  pen.textBaseline = "middle";
+  pen.lineJoin = "round";
+  pen.lineWidth = 3 * ratio;
+  pen.strokeStyle = theme.panel;
+  pen.fillStyle = theme.ink;
+  /** @type {{left: number, right: number, y: number}[]} */
+  const taken = [];
+  for (const node of nodes) {
+    if (!stage.shows(node)) continue;
+    const name = stage.picture.names[node].slice(0, 40);
+    const { width } = pen.measureText(name);
+    const fits = stage.x[node] + gap + width < stage.width;
+    const left = stage.x[node] + (fits ? gap : -gap - width);
+    const box = { left, right: left + width, y: stage.y[node] };
+    const collides = taken.some(
+      (other) => Math.abs(other.y - box.y) < height && other.left < box.right && left < other.right,
+    );
+    if (collides) continue;
+    taken.push(box);
+    pen.strokeText(name, left, box.y);
+    pen.fillText(name, left, box.y);
+  }
+}
+
+/**
+ * Every node in view, if they are few enough to name.
+ * @param {Stage} stage
+ */
+export function nameable(stage) {
+  const nodes = [];
+  for (let node = 0; node < stage.x.length && nodes.length <= 60; node++) {
+    if (stage.shows(node)) nodes.push(node);
+  }
+  return nodes.length <= 60 ? nodes : [];
+}
+
+/**
+ * Light a node's edges and circle it, on the overlay.
+ * @param {Stage} stage
+ * @param {number} node
+ * @param {boolean} [dashed] Whether a person chose it, rather than the round.
+ */
+export function spotlight(stage, node, dashed = false) {
+  const { overlay: pen, ratio } = stage;
+  const ends = edgesAt(stage.picture, node).slice(0, 2 * MOST_LIT);
+  pen.save();
+  pen.strokeStyle = stage.theme.ink;
+  pen.lineWidth = ends.length > 100 ? 1 : 1.3 * ratio;
+  pen.globalAlpha = ends.length > 100 ? 0.35 : 0.7;
+  strokeLines(stage, pen, ends);
+  pen.globalAlpha = 1;
+  pen.beginPath();
+  pen.arc(stage.x[node], stage.y[node], 1.5 * stage.radius + 6 * ratio, 0, 2 * Math.PI);
+  pen.strokeStyle = stage.theme.panel;
+  pen.lineWidth = 5 * ratio;
+  pen.stroke();
+  if (dashed) pen.setLineDash([4 * ratio, 3 * ratio]);
+  pen.strokeStyle = stage.theme.ink;
+  pen.lineWidth = 2.2 * ratio;
+  pen.stroke();
+  pen.restore();
+}

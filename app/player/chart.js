@@ -1,0 +1,189 @@
+// A Plotly chart of the whole run. It is drawn once; a veil over the future shows the round.
+
+import { button, element, icon, segments, write } from "./dom.js";
+import { lastAtMost } from "./scene.js";
+import { faded } from "./theme.js";
+
+/** @type {Record<string, string>} */
+const DASHES = { solid: "none", dot: "1 5", dash: "7 6", dashdot: "9 5 1 5", longdash: "14 6" };
+
+export class Chart {
+  #heading = element("div", { class: "rw-heading" });
+  #legend = element("div", { class: "rw-legend" });
+  #plot = element("div", { class: "rw-plot" });
+  #veil = element("div", { class: "rw-veil" });
+  #area = element("div", { class: "rw-area" }, this.#veil);
+  #frame = element("div", { class: "rw-frame" }, this.#plot, this.#area);
+  #note = element("p", { class: "rw-note" });
+  root = element(
+    "div",
+    { class: "rw-card rw-chart" },
+    this.#heading,
+    this.#legend,
+    this.#frame,
+    this.#note,
+  );
+  /** @type {Figure[]} */
+  #figures = [];
+  /** @type {HTMLElement[]} */
+  #values = [];
+  #chosen = 0;
+  #round = 0;
+  #theme;
+  #drawnSize = "";
+  #observer = new ResizeObserver(() => {
+    if (this.#size().join() !== this.#drawnSize) this.#draw();
+  });
+
+  /**
+   * @param {Theme} theme
+   * @param {(round: number) => void} seek
+   */
+  constructor(theme, seek) {
+    this.#theme = theme;
+    this.#observer.observe(this.#frame);
+    // Plotly covers the page during a press, so no click ever reaches the chart.
+    this.#frame.addEventListener("pointerdown", (event) => {
+      const { left, width } = this.#area.getBoundingClientRect();
+      if (event.button === 0) seek(Math.round(((event.clientX - left) / width) * this.#lastRound));
+    });
+  }
+
+  get #figure() {
+    return this.#figures[Math.min(this.#chosen, this.#figures.length - 1)];
+  }
+
+  /** @returns {number} */
+  get #lastRound() {
+    return this.#figure.layout.xaxis.range[1];
+  }
+
+  /**
+   * @param {Figure[]} figures
+   * @param {Theme} theme
+   */
+  show(figures, theme) {
+    this.#figures = figures;
+    this.#theme = theme;
+    const titles = figures.map(({ title }) => title);
+    const choice = segments("Curves", titles, figures.indexOf(this.#figure), (index) => {
+      this.#chosen = index;
+      this.#fill();
+    });
+    const saves = ["svg", "png"].map((format) => {
+      const name = format.toUpperCase();
+      return button(`Save the chart as ${name}`, name, () => this.#save(format));
+    });
+    this.#heading.replaceChildren(
+      figures.length > 1 ? choice : element("strong", {}, titles[0]),
+      element("span", { class: "rw-saves" }, ...saves),
+    );
+    this.#fill();
+  }
+
+  /** @param {number} round */
+  update(round) {
+    this.#round = round;
+    this.#veil.style.transform = `translateX(${(100 * round) / this.#lastRound}%)`;
+    for (const [index, { x, y, meta }] of this.#figure.data.entries()) {
+      const value = y[x ? lastAtMost(x, round) : Math.min(round, y.length) - 1];
+      if (meta !== null)
+        write(this.#values[index], Number.isFinite(value) ? value.toFixed(meta) : "–");
+    }
+  }
+
+  destroy() {
+    this.#observer.disconnect();
+    Plotly.purge(this.#plot);
+    this.root.remove();
+  }
+
+  #fill() {
+    const { data, note } = this.#figure;
+    this.#values = data.map(() => element("b"));
+    this.#legend.replaceChildren(
+      ...data.map(({ name, line }, index) => {
+        const look = {
+          stroke: line.color,
+          "stroke-dasharray": DASHES[line.dash],
+          "stroke-width": "3",
+        };
+        return element("span", {}, icon("M0 12h24", look), name, this.#values[index]);
+      }),
+    );
+    write(this.#note, note);
+    this.update(this.#round);
+    this.#draw();
+  }
+
+  #size() {
+    return [this.#frame.clientWidth, this.#frame.clientHeight];
+  }
+
+  /** The figure in the theme's colours and type. */
+  #dressed() {
+    const { ink, font, scale, panel } = this.#theme;
+    const { data, layout } = this.#figure;
+    const axis = {
+      gridcolor: faded(ink, 0.09),
+      zeroline: false,
+      ticklabelstandoff: 3,
+      fixedrange: true,
+    };
+    return {
+      data: data.map((series) => {
+        const color = series.line.color.replace("currentColor", ink);
+        return { ...series, line: { ...series.line, color, width: series.line.width * scale } };
+      }),
+      layout: {
+        ...layout,
+        xaxis: { ...layout.xaxis, ...axis },
+        yaxis: { ...layout.yaxis, ...axis },
+        font: { family: font, color: faded(ink, 0.8), size: 11 * scale },
+        hoverlabel: { bgcolor: panel, font: { color: ink }, namelength: -1 },
+        paper_bgcolor: "rgba(0, 0, 0, 0)",
+        plot_bgcolor: "rgba(0, 0, 0, 0)",
+      },
+    };
+  }
+
+  #draw() {
+    const [width, height] = this.#size();
+    this.#drawnSize = [width, height].join();
+    if (!width || !height) return;
+    const [l, r, t, b] = [36, 14, 4, 18].map((side) => Math.round(side * this.#theme.scale));
+    this.#area.style.inset = `${t}px ${r}px ${b}px ${l}px`;
+    const { data, layout } = this.#dressed();
+    Plotly.react(this.#plot, {
+      data,
+      layout: {
+        ...layout,
+        width,
+        height,
+        margin: { l, r, t, b, autoexpand: false },
+        showlegend: false,
+      },
+      config: { displayModeBar: false, showSendToCloud: false },
+    });
+  }
+
+  /** @param {string} format */
+  #save(format) {
+    const { data, layout } = this.#dressed();
+    const { title } = this.#figure;
+    const { paper } = this.#theme;
+    const xaxis = { ...layout.xaxis, title: { text: "Round" } };
+    const whole = {
+      ...layout,
+      xaxis,
+      title: { text: title },
+      showlegend: true,
+      paper_bgcolor: paper,
+    };
+    const filename = title.toLowerCase().replace(/\W+/g, "-");
+    Plotly.downloadImage(
+      { data, layout: whole },
+      { format, filename, width: 900, height: 500, scale: format === "png" ? 2 : 1 },
+    );
+  }
+}

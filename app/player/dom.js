@@ -1,0 +1,85 @@
+// Builds elements. Text only ever enters the page as text nodes, so names stay names.
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Record<string, string>} [attributes]
+ * @param {(Node | string)[]} children
+ */
+export function element(tag, attributes = {}, ...children) {
+  const made = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
+  made.append(...children);
+  return made;
+}
+
+/**
+ * An outline drawing on a 24 × 24 grid.
+ * @param {string} outline An SVG path.
+ * @param {Record<string, string>} [attributes]
+ */
+export function icon(outline, attributes = {}) {
+  const space = "http://www.w3.org/2000/svg";
+  const drawing = document.createElementNS(space, "svg");
+  const path = document.createElementNS(space, "path");
+  for (const [name, value] of Object.entries({ d: outline, ...attributes })) {
+    path.setAttribute(name, value);
+  }
+  drawing.setAttribute("viewBox", "0 0 24 24");
+  drawing.setAttribute("aria-hidden", "true");
+  drawing.classList.add("rw-icon");
+  drawing.append(path);
+  return drawing;
+}
+
+/**
+ * @param {string} name The accessible name.
+ * @param {Node | string} face
+ * @param {() => void} act
+ * @param {string} [keys] The shortcut, for the tooltip.
+ */
+export function button(name, face, act, keys) {
+  const title = keys ? `${name} (${keys})` : name;
+  const made = element("button", { type: "button", "aria-label": name, title }, face);
+  made.addEventListener("click", act);
+  return made;
+}
+
+/**
+ * A row of buttons of which one is pressed.
+ * @param {string} name
+ * @param {string[]} titles
+ * @param {number} chosen
+ * @param {(index: number) => void} choose
+ */
+export function segments(name, titles, chosen, choose) {
+  const buttons = titles.map((title, index) =>
+    button(title, title, () => {
+      press(index);
+      choose(index);
+    }),
+  );
+  /** @param {number} pressed */
+  function press(pressed) {
+    for (const [index, each] of buttons.entries()) each.ariaPressed = String(index === pressed);
+  }
+  press(chosen);
+  return element("div", { class: "rw-segments", role: "group", "aria-label": name }, ...buttons);
+}
+
+/**
+ * Change an element's text only if it differs, which spares the browser a layout.
+ * @param {Element} target
+ * @param {string} text
+ */
+export function write(target, text) {
+  if (target.textContent !== text) target.textContent = text;
+}
+
+/** @param {HTMLCanvasElement} canvas */
+export function penOf(canvas) {
+  return /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+}
+
+/** A whole number with thousands separators. */
+export const count = new Intl.NumberFormat("en-US").format;

@@ -1,0 +1,45 @@
+// Draws a pyvis network inside its frame, in the colours of the page around it.
+
+import { element } from "./dom.js";
+
+/**
+ * @param {HTMLElement} parent
+ * @param {string} script The URL of vis-network.
+ * @param {Record<string, any>[]} nodes
+ * @param {Record<string, any>[]} edges
+ */
+export async function drawNetwork(parent, script, nodes, edges) {
+  // The frame lies below the player. Until it is scrolled to, it must not slow the sliders.
+  await new Promise((resolve) => {
+    new IntersectionObserver((entries) => {
+      if (entries.some((entry) => entry.isIntersecting)) resolve(null);
+    }).observe(parent);
+  });
+  await new Promise((onload) => {
+    document.head.append(Object.assign(element("script", { src: script }), { onload }));
+  });
+  const page = getComputedStyle(window.frameElement ?? parent);
+  document.documentElement.style.colorScheme = page.colorScheme;
+  const ink = page.color;
+  const styled = nodes.map(({ color, ringed, ...node }) => {
+    const look = { background: color, border: ringed ? ink : color };
+    return { ...node, color: { ...look, highlight: look }, borderWidth: ringed ? 3 : 1 };
+  });
+  const network = new vis.Network(
+    parent,
+    { nodes: styled, edges },
+    {
+      layout: { randomSeed: 1 },
+      nodes: { font: { color: ink, size: 16, face: "system-ui, sans-serif" } },
+      edges: { color: { color: "#8b93a3", highlight: ink }, smooth: false },
+      physics: { solver: "forceAtlas2Based", stabilization: { iterations: 250 } },
+    },
+  );
+  // Once settled, nothing moves but what is dragged.
+  network.once("stabilizationIterationsDone", () => {
+    network.setOptions({ physics: false });
+    network.fit();
+    parent.dataset.settled = "true";
+  });
+  Object.assign(window, { network });
+}

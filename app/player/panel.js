@@ -1,0 +1,146 @@
+// A stage in its frame, with pan, zoom, hover and click.
+
+import { spotlight, writeNames } from "./annotations.js";
+import { button, element, icon } from "./dom.js";
+import { Stage } from "./stage.js";
+
+/** A press that moves less than this many pixels is a click. */
+const CLICK_SLOP = 4;
+
+export class Panel {
+  heading = element("div", { class: "rw-heading" });
+  footer = element("p", { class: "rw-note" });
+  /** @type {Painter | null} */
+  #painter = null;
+  #round = 0;
+  /** @type {number | null} */
+  #selected = null;
+  /** @type {{node: number, x: number, y: number} | null} */
+  #hovered = null;
+  #tooltip = element("div", { class: "rw-tooltip", hidden: "" });
+  #size = { width: 0, height: 0 };
+  #observer;
+
+  /**
+   * @param {Picture} picture
+   * @param {import("./camera.js").Camera} camera
+   * @param {Theme} theme
+   * @param {(node: number | null) => void} picked
+   */
+  constructor(picture, camera, theme, picked) {
+    this.stage = new Stage(picture, camera, theme);
+    const zoom = element(
+      "div",
+      { class: "rw-zoom" },
+      button("Zoom in", icon("M12 6v12M6 12h12"), () => camera.zoomBy(1.5), "+"),
+      button("Zoom out", icon("M6 12h12"), () => camera.zoomBy(1 / 1.5), "−"),
+      button("Fit the graph", icon("M6 6h12v12H6z"), () => camera.reset(), "0"),
+    );
+    const view = element("div", { class: "rw-view" }, this.stage.root, zoom, this.#tooltip);
+    this.root = element("div", { class: "rw-card rw-panel" }, this.heading, view, this.footer);
+    this.#observer = new ResizeObserver(([{ contentRect }]) => {
+      this.#size = contentRect;
+      this.paint(this.#round, this.#selected);
+    });
+    this.#observer.observe(this.stage.root);
+    this.#listen(picked);
+  }
+
+  /**
+   * @param {Picture} picture
+   * @param {Theme} theme
+   * @param {Painter} painter
+   */
+  show(picture, theme, painter) {
+    Object.assign(this.stage, { picture, theme });
+    this.stage.invalidate();
+    this.#painter = painter;
+  }
+
+  /**
+   * @param {number} round
+   * @param {number | null} selected
+   */
+  paint(round, selected) {
+    this.#round = round;
+    this.#selected = selected;
+    const { stage } = this;
+    if (!this.#painter || !this.#size.width) return;
+    stage.fit(this.#size.width, this.#size.height);
+    stage.wipe(stage.overlay);
+    this.#painter.paint(stage, round);
+    if (selected !== null) {
+      spotlight(stage, selected, true);
+      writeNames(stage, stage.overlay, [selected], 1.5 * stage.radius + 11 * stage.ratio);
+    }
+    this.#tell();
+  }
+
+  destroy() {
+    this.#observer.disconnect();
+    this.root.remove();
+  }
+
+  #tell() {
+    const tooltip = this.#tooltip;
+    tooltip.hidden = !this.#hovered;
+    if (!this.#hovered || !this.#painter) return;
+    const { node, x, y } = this.#hovered;
+    const lines = this.#painter.describe(node, this.#round);
+    const name = element("strong", {}, this.stage.picture.names[node]);
+    tooltip.replaceChildren(name, ...lines.map((line) => element("div", {}, line)));
+    const across = x > this.#size.width / 2 ? "-100% - 12px" : "12px";
+    const down = y > this.#size.height / 2 ? "-100% - 12px" : "12px";
+    tooltip.style.translate = `calc(${x}px + ${across}) calc(${y}px + ${down})`;
+  }
+
+  /** @param {(node: number | null) => void} picked */
+  #listen(picked) {
+    const { stage } = this;
+    const { root, camera } = stage;
+    /** @type {{x: number, y: number, moved: number} | null} */
+    let drag = null;
+    /** @param {MouseEvent} event */
+    const under = (event) => stage.nodeAt(event.offsetX * stage.ratio, event.offsetY * stage.ratio);
+    const leave = () => {
+      drag = null;
+      this.#hovered = null;
+      this.#tell();
+    };
+    root.addEventListener("pointerdown", (event) => {
+      if (event.button !== 0) return;
+      leave();
+      drag = { x: event.clientX, y: event.clientY, moved: 0 };
+      root.setPointerCapture(event.pointerId);
+    });
+    root.addEventListener("pointermove", (event) => {
+      if (drag) {
+        const [dx, dy] = [event.clientX - drag.x, event.clientY - drag.y];
+        drag = { x: event.clientX, y: event.clientY, moved: drag.moved + Math.hypot(dx, dy) };
+        const unit = stage.ratio / stage.scale;
+        if (drag.moved >= CLICK_SLOP) camera.panBy(-dx * unit, -dy * unit);
+        return;
+      }
+      const node = under(event);
+      this.#hovered = node === null ? null : { node, x: event.offsetX, y: event.offsetY };
+      root.style.cursor = node === null ? "" : "pointer";
+      this.#tell();
+    });
+    root.addEventListener("pointerup", (event) => {
+      if (drag && drag.moved < CLICK_SLOP) picked(under(event));
+      drag = null;
+    });
+    root.addEventListener("pointerleave", leave);
+    root.addEventListener(
+      "wheel",
+      (event) => {
+        event.preventDefault();
+        leave();
+        const x = camera.x + (event.offsetX * stage.ratio - stage.width / 2) / stage.scale;
+        const y = camera.y + (event.offsetY * stage.ratio - stage.height / 2) / stage.scale;
+        camera.zoomBy(Math.exp(-event.deltaY * (event.ctrlKey ? 0.01 : 0.002)), x, y);
+      },
+      { passive: false },
+    );
+  }
+}

@@ -1,0 +1,263 @@
+// The player: holds a scene, and keeps every part of the view on the playhead's round.
+
+import { actionFor, actionsOf, shortcutList } from "./actions.js";
+import { Camera } from "./camera.js";
+import { Chart } from "./chart.js";
+import { element, segments, write } from "./dom.js";
+import { tellFeatures } from "./feature-telling.js";
+import { tellNodes } from "./node-telling.js";
+import { Panel } from "./panel.js";
+import { Playhead } from "./playhead.js";
+import { themeOf } from "./theme.js";
+import { Transport } from "./transport.js";
+
+/** Telling the host costs a rerun, so it waits until the person has stopped stepping. */
+const REPORT_DELAY = 250;
+
+export class Player {
+  playhead = new Playhead(() => this.#moved());
+  camera = new Camera(() => this.#paintSoon());
+  help = shortcutList();
+  /** @type {Host | null} */
+  host = null;
+  /** @type {Panel[]} */
+  #panels = [];
+  /** @type {Chart[]} */
+  #charts = [];
+  /** @type {Telling | null} */
+  #telling = null;
+  /** @type {number | null} */
+  #selected = null;
+  #view = "run";
+  #timer = 0;
+  #frame = 0;
+  #lifetime = new AbortController();
+  #actions = actionsOf(this);
+  #transport = new Transport(this.playhead, this.#actions);
+  #title = element("div", { class: "rw-title" });
+  #caption = element("p", { class: "rw-caption", "aria-live": "polite" });
+  #lanes = element("div", { class: "rw-lanes" });
+  #legend = element("div", { class: "rw-legend rw-marks" });
+  #side = element("div", { class: "rw-side" });
+  #card = element("div", { class: "rw-slot" });
+  #sentence = element("p", { class: "rw-sentence" });
+  root = element(
+    "section",
+    { class: "rw rw-player", "aria-label": "The run", tabindex: "-1" },
+    this.#title,
+    this.#transport.root,
+    this.#caption,
+    element(
+      "div",
+      { class: "rw-body" },
+      element("div", { class: "rw-main" }, this.#lanes, this.#legend),
+      this.#side,
+    ),
+    this.#sentence,
+    this.help,
+  );
+
+  /**
+   * @param {HTMLElement} parent
+   * @param {Scene} scene
+   */
+  constructor(parent, scene) {
+    const { signal } = this.#lifetime;
+    this.#side.append(this.#card);
+    parent.append(this.root);
+    document.addEventListener(
+      "keydown",
+      (event) => {
+        const action = actionFor(event, this.root);
+        if (!action) return;
+        event.preventDefault();
+        this.#actions[action]();
+      },
+      { signal },
+    );
+    document.addEventListener("fullscreenchange", () => this.refresh(), { signal });
+    this.scene = scene;
+    this.show(scene, true);
+  }
+
+  /**
+   * Take a new scene. On the same dataset, the round, the zoom and the playing carry on.
+   * @param {Scene} scene
+   */
+  show(scene, afresh = scene.key !== this.scene.key) {
+    const { playhead } = this;
+    if (afresh || scene.selected !== this.scene.selected) this.#selected = scene.selected;
+    this.scene = scene;
+    const growing = scene.lanes.filter((lane) => !lane.stopped && lane.rounds < lane.planned);
+    playhead.planned = Math.max(
+      ...scene.lanes.map((lane) => (lane.stopped ? lane.rounds : lane.planned)),
+    );
+    playhead.available = Math.min(playhead.planned, ...growing.map((lane) => lane.rounds));
+    playhead.stops = scene.captions.map(({ round }) => round);
+    if (afresh) {
+      playhead.reset(scene.start);
+      this.camera.reset();
+      this.#view = scene.task === "nodes" ? scene.view : "run";
+    }
+    this.refresh();
+  }
+
+  /** Build the view again from the scene and the page's theme. */
+  refresh() {
+    const { scene } = this;
+    this.root.dataset.task = scene.task;
+    this.root.dataset.lanes = `${scene.lanes.length}`;
+    const theme = themeOf(this.root);
+    if (scene.task === "nodes" && !scene.views.includes(this.#view)) this.#view = "run";
+    const telling =
+      scene.task === "nodes" ? tellNodes(scene, theme, this.#view) : tellFeatures(scene, theme);
+    this.#telling = telling;
+    write(this.#title, [scene.title, scene.dial].filter(Boolean).join(" · "));
+    this.#card.replaceChildren(telling.card ?? "");
+    this.#legend.replaceChildren(...telling.legend, element("span", {}, scene.picture.note));
+    this.#sentence.hidden = scene.lanes.length > 1;
+    resize(
+      this.#panels,
+      scene.lanes.length,
+      this.#lanes,
+      () => new Panel(scene.picture, this.camera, theme, (node) => this.#pick(node)),
+    );
+    resize(
+      this.#charts,
+      scene.charts.length,
+      this.#side,
+      () => new Chart(theme, (round) => this.playhead.pauseAt(round)),
+    );
+    for (const [index, panel] of this.#panels.entries()) {
+      panel.show(scene.picture, theme, telling.painters[index]);
+      this.#entitle(panel, index);
+    }
+    this.#narrate();
+    for (const [index, chart] of this.#charts.entries()) chart.show(scene.charts[index], theme);
+    this.#paint();
+  }
+
+  nextView() {
+    if (this.scene.task !== "nodes") return;
+    const { views } = this.scene;
+    this.#look(views[(views.indexOf(this.#view) + 1) % views.length]);
+  }
+
+  present() {
+    if (document.fullscreenElement) document.exitFullscreen();
+    else this.root.requestFullscreen().then(() => this.root.focus());
+  }
+
+  destroy() {
+    this.host = null;
+    this.playhead.pauseAt(0);
+    this.#lifetime.abort();
+    cancelAnimationFrame(this.#frame);
+    for (const part of [...this.#panels, ...this.#charts]) part.destroy();
+    this.root.remove();
+  }
+
+  /**
+   * @param {Panel} panel
+   * @param {number} index
+   */
+  #entitle(panel, index) {
+    const { scene } = this;
+    const { title, detail, color } = scene.lanes[index];
+    const views = scene.task === "nodes" && index === 0 ? scene.views : [];
+    const titles = views.map((view) => view[0].toUpperCase() + view.slice(1));
+    panel.root.style.setProperty("--lane", color);
+    panel.stage.root.ariaLabel = `${scene.title}: the graph, as learned by ${title}`;
+    panel.heading.replaceChildren(
+      element("strong", { title }, title),
+      element("span", { class: "rw-remark", title: detail }, detail),
+      views.length > 1
+        ? segments("View", titles, views.indexOf(this.#view), (at) => this.#look(views[at]))
+        : "",
+    );
+  }
+
+  /** @param {string} view */
+  #look(view) {
+    const focused = this.#lanes.contains(document.activeElement);
+    this.#view = view;
+    this.refresh();
+    if (focused) this.#lanes.querySelector("button[aria-pressed=true]")?.closest("button")?.focus();
+    this.#reportSoon();
+  }
+
+  /** @param {number | null} node */
+  #pick(node) {
+    this.#selected = node;
+    this.playhead.pauseAt(this.playhead.round);
+  }
+
+  #moved() {
+    // The explanation follows the run again once it is playing.
+    if (this.playhead.playing && this.scene.task === "nodes") this.#selected = null;
+    this.#paint();
+    if (this.playhead.playing) clearTimeout(this.#timer);
+    else this.#reportSoon();
+  }
+
+  #reportSoon() {
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(
+      () =>
+        this.host?.report({ round: this.playhead.wanted, node: this.#selected, view: this.#view }),
+      REPORT_DELAY,
+    );
+  }
+
+  #paintSoon() {
+    cancelAnimationFrame(this.#frame);
+    this.#frame = requestAnimationFrame(() => this.#paint());
+  }
+
+  #paint() {
+    const { round } = this.playhead;
+    for (const panel of this.#panels) panel.paint(round, this.#selected);
+    for (const chart of this.#charts) chart.update(round);
+    this.#narrate();
+  }
+
+  #narrate() {
+    const { round, playing } = this.playhead;
+    const { lanes, captions } = this.scene;
+    this.#transport.update(lanes.some((lane) => lane.mistakes));
+    this.#telling?.update(round);
+    const told = lanes.map((lane, index) =>
+      lane.stopped && round >= lane.rounds
+        ? `Stopped. ${lane.stopped}`
+        : (this.#telling?.sentence(index, round) ?? ""),
+    );
+    this.#sentence.ariaLive = playing ? "off" : "polite";
+    write(this.#sentence, told[0]);
+    for (const [index, panel] of this.#panels.entries()) {
+      write(panel.footer, lanes.length > 1 ? told[index] : "");
+    }
+    const at = Math.max(
+      captions.findLastIndex((caption) => caption.round <= round),
+      0,
+    );
+    this.#caption.dataset.step = `${at + 1} / ${captions.length}`;
+    write(this.#caption, captions[at]?.text ?? "");
+  }
+}
+
+/**
+ * Make or destroy parts until there are `wanted` of them.
+ * @template {{root: HTMLElement, destroy(): void}} Part
+ * @param {Part[]} parts
+ * @param {number} wanted
+ * @param {HTMLElement} parent
+ * @param {() => Part} make
+ */
+function resize(parts, wanted, parent, make) {
+  for (const part of parts.splice(wanted)) part.destroy();
+  while (parts.length < wanted) {
+    const part = make();
+    parts.push(part);
+    parent.append(part.root);
+  }
+}

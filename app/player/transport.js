@@ -1,0 +1,85 @@
+// The bar of buttons, the scrubber and the speed.
+
+import { button, count, element, icon, write } from "./dom.js";
+import { SPEEDS } from "./playhead.js";
+
+/** @typedef {import("./actions.js").Actions} Actions */
+
+const PLAY = "M8 5v14l11-7z";
+const PAUSE = "M7 5h3v14H7zM14 5h3v14h-3z";
+
+export class Transport {
+  #playhead;
+  #toggle;
+  #mistakes;
+  #scrubber = element("input", { type: "range", min: "0", step: "1", "aria-label": "Round" });
+  #counter = element("span", { class: "rw-counter" });
+  #progress = element("span", { class: "rw-progress", role: "status" });
+  #speed = element(
+    "select",
+    { "aria-label": "Speed", title: "Rounds per second (↑ and ↓)" },
+    ...SPEEDS.map((speed) => element("option", { value: `${speed}` }, `${count(speed)} / s`)),
+  );
+
+  /**
+   * @param {import("./playhead.js").Playhead} playhead
+   * @param {Actions} actions
+   */
+  constructor(playhead, actions) {
+    this.#playhead = playhead;
+    this.#toggle = button("Play", "", actions.toggle);
+    this.#toggle.classList.add("rw-toggle");
+    this.#scrubber.addEventListener("input", () => playhead.seek(this.#scrubber.valueAsNumber));
+    this.#speed.addEventListener("change", () => {
+      playhead.speed = Number(this.#speed.value);
+    });
+    this.#mistakes = element(
+      "div",
+      { class: "rw-mistakes" },
+      button("Previous mistake", icon("M14 7l-5 5 5 5"), actions.previousMistake, "P"),
+      "mistake",
+      button("Next mistake", icon("M10 7l5 5-5 5"), actions.nextMistake, "N"),
+    );
+    this.root = element(
+      "div",
+      { class: "rw-transport" },
+      element(
+        "div",
+        { class: "rw-steps" },
+        button("Go to start", icon("M6 6v12M18 6l-8 6 8 6z"), actions.start, "Home"),
+        button("Previous round", icon("M15 6l-6 6 6 6"), actions.back, "←"),
+        this.#toggle,
+        button("Next round", icon("M9 6l6 6-6 6"), actions.forward, "→"),
+        button("Go to end", icon("M18 6v12M6 6l8 6-8 6z"), actions.end, "End"),
+      ),
+      this.#scrubber,
+      this.#counter,
+      this.#progress,
+      this.#mistakes,
+      this.#speed,
+      button("Present", icon("M4 9V4h5M15 4h5v5M20 15v5h-5M9 20H4v-5"), actions.present, "F"),
+      button("Keyboard shortcuts", "?", actions.help, "?"),
+    );
+  }
+
+  /** @param {boolean} hasMistakes */
+  update(hasMistakes) {
+    const { round, available, planned, playing, speed } = this.#playhead;
+    const name = playing ? "Pause" : "Play";
+    if (this.#toggle.textContent !== name) {
+      this.#toggle.replaceChildren(icon(playing ? PAUSE : PLAY, { fill: "currentColor" }), name);
+      this.#toggle.ariaLabel = name;
+      this.#toggle.title = `${name} (Space)`;
+    }
+    this.#scrubber.max = `${planned}`;
+    this.#scrubber.value = `${round}`;
+    this.#scrubber.style.setProperty("--played", `${(100 * round) / (planned || 1)}%`);
+    this.#scrubber.style.setProperty("--computed", `${(100 * available) / (planned || 1)}%`);
+    this.#speed.value = `${speed}`;
+    this.#mistakes.hidden = !hasMistakes;
+    this.#counter.style.width = `${2 * count(planned).length + 2}ch`;
+    write(this.#counter, `${count(round)} / ${count(planned)}`);
+    const share = Math.floor((100 * available) / planned);
+    write(this.#progress, available < planned ? `Computing ${share}%` : "");
+  }
+}

@@ -1,0 +1,162 @@
+// The scene, as app/scenes packs it. Row t of a lane's arrays holds round t + 1.
+
+type Numbers = ArrayLike<number> & Iterable<number>;
+
+interface Picture {
+  key: string;
+  names: string[];
+  /** x and y of each drawn node. */
+  positions: Numbers;
+  /** The two ends of each edge. */
+  edges: Numbers;
+  /** 1 for each edge of negative weight. */
+  negative: Numbers | null;
+  grid: [number, number] | null;
+  note: string;
+}
+
+interface Lane {
+  title: string;
+  color: string;
+  /** Which solver or projection ran, and for how long. */
+  detail: string;
+  rounds: number;
+  planned: number;
+  stopped: string | null;
+  /** 1 for each round that was a mistake. Null in a regression. */
+  mistakes: Numbers | null;
+}
+
+interface NodeLane extends Lane {
+  /** The drawn node of each round, or -1 where it lies outside the sample. */
+  node: Numbers;
+  /** The name of each round's node, when only a sample is drawn. */
+  names: string[] | null;
+  label: Numbers;
+  prediction: Numbers;
+  evidence: Numbers;
+  disputed: Numbers | null;
+  /** Bars per round, then each bar's class (null: all, in order), q and p in ten-thousandths. */
+  bars: number;
+  barClass: Numbers | null;
+  q: Numbers;
+  played: Numbers | null;
+  certificate: Numbers | null;
+  beliefs: Beliefs | null;
+}
+
+/** Frame i is the state after rounds[i], stored as the changes since the frame before. */
+interface Beliefs {
+  rounds: Numbers;
+  offsets: Numbers;
+  nodes: Numbers;
+  classes: Numbers;
+}
+
+interface FeatureLane extends Lane {
+  target: Numbers;
+  margin: Numbers;
+  frameRounds: Numbers;
+  offsets: Numbers;
+  /** The support of each frame, end to end. Null when every frame lists every node. */
+  nodes: Numbers | null;
+  /** A weight is level / 127 times its frame's scale. */
+  levels: Numbers;
+  scales: Numbers;
+  parents: Numbers | null;
+}
+
+interface Series {
+  name: string;
+  x?: Numbers;
+  y: Numbers;
+  line: { color: string; dash: string; width: number };
+  /** How the legend prints the value: its decimals, or null for no value. */
+  meta: number | null;
+}
+
+interface Figure {
+  title: string;
+  note: string;
+  data: Series[];
+  layout: Record<string, any>;
+}
+
+interface Common {
+  /** Names the dataset. While it stays the same, so do the round and the zoom. */
+  key: string;
+  title: string;
+  picture: Picture;
+  start: number;
+  selected: number | null;
+  /** Each chart is a choice of figures. */
+  charts: Figure[][];
+  captions: { round: number; text: string }[];
+  /** The parameter that [ and ] turn, with its value. */
+  dial: string | null;
+}
+
+interface NodeScene extends Common {
+  task: "nodes";
+  lanes: NodeLane[];
+  classes: string[];
+  colors: string[];
+  images: { height: number; width: number; pixels: Numbers } | null;
+  view: string;
+  views: string[];
+}
+
+interface FeatureScene extends Common {
+  task: "features";
+  lanes: FeatureLane[];
+  classes: [string, string] | null;
+  colors: { positive: string; negative: string };
+  truths: { start: number; nodes: Numbers }[];
+  /** Each round's sample on a grid, in grey levels. */
+  samples: Numbers | null;
+}
+
+type Scene = NodeScene | FeatureScene;
+
+interface Theme {
+  ink: string;
+  paper: string;
+  panel: string;
+  font: string;
+  /** The size of the type, against the usual. Presenting raises it. */
+  scale: number;
+}
+
+/** Draws one lane of a scene on a stage. */
+interface Painter {
+  paint(stage: import("./stage.js").Stage, round: number): void;
+  describe(node: number, round: number): string[];
+}
+
+/** The parts of the player that differ between the two tasks. */
+interface Telling {
+  painters: Painter[];
+  legend: HTMLElement[];
+  card: HTMLElement | null;
+  update(round: number): void;
+  sentence(lane: number, round: number): string;
+}
+
+interface PlayerState {
+  round: number;
+  node: number | null;
+  view: string;
+}
+
+interface Host {
+  report(state: PlayerState): void;
+  nudge(direction: number): void;
+}
+
+declare const Plotly: {
+  react(element: HTMLElement, figure: object): Promise<unknown>;
+  purge(element: HTMLElement): void;
+  downloadImage(figure: object, options: object): Promise<unknown>;
+};
+
+declare const vis: { Network: new (parent: HTMLElement, data: object, options: object) => any };

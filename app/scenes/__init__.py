@@ -1,0 +1,1 @@
+"""Turns runs into the scenes that the player draws. No Streamlit here."""

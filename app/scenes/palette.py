@@ -1,0 +1,44 @@
+"""Colours that stay apart for colour-blind eyes, on light and dark. Shapes and dashes back them."""
+
+# Okabe and Ito's hues, then three more.
+_CLASSES = (
+    "#1f7fc9",
+    "#e69f00",
+    "#009e73",
+    "#cc79a7",
+    "#d5490b",
+    "#62c3ee",
+    "#8a5be0",
+    "#b5b81f",
+    "#a0674b",
+    "#ee3377",
+)
+
+POSITIVE, NEGATIVE = "#e8710a", "#1f7fc9"
+GREY = "#8b93a3"
+ACCENT = "#7470f2"
+EXPECTED, GUARANTEE = "#dd7f0e", "#0f9d82"
+#: The player swaps this for the theme's text colour.
+INK = "currentColor"
+#: The colour and dash of each lane in a race.
+LANES = ((ACCENT, "solid"), (EXPECTED, "dash"), (GUARANTEE, "dashdot"), ("#e0529c", "longdash"))
+
+#: The page's colours, under the names of Streamlit's theme options.
+THEMES = {
+    "light": {
+        "primaryColor": "#4f46e5",
+        "backgroundColor": "#ffffff",
+        "secondaryBackgroundColor": "#f5f6fa",
+        "textColor": "#1b2030",
+    },
+    "dark": {
+        "primaryColor": "#9b9cfa",
+        "backgroundColor": "#0e1118",
+        "secondaryBackgroundColor": "#171b27",
+        "textColor": "#e8eaf2",
+    },
+}
+
+
+def class_colors(count: int) -> list[str]:
+    return [_CLASSES[label % len(_CLASSES)] for label in range(count)]

@@ -1,0 +1,65 @@
+"""The graph as the player draws it."""
+
+import zlib
+from dataclasses import dataclass
+from typing import Any
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from ...data.layout import drawn_nodes, layout
+from ...engine.arrays import Ints
+from ...engine.graph import Graph
+from .packing import narrowed
+
+#: Above these sizes the page draws a sample. A pixel grid is always drawn whole.
+MOST_NODES = 40_000
+MOST_EDGES = 400_000
+
+
+@dataclass(frozen=True)
+class Picture:
+    """``nodes`` are the nodes drawn; ``slots`` gives each node's place among them, or -1."""
+
+    nodes: Ints
+    slots: Ints
+    scene: dict[str, Any]
+
+    @property
+    def sampled(self) -> bool:
+        return len(self.nodes) < len(self.slots)
+
+
+_pictures: WeakKeyDictionary[Graph, Picture] = WeakKeyDictionary()
+
+
+def picture_of(graph: Graph) -> Picture:
+    if graph not in _pictures:
+        _pictures[graph] = _draw(graph)
+    return _pictures[graph]
+
+
+def _draw(graph: Graph) -> Picture:
+    nodes = drawn_nodes(graph, graph.n_nodes if graph.grid else MOST_NODES)
+    slots = np.full(graph.n_nodes, -1, dtype=np.int32)
+    slots[nodes] = np.arange(len(nodes))
+    drawn = graph if len(nodes) == graph.n_nodes else graph.subgraph(nodes)
+    edges, weights = drawn.edges()
+    kept = np.linspace(0, len(edges) - 1, min(len(edges), MOST_EDGES), dtype=np.int64)
+    positions = layout(drawn)
+    note = ""
+    if len(nodes) < graph.n_nodes or len(kept) < graph.n_edges:
+        note = (
+            f"A sample is drawn: {len(nodes):,} of {graph.n_nodes:,} nodes and {len(kept):,} of "
+            f"{graph.n_edges:,} edges. The curves count them all."
+        )
+    scene = {
+        "key": f"{zlib.crc32(positions.tobytes() + edges.tobytes()):x}",
+        "names": list(drawn.names),
+        "positions": positions,
+        "edges": narrowed(edges[kept]),
+        "negative": weights[kept] < 0 if drawn.signed else None,
+        "grid": graph.grid,
+        "note": note,
+    }
+    return Picture(nodes, slots, scene)
