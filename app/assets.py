@@ -1,0 +1,27 @@
+"""The scripts that the page loads. All come from installed packages, none from another host."""
+
+from importlib.util import find_spec
+from pathlib import Path
+
+
+def _package_folder(name: str) -> Path:
+    spec = find_spec(name)
+    assert spec is not None
+    return Path(str(spec.origin)).parent
+
+
+#: Each folder is served at ``scripts/<name>/``.
+FOLDERS = {
+    "player": Path(__file__).parent / "player",
+    "plotly": _package_folder("plotly") / "package_data",
+    "vis": _package_folder("pyvis") / "lib" / "vis-9.1.2",
+}
+
+
+def route(base_path: str, name: str) -> str:
+    """The URL path of one of the folders.
+
+    >>> route("", "player"), route("class/graphs/", "vis")
+    ('/scripts/player', '/class/graphs/scripts/vis')
+    """
+    return "/" + "/".join(filter(None, [base_path.strip("/"), "scripts", name]))

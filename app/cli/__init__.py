@@ -1,0 +1,49 @@
+"""The ``roundwise`` command. Each subcommand is imported only when it is called."""
+
+from importlib import import_module
+
+import click
+
+#: Each subcommand is the ``command`` of the module of its name.
+_COMMANDS = {
+    "nodes": "Predict the classes of a graph's nodes, one by one.",
+    "features": "Learn weights that are sparse and connected on a graph.",
+    "replay": "Report on a saved run, or export it.",
+    "sweep": "Run a grid of parameter values.",
+    "reproduce": "Rerun the papers' experiments.",
+    "datasets": "List the catalog, or download from it.",
+}
+
+
+class _LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            return None
+        return import_module(f".{cmd_name}", __name__).command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(_COMMANDS.items()))
+
+
+@click.group(cls=_LazyGroup, invoke_without_command=True)
+@click.option(
+    "--port",
+    type=click.IntRange(1, 65535),
+    metavar="N",
+    help="The port to serve on. By default, the first free one from 8501.",
+)
+@click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
+@click.option("--base-path", default="", metavar="PATH", help="Serve under this sub-path.")
+@click.option("--no-browser", is_flag=True, help="Do not open a browser.")
+@click.version_option(package_name="roundwise")
+@click.pass_context
+def main(ctx: click.Context, port: int | None, host: str, base_path: str, no_browser: bool) -> None:
+    """Online learning on graphs, round by round. With no command, serve the dashboard."""
+    if ctx.invoked_subcommand is None:
+        from ..server import serve
+
+        serve(host, port, base_path, browse=not no_browser)

@@ -1,0 +1,94 @@
+"""Flags derived from the declared parameters, and the spec that they name."""
+
+from collections.abc import Callable, Iterable, Mapping
+from functools import wraps
+from typing import Any
+
+import click
+
+from ...data.catalog import CATALOG
+from ...data.dataset import Dataset
+from ...data.own.splitting import SCALING, TEST_SHARE, VALIDATION_SHARE
+from ...data.spec import TASKS, Spec
+from ...engine.errors import InputError
+from ...engine.parameters import SEED, Choice, Number, Parameter, Switch
+from .progress import fetch_with_progress
+
+Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
+
+
+class Refusal(click.ClickException):
+    exit_code = 2
+
+
+def refusing(command: Callable[..., None]) -> Callable[..., None]:
+    """Turn bad input, and a file that cannot be read or written, into a message and exit 2."""
+
+    @wraps(command)
+    def guarded(*arguments: Any, **options: Any) -> None:
+        try:
+            command(*arguments, **options)
+        except InputError as error:
+            raise Refusal(str(error)) from error
+        except BrokenPipeError:
+            raise
+        except OSError as error:
+            raise Refusal(f"{error.filename or 'A file'}: {error.strerror or error}.") from error
+
+    return guarded
+
+
+def flag(name: str) -> str:
+    return "--" + name.replace("_", "-")
+
+
+def stacked(decorators: Iterable[Decorator]) -> Decorator:
+    """One decorator that lists these options in their order."""
+
+    def decorate(command: Callable[..., Any]) -> Callable[..., Any]:
+        for decorator in reversed(list(decorators)):
+            command = decorator(command)
+        return command
+
+    return decorate
+
+
+def parameter_options(*tasks: str) -> Decorator:
+    """``--method``, ``--seed``, and a flag for every parameter of these tasks and their data."""
+    kinds = [TASKS[task] for task in tasks]
+    methods = {name: method for kind in kinds for name, method in kind.methods.items()}
+    choice = Choice(
+        name="method", label="Method", help=kinds[0].method.help, options=dict.fromkeys(methods, "")
+    )
+    datasets = [dataset for dataset in CATALOG.values() if dataset.task in tasks]
+    declared: dict[str, Parameter] = {"method": choice}
+    for parameter in (
+        *(each for method in methods.values() for each in method.parameters),
+        *(each for kind in kinds for each in kind.shared),
+        *(each for dataset in datasets for each in dataset.parameters),
+        *((TEST_SHARE, VALIDATION_SHARE, SCALING) if "features" in tasks else ()),
+        SEED,
+    ):
+        declared.setdefault(parameter.name, parameter)
+    return stacked(_option(parameter) for parameter in declared.values())
+
+
+def _option(parameter: Parameter) -> Decorator:
+    name = flag(parameter.name)
+    if isinstance(parameter, Switch):
+        return click.option(f"{name}/--no-{name[2:]}", default=None, help=parameter.help)
+    text, metavar = parameter.help, "NAME"
+    if isinstance(parameter, Number):
+        metavar = "N" if parameter.integer else "X"
+    elif isinstance(parameter, Choice) and not callable(parameter.options):
+        text += f" One of: {', '.join(parameter.options)}."
+    # Values stay text: the parameter itself checks them, as it does for sliders and links.
+    return click.option(name, metavar=metavar, help=text)
+
+
+def spec_from(dataset: Dataset, options: Mapping[str, Any]) -> Spec:
+    """The spec that the parameter flags name. Its files are fetched and its notes shown."""
+    fetch_with_progress(dataset.files)
+    for note in dataset.notes:
+        click.echo(f"Note: {note}", err=True)
+    return Spec(dataset, **{name: value for name, value in options.items() if value is not None})

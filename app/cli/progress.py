@@ -1,0 +1,31 @@
+"""Progress bars, on standard error."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from tqdm import tqdm
+
+from ...data.downloads import FILES, download, is_cached
+from ...data.spec import Run, Spec
+
+
+def fetch_with_progress(files: Iterable[str]) -> None:
+    for name in files:
+        if not is_cached(name):
+            with tqdm(desc=name, total=FILES[name].size, unit="B", unit_scale=True) as bar:
+                download([name], lambda _, done, __: _reach(bar, done))
+
+
+def run_with_progress(spec: Spec) -> Run:
+    """Run ``spec``. A bar appears if that takes more than a moment."""
+    runs = spec.stream()
+    run = next(runs)
+    if not run.finished:
+        with tqdm(total=run.trace.planned, initial=run.trace.rounds, unit=" rounds") as bar:
+            for run in runs:
+                _reach(bar, run.trace.rounds)
+    return run
+
+
+def _reach(bar: Any, done: int) -> None:
+    bar.update(done - bar.n)

@@ -1,0 +1,80 @@
+"""What ``nodes``, ``features`` and ``replay`` print and write."""
+
+import json
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import click
+
+from ...data.spec import Run
+from ..exports import FORMATS
+from ..scenes.promise import Promise
+from .flags import stacked
+
+#: A list in the plain report is cut to this many items; ``--json`` has them all.
+_MOST_LISTED = 12
+
+
+class Output(click.Path):
+    """A file to write. Its ending and its folder are checked before any work is done."""
+
+    def __init__(self, *suffixes: str) -> None:
+        super().__init__(dir_okay=False, writable=True, path_type=Path)
+        self.suffixes = suffixes
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        path = Path(str(super().convert(value, param, ctx)))
+        if path.suffix.lower() not in self.suffixes:
+            self.fail(f"{path.name} must end in {' or '.join(self.suffixes)}.", param, ctx)
+        if not path.parent.is_dir():
+            self.fail(f"The folder {path.parent} does not exist.", param, ctx)
+        return path
+
+
+report_options = stacked(
+    [
+        click.option("--json", "as_json", is_flag=True, help="Print the figures as one object."),
+        click.option(
+            "--out",
+            type=Output(*FORMATS),
+            multiple=True,
+            help="Write the run, by the file's ending: "
+            + "; ".join(f"{suffix}, {kind.about}" for suffix, kind in FORMATS.items())
+            + ". May be repeated.",
+        ),
+    ]
+)
+
+
+def write(run: Run, paths: Sequence[Path], writers: Mapping[str, Callable[[Run], bytes]]) -> None:
+    for path in paths:
+        path.write_bytes(writers[path.suffix.lower()](run))
+        click.echo(f"Wrote {path}", err=True)
+
+
+def report(run: Run, as_json: bool, out: Sequence[Path]) -> None:
+    write(run, out, {suffix: kind.write for suffix, kind in FORMATS.items()})
+    summary = run.summary()
+    if run.trace.stopped:
+        click.echo(f"Stopped after {run.trace.rounds} rounds. {run.trace.stopped}", err=True)
+    if as_json:
+        click.echo(json.dumps(summary, allow_nan=False))
+        return
+    rows = {name: value for name, value in summary.items() if value is not None}
+    width = max(map(len, rows))
+    for name, value in rows.items():
+        click.echo(f"{name.replace('_', ' '):{width}}  {_plain(value)}")
+    if run.spec.dataset.task == "nodes" and (promise := Promise.of(run)):
+        click.echo(f"\nThe regret bound does not limit mistakes by itself. {promise.verdict}")
+
+
+def _plain(value: Any) -> str:
+    if isinstance(value, float):
+        return f"{value:.6g}"
+    if isinstance(value, dict):
+        return ", ".join(f"{name} {_plain(each)}" for name, each in value.items())
+    if isinstance(value, list):
+        more = f" and {len(value) - _MOST_LISTED} more" if len(value) > _MOST_LISTED else ""
+        return ", ".join(map(_plain, value[:_MOST_LISTED])) + more
+    return str(value)

@@ -1,0 +1,63 @@
+"""The player as one HTML file that needs no server and no network."""
+
+import gzip
+import re
+from base64 import b64encode
+from collections.abc import Sequence
+from functools import cache
+from html import escape
+from pathlib import Path
+
+from jinja2 import Template
+
+from ...data.spec import Run
+from ..assets import FOLDERS
+from ..scenes.node_lanes import belief_frames
+from ..scenes.packing import pack
+from ..scenes.palette import THEMES
+from ..scenes.scene import Cue, scene_of
+
+
+def page_bytes(*runs: Run, cue: Cue | None = None, pinned: Run | None = None) -> bytes:
+    """One run, or a race of several."""
+    dataset = runs[0].spec.dataset
+    beliefs: Sequence = [belief_frames(run) for run in runs] if dataset.task == "nodes" else []
+    scene = pack(scene_of(runs, cue or Cue(), pinned, beliefs))
+    template = (Path(__file__).parent / "page.html").read_text(encoding="utf-8")
+    page = Template(template, autoescape=True).render(
+        dataset=dataset,
+        themes=THEMES,
+        style=(FOLDERS["player"] / "player.css").read_text(encoding="utf-8"),
+        modules={"imports": _modules()},
+        plotly=_plotly(),
+        scene=_squeezed(scene),
+    )
+    return page.encode()
+
+
+def notebook_html(run: Run) -> str:
+    """The page in a frame of its own, which keeps its keys and styles from the notebook's."""
+    page = escape(page_bytes(run).decode())
+    look = 'title="Roundwise player" allowfullscreen style="width: 100%; height: 680px; border: 0"'
+    return f'<iframe {look} srcdoc="{page}"></iframe>'
+
+
+@cache
+def _modules() -> dict[str, str]:
+    """An import map of the player's scripts. A data URL has no folder, so imports become bare."""
+    modules = {}
+    for path in sorted(FOLDERS["player"].glob("*.js")):
+        source = re.sub(r'from "\./', 'from "player/', path.read_text(encoding="utf-8"))
+        modules[f"player/{path.name}"] = (
+            f"data:text/javascript;base64,{b64encode(source.encode()).decode()}"
+        )
+    return modules
+
+
+@cache
+def _plotly() -> str:
+    return _squeezed((FOLDERS["plotly"] / "plotly.min.js").read_bytes())
+
+
+def _squeezed(content: bytes) -> str:
+    return b64encode(gzip.compress(content, 6, mtime=0)).decode()

@@ -1,0 +1,7 @@
+"""The pages in the top bar."""
+
+#: Each page's title, by its name in links. The first is the home page.
+TITLES = {
+    "nodes": "Node prediction",
+    "features": "Feature learning",
+}

@@ -1,0 +1,60 @@
+"""The confusion matrix and each class's accuracy, up to the paused round."""
+
+import numpy as np
+import streamlit as st
+from sklearn.metrics import confusion_matrix
+
+from ..scenes.palette import class_colors
+from ..ui.plots import ink, labels, named_axis, plot
+from ..ui.text import prose
+from .showing import Showing
+
+_MOST_NUMBERED = 20
+
+
+def show(showing: Showing) -> None:
+    names, trace, rounds = showing.run.problem.classes, showing.run.trace, showing.round
+    if not rounds:
+        prose("Play or step to reveal some nodes.")
+        return
+    every = np.arange(len(names))
+    counts = confusion_matrix(trace.label[:rounds], trace.prediction[:rounds], labels=every)
+    seen = counts.sum(axis=1)
+    shares = counts / np.maximum(seen, 1)[:, None]
+    prose(f"Up to round {rounds:,}: {counts.trace():,} right, or {counts.trace() / rounds:.1%}.")
+    height = min(180 + 26 * len(names), 760)
+    rows = named_axis(names, autorange="reversed", title="Truth", showgrid=False, zeroline=False)
+    left, right = st.columns([3, 2])
+    with left:
+        matrix = {
+            "type": "heatmap",
+            "z": shares,
+            "text": np.where(counts > 0, counts.astype(str), ""),
+            "texttemplate": "%{text}" if len(names) <= _MOST_NUMBERED else "",
+            "hovertemplate": "%{z:.1%} of this row's class<extra></extra>",
+            "colorscale": [[0, "rgba(116, 112, 242, 0.07)"], [1, "rgba(116, 112, 242, 0.75)"]],
+            "textfont": {"color": ink(), "size": 13},
+            "zmin": 0,
+            "zmax": 1,
+            "xgap": 2,
+            "ygap": 2,
+            "showscale": False,
+        }
+        columns = named_axis(names, title="Predicted")
+        plot([matrix], key="confusion", height=height, xaxis=columns, yaxis=rows)
+    with right:
+        bars = {
+            "type": "bar",
+            "orientation": "h",
+            "x": shares.diagonal(),
+            "y": every,
+            "text": [
+                f"{right:,} of {all_:,}"
+                for right, all_ in zip(counts.diagonal(), seen, strict=True)
+            ],
+            "hovertext": labels(names),
+            "hovertemplate": "%{hovertext}: %{x:.1%}<extra></extra>",
+            "marker": {"color": class_colors(len(names))},
+        }
+        across = {"title": "Accuracy", "range": [0, 1], "tickformat": ".0%"}
+        plot([bars], key="class-accuracy", height=height, xaxis=across, yaxis=rows | {"title": ""})

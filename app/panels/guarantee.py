@@ -1,0 +1,121 @@
+"""Theorem 6 for this run, and its two terms across κ."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+import streamlit as st
+
+from ...data.spec import Run
+from ...engine.nodes.guarantee import across_kappa
+from ..scenes.palette import ACCENT, EXPECTED, GREY, GUARANTEE
+from ..scenes.promise import Promise
+from ..scenes.titles import dial_of, number
+from ..session import work
+from ..ui.plots import ink, plot
+from ..ui.text import notice, prose, small_print
+from .showing import Showing
+
+_KAPPAS = 19
+
+
+def show(showing: Showing) -> None:
+    run = showing.run
+    promise = Promise.of(run)
+    if promise is None:
+        baseline = run.trace.regret_total is None
+        prose("Theorem 6 is about the relaxation method only." if baseline else "Wait for the run.")
+        return
+    left, right = st.columns([2, 3], gap="large")
+    with left:
+        _theorem(run, promise)
+    with right:
+        _across(run, promise)
+
+
+def _theorem(run: Run, promise: Promise) -> None:
+    st.subheader("Theorem 6 on this run", anchor=False)
+    comparator = r"\text{unknown}" if promise.comparator is None else f"{promise.comparator:.3f}"
+    st.latex(
+        r"\frac{\mathbb{E}[\text{mistakes}]}{n} \le"
+        rf"\underbrace{{c \cdot d_H(y, F_\kappa)}}_{{\le\ {comparator}}} +"
+        rf"\underbrace{{\sqrt{{D^2 \operatorname{{trace}} M}} / n}}_{{{promise.regret:.3f}}}"
+    )
+    notice(promise.verdict)
+    summary = run.summary()
+    prose(
+        f"This run erred on {1 - summary['accuracy']:.3f} of its rounds. The distribution that it "
+        f"played expects {summary['played_error']:.3f}, and the paper's sampling from q expects "
+        f"{summary['expected_error']:.3f}."
+    )
+    prose(
+        f"The set F holds the labellings of roughness at most κ = {number(promise.kappa)}. The true "
+        f"labels have κ* = {number(promise.kappa_star)}."
+    )
+    if certificate := promise.certificate:
+        prose(
+            f"The certificate is a labelling of roughness {number(certificate.smoothness)} that "
+            f"differs from them on {certificate.differences:,} nodes, each charged "
+            f"c = {2 * promise.guessing:.2f}. Choose Certificate above the graph to see it."
+        )
+
+
+def _across(run: Run, promise: Promise) -> None:
+    dial = dial_of(run.spec)
+    assert dial is not None
+    kappas = sorted({*dial.steps(_KAPPAS), *filter(None, [promise.kappa_star])})
+    # The curve does not depend on where the slider stands, unless an adversary picks the labels.
+    key = ("across κ", run.spec.change(kappa=None), promise.kappa_star)
+    points = work.so_far(work.follow("across", key, lambda: _points(run, kappas)), 0.3) or []
+    st.subheader("What κ trades off", anchor=False)
+
+    def line(
+        name: str, values: list[Any], color: str, dash: str, width: float = 2
+    ) -> dict[str, Any]:
+        look = {"color": color, "dash": dash, "width": width}
+        x = [point.kappa for point in points]
+        return {"name": name, "x": x, "y": values, "mode": "lines", "line": look}
+
+    totals = [None if each.comparator is None else each.regret + each.comparator for each in points]
+    lines = [
+        line("regret term", [each.regret for each in points], ACCENT, "dash"),
+        line("comparator term", [each.comparator for each in points], "#e0529c", "longdash"),
+        line("their sum", totals, GUARANTEE, "solid", 3.5),
+        line("expected, sampling", [each.expected_error for each in points], EXPECTED, "dashdot"),
+        line("measured error", [each.error for each in points], ink(), "solid"),
+        line("guessing", [promise.guessing] * len(points), GREY, "dot"),
+    ]
+    marks = [("κ", promise.kappa, "solid"), ("κ*", promise.kappa_star, "dot")]
+    marks = [mark for mark in marks if mark[1] > 0]
+    upright = {"type": "line", "yref": "paper", "y0": 0, "y1": 1}
+    plot(
+        lines,
+        key="across-kappa",
+        height=380,
+        hovermode="x unified",
+        xaxis={
+            "type": "log",
+            "dtick": 1,
+            "title": "κ",
+            "range": np.log10([kappas[0], kappas[-1]]).tolist(),
+        },
+        yaxis={"title": "Share of the rounds", "range": [0, 2], "hoverformat": ".3f"},
+        shapes=[
+            upright | {"x0": at, "x1": at, "line": {"color": GREY, "dash": dash}}
+            for _, at, dash in marks
+        ],
+        annotations=[
+            {"text": name, "x": np.log10(at), "y": 1, "yref": "paper", "showarrow": False}
+            | {"xanchor": "left" if at == max(promise.kappa, promise.kappa_star) else "right"}
+            for name, at, _ in marks
+        ],
+    )
+    done = f"{len(points)} of {len(kappas)} runs done. " if len(points) < len(kappas) else ""
+    small_print(f"{done}A larger κ admits rougher labellings, and costs more regret.")
+
+
+def _points(run: Run, kappas: Sequence[float]) -> Iterator[list[Any]]:
+    points = []
+    for point in across_kappa(run.problem, run.trace, kappas):
+        points = [*points, point]
+        yield points

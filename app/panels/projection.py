@@ -1,0 +1,91 @@
+"""The sample, and the learner's vector before and after it is projected."""
+
+from typing import Any
+
+import numpy as np
+import streamlit as st
+
+from ...engine.arrays import Floats
+from ...engine.features.snapshot import Snapshot, snapshot
+from ...engine.graph import Graph
+from ..scenes.palette import NEGATIVE, POSITIVE
+from ..scenes.picture import picture_of
+from ..ui.plots import labels, plot
+from ..ui.text import prose, small_print
+from .showing import Showing
+
+_SIGNED = [[0, NEGATIVE], [0.5, "rgba(139, 147, 163, 0.1)"], [1, POSITIVE]]
+#: Off a grid, only the strongest entries are drawn, and the rest would be too faint to see.
+_MOST_DOTS = 3000
+
+
+def snapshot_of(showing: Showing) -> Snapshot | None:
+    run, rounds = showing.run, showing.round
+    return showing.compute("snapshot", lambda: snapshot(run.problem, run.trace, rounds), rounds)
+
+
+def show(showing: Showing) -> None:
+    problem, rounds = showing.run.problem, showing.round
+    if not rounds:
+        prose("Play or step to see a round's projection.")
+        return
+    state = snapshot_of(showing)
+    if state is None:
+        return
+    averaging = "gamma" in showing.run.trace.parameters
+    vectors = {
+        "The sample x": problem.train.x[problem.rows[rounds - 1]],
+        "The dual average z" if averaging else "Before projection": state.before,
+        "After the head step": state.after_head,
+        "The weights": state.weights,
+    }
+    shown = {title: vector for title, vector in vectors.items() if vector is not None}
+    prose(
+        f"Round {rounds:,}. Orange is positive and blue negative; each picture has its own scale."
+    )
+    for column, (title, vector) in zip(st.columns(len(shown)), shown.items(), strict=True):
+        with column:
+            st.subheader(title, anchor=False)
+            _draw(problem.graph, vector, title)
+            small_print(f"{np.count_nonzero(vector):,} nonzero, up to {np.abs(vector).max():.3g}")
+
+
+def _draw(graph: Graph, vector: Floats, key: str) -> None:
+    reach = float(np.abs(vector).max()) or 1.0
+    if graph.grid:
+        trace: dict[str, Any] = {
+            "type": "heatmap",
+            "z": vector.reshape(graph.grid).astype(np.float32),
+            "colorscale": _SIGNED,
+            "zmin": -reach,
+            "zmax": reach,
+            "showscale": False,
+            "hovertemplate": "row %{y}, column %{x}: %{z:.3g}<extra></extra>",
+        }
+        ranges = {}, {"autorange": "reversed"}
+    else:
+        picture = picture_of(graph)
+        values = vector[picture.nodes]
+        drawn = np.argsort(np.abs(values))[-_MOST_DOTS:]
+        drawn = drawn[values[drawn] != 0]
+        x, y = picture.scene["positions"][drawn].T
+        marker = {"color": values[drawn], "colorscale": _SIGNED, "cmin": -reach, "cmax": reach}
+        trace = {
+            "x": x,
+            "y": y,
+            "mode": "markers",
+            "marker": marker
+            | {"size": 2 + 8 * np.abs(values[drawn]) / reach, "line": {"width": 0}},
+            "text": labels(picture.scene["names"][slot] for slot in drawn),
+            "hovertemplate": "%{text}: %{marker.color:.3g}<extra></extra>",
+        }
+        ranges = {"range": [-1.05, 1.05]}, {"range": [1.05, -1.05]}
+    bare = {"visible": False, "constrain": "domain"}
+    plot(
+        [trace],
+        key=key,
+        height=310,
+        margin=dict.fromkeys("lrtb", 0),
+        xaxis=bare | ranges[0] | {"constraintoward": "left"},
+        yaxis=bare | ranges[1] | {"scaleanchor": "x"},
+    )

@@ -1,0 +1,45 @@
+"""What the server answers beside Streamlit's own routes."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+from starlette.responses import HTMLResponse, RedirectResponse, Response
+from starlette.routing import BaseRoute, Mount, Route
+from starlette.staticfiles import StaticFiles
+
+from .assets import FOLDERS, route
+from .pages import TITLES
+
+_RECHECK = {"Cache-Control": "no-cache"}
+
+
+class _Scripts(StaticFiles):
+    """Files that a browser checks before reuse, so that an upgrade never meets an old script."""
+
+    def file_response(self, *arguments: Any, **options: Any) -> Response:
+        response = super().file_response(*arguments, **options)
+        response.headers.update(_RECHECK)
+        return response
+
+
+def routes(base_path: str) -> list[BaseRoute]:
+    root = f"/{base_path.strip('/')}".rstrip("/")
+    # Opened at /features, Streamlit's page first looks for its server under that path, and logs
+    # two errors. Telling it where the server is spares both.
+    server = f"window.__streamlit = {{ BACKEND_BASE_URL: location.origin + {json.dumps(root)} }}"
+    index = (Path(st.__file__).parent / "static" / "index.html").read_text(encoding="utf-8")
+    index = index.replace("<head>", f"<head><script>{server}</script>", 1)
+    home, *others = TITLES
+    return [
+        Route(f"{root}/{home}", lambda request: RedirectResponse(f"{root}/?{request.url.query}")),
+        *(
+            Route(f"{root}/{page}", lambda _: HTMLResponse(index, headers=_RECHECK))
+            for page in others
+        ),
+        *(
+            Mount(route(base_path, name), _Scripts(directory=path))
+            for name, path in FOLDERS.items()
+        ),
+    ]

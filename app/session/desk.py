@@ -1,0 +1,50 @@
+"""What one visitor has set up on the node page or the feature page."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from ...data.catalog import CATALOG
+from ...data.dataset import Dataset
+from ...data.spec import Spec
+
+VIEWS = ("run", "beliefs", "certificate")
+
+
+@dataclass
+class Desk:
+    """The widgets, the link and the player all show this, and all write back to it.
+
+    Attributes
+    ----------
+    rivals
+        The other lanes of a race, each as a method and the parameters set for it.
+    pinned
+        The run drawn as a ghost curve.
+    round, node, view
+        Where the player last paused, the node chosen in it, and its view of the graph.
+    start
+        Where the player opens. It stays put while the player lives, so that pausing does not
+        send the scene again. None asks for it to be taken from ``round``.
+    tour
+        The name of the guided tour on show.
+    """
+
+    spec: Spec
+    rivals: tuple[dict[str, Any], ...] = ()
+    pinned: Spec | None = None
+    round: int | None = None
+    node: int | None = None
+    view: str = VIEWS[0]
+    start: int | None = None
+    tour: str | None = None
+
+    @property
+    def specs(self) -> list[Spec]:
+        """The spec of each lane. Rivals share the first lane's data, order and seed."""
+        own = self.spec.task.methods[self.spec.method].parameters
+        stream = self.spec.change(**{parameter.name: None for parameter in own})
+        return [self.spec, *(stream.change(**rival) for rival in self.rivals)]
+
+
+def default_dataset(task: str) -> Dataset:
+    return next(dataset for dataset in CATALOG.values() if dataset.task == task)

@@ -1,0 +1,113 @@
+"""A desk as the query of a link, and back. Every value passes the sliders' own validation."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from ...data.catalog import CATALOG
+from ...data.dataset import Dataset
+from ...data.spec import Spec
+from ...engine.errors import InputError
+from ...engine.parameters import SEED, Choice, Number, Parameter
+from ..scenes.scene import MOST_LANES
+from .desk import VIEWS, Desk, default_dataset
+
+Query = Mapping[str, Sequence[str]]
+
+_PLAYER = (
+    Number(name="round", label="Round", help="The paused round.", low=0, high=1e9, integer=True),
+    Number(name="node", label="Node", help="The chosen node.", low=0, high=1e9, integer=True),
+    Choice(name="view", label="View", help="The graph's view.", options={v: v for v in VIEWS}),
+)
+
+
+def query_of(desk: Desk) -> dict[str, list[str]]:
+    """Defaults are written out too, so that a link keeps its meaning if they ever change."""
+    spec = desk.spec
+    player = {"round": desk.round, "node": desk.node, "tour": desk.tour}
+    player["view"] = None if desk.view == VIEWS[0] else desk.view
+    single = {"dataset": spec.dataset.name} | _whole(spec) | player
+    query = {name: [text_of(value)] for name, value in single.items() if value is not None}
+    if desk.rivals:
+        query["vs"] = [_joined(rival) for rival in desk.rivals]
+    if desk.pinned:
+        query["pin"] = [_joined(_whole(desk.pinned))]
+    return query
+
+
+def desk_from(query: Query, task: str, own: Mapping[str, Dataset]) -> tuple[Desk, list[str]]:
+    """The desk that a link describes, and a notice for each value that fell back to its default."""
+    notices: list[str] = []
+    fields = {name: values[-1] for name, values in query.items() if name not in ("vs", "pin")}
+    dataset = _dataset(fields.pop("dataset", None), task, own, notices)
+    tour = fields.pop("tour", None)
+    player = _take(_PLAYER, fields, notices)
+    desk = Desk(_spec(dataset, fields, notices), tour=tour, **player)
+    for text in query.get("vs", [])[: MOST_LANES - 1]:
+        rival = _spec(dataset, _split(text), notices)
+        names = [parameter.name for parameter in rival.task.methods[rival.method].parameters]
+        settings = {name: value for name, value in rival.settings if name in names}
+        desk.rivals += ({"method": rival.method} | settings,)
+    for text in query.get("pin", [])[-1:]:
+        desk.pinned = _spec(dataset, _split(text), notices)
+    return desk, notices
+
+
+def text_of(value: Any) -> str:
+    """A value as links and flags write it. It parses back exactly.
+
+    >>> text_of(2708.0), text_of(0.1), text_of(True)
+    ('2708', '0.1', 'true')
+    """
+    if isinstance(value, bool):
+        return str(value).lower()
+    return str(value).removesuffix(".0") if isinstance(value, float) else str(value)
+
+
+def _whole(spec: Spec) -> dict[str, Any]:
+    return {"method": spec.method, "seed": spec.seed} | spec.values()
+
+
+def _dataset(
+    name: str | None, task: str, own: Mapping[str, Dataset], notices: list[str]
+) -> Dataset:
+    default = default_dataset(task)
+    found = default if name is None else own.get(name) or CATALOG.get(name.lower())
+    if found and found.task == task:
+        return found
+    if str(name).startswith("own-"):
+        notices.append("Uploaded data stays with its visit, not in a link. Upload it again.")
+    else:
+        notices.append(f"This page has no dataset {str(name)[:40]!r}, so it shows {default.name}.")
+    return default
+
+
+def _spec(dataset: Dataset, fields: dict[str, str], notices: list[str]) -> Spec:
+    bare = Spec(dataset, **_take([Spec(dataset).task.method, SEED], fields, notices))
+    spec = bare.change(**_take(bare.declared, fields, notices))
+    if fields:
+        unused = ", ".join(repr(name[:40]) for name in list(fields)[:5])
+        notices.append(f"The link's {unused} does not apply to this run, and is left out.")
+    return spec
+
+
+def _take(
+    parameters: Iterable[Parameter], fields: dict[str, str], notices: list[str]
+) -> dict[str, Any]:
+    """Remove these parameters from ``fields``, and return the values that pass."""
+    values = {}
+    for parameter in parameters:
+        if parameter.name in fields:
+            try:
+                values[parameter.name] = parameter.parse(fields.pop(parameter.name))
+            except InputError as error:
+                notices.append(f"In the link, {error} The default is used.")
+    return values
+
+
+def _joined(values: Mapping[str, Any]) -> str:
+    return ",".join(f"{name}:{text_of(value)}" for name, value in values.items())
+
+
+def _split(text: str) -> dict[str, str]:
+    pairs = (pair.partition(":") for pair in text.split(","))
+    return {name: value for name, _, value in pairs}

@@ -1,0 +1,44 @@
+"""One visitor's state, which no other visitor can reach."""
+
+from dataclasses import dataclass, field
+from typing import Any, NoReturn
+
+import streamlit as st
+
+from ...data.dataset import Dataset
+from .desk import Desk
+
+#: A visit keeps this many uploaded datasets; the oldest makes way.
+MOST_OWN = 4
+
+
+@dataclass
+class Visit:
+    """``desks`` are by task, ``own`` by dataset name. ``page`` is the page last drawn."""
+
+    desks: dict[str, Desk] = field(default_factory=dict)
+    own: dict[str, Dataset] = field(default_factory=dict)
+    notices: list[str] = field(default_factory=list)
+    page: str | None = None
+    pages: dict[str, Any] = field(default_factory=dict)
+
+    def place(self, desk: Desk) -> None:
+        """Make ``desk`` the one for its task, and offer its dataset there if it is an upload."""
+        dataset = desk.spec.dataset
+        self.desks[dataset.task] = desk
+        self.notices = []
+        if dataset.own:
+            others = [each for each in self.own.values() if each != dataset]
+            self.own = {each.name: each for each in [*others, dataset][-MOST_OWN:]}
+
+    def open(self, desk: Desk) -> NoReturn:
+        """Go to the page that plays ``desk``."""
+        self.place(desk)
+        self.go(desk.spec.dataset.task)
+
+    def go(self, page: str, **query: str) -> NoReturn:
+        st.switch_page(self.pages[page], query_params=query)
+
+
+def visit() -> Visit:
+    return st.session_state.setdefault("visit", Visit())

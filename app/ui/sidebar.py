@@ -1,0 +1,78 @@
+"""The sidebar of a run page: the dataset, the method and their parameters."""
+
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from ...data.catalog import CATALOG
+from ...data.spec import Spec
+from ...engine.errors import InputError
+from ...engine.parameters import SEED, Choice, Parameter
+from ..session.desk import Desk
+from ..session.visit import visit
+from .controls import control
+from .text import small_print
+
+
+def dataset_controls(desk: Desk) -> None:
+    """The choice of dataset. It needs no download, so it works when one has failed."""
+    current = desk.spec.dataset
+    offered = {
+        name: dataset
+        for name, dataset in (CATALOG | visit().own).items()
+        if dataset.task == current.task
+    }
+    choice = Choice(
+        name="dataset",
+        label="Dataset",
+        help="The data to learn from. Some are downloaded on first use; add yours under Your data.",
+        options={name: dataset.title for name, dataset in offered.items()},
+    )
+
+    def switch(name: str) -> None:
+        visit().place(Desk(Spec(offered[name], desk.spec.method, desk.spec.seed)))
+
+    control(choice, current.name, switch, key=f"{current.task}-dataset")
+    small_print(current.about)
+
+
+def parameter_controls(desk: Desk, kappa_star: float | None) -> None:
+    spec = desk.spec
+    method = spec.task.methods[spec.method]
+    values = spec.values() | {"method": spec.method, "seed": spec.seed}
+    fitted = {parameter.name: parameter for parameter in spec.parameters()}
+    declared = (*method.parameters, *spec.dataset.parameters, *spec.task.shared)
+    ordered = [spec.task.method, *(fitted[parameter.name] for parameter in declared), SEED]
+
+    def change(name: str, value: Any) -> None:
+        visit().notices.clear()
+        # A widget of the method just left can still report in.
+        with suppress(InputError):
+            desk.spec = desk.spec.change(**{name: value})
+
+    def draw(parameter: Parameter) -> None:
+        name = parameter.name
+        mark = ("κ*", kappa_star) if name == "kappa" and kappa_star is not None else None
+        key = f"{spec.dataset.task}-{name}"
+        control(parameter, values[name], partial(change, name), key=key, mark=mark)
+
+    for parameter in ordered:
+        if not parameter.advanced:
+            draw(parameter)
+    with st.expander("Advanced"):
+        for parameter in ordered:
+            if parameter.advanced:
+                draw(parameter)
+        st.button(
+            "Reset to defaults",
+            help="Puts every parameter back, and keeps the dataset and the method.",
+            on_click=lambda: setattr(desk, "spec", Spec(spec.dataset, spec.method)),
+        )
+
+
+def credit(desk: Desk) -> None:
+    dataset = desk.spec.dataset
+    if dataset.credit:
+        small_print(f"Data: {dataset.credit.rstrip('.')}. {dataset.terms}")

@@ -1,0 +1,157 @@
+"""A real dashboard process, and a real Chromium page on it. Benchmarks use these too."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import threading
+import urllib.request
+from contextlib import contextmanager
+from pathlib import Path
+from urllib.parse import parse_qs, urlsplit
+
+from playwright.sync_api import expect, sync_playwright
+
+COMMAND = str(Path(sys.executable).with_name("roundwise"))
+#: Generous, since a first run compiles the kernels.
+PATIENCE_MS = 120_000
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+class Server:
+    """``roundwise`` serving on loopback, as a context manager."""
+
+    def __init__(self, home, *flags, command=COMMAND, cwd=None, port=None, **environment):
+        self.port = port or free_port()
+        self.origin = f"http://127.0.0.1:{self.port}"
+        self.log = []
+        self._launch = [command, "--no-browser", "--port", str(self.port), *flags]
+        self._environment = os.environ | {"ROUNDWISE_HOME": str(home)} | environment
+        self._cwd = cwd
+
+    def start(self):
+        self.process = subprocess.Popen(
+            self._launch, env=self._environment, cwd=self._cwd, stderr=subprocess.PIPE, text=True
+        )
+        for line in self.process.stderr:
+            self.log.append(line)
+            if line.startswith("Roundwise is at"):
+                self.url = line.split()[3].rstrip("/")
+                break
+        else:
+            raise RuntimeError("".join(self.log))
+        threading.Thread(target=self.log.extend, args=[self.process.stderr], daemon=True).start()
+        urllib.request.urlopen(f"{self.url}/_stcore/health", timeout=60).close()
+        return self
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+
+    def __enter__(self):
+        return self.start()
+
+    def __exit__(self, *_):
+        self.kill()
+
+
+@contextmanager
+def chromium(*flags):
+    """The Chromium named by CHROMIUM or found on the path, or else Playwright's own."""
+    path = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("google-chrome")
+    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=path, args=[*quiet, *flags])
+        yield browser
+        browser.close()
+
+
+class Visitor:
+    """One browser profile with one page. It notes console errors and requests to other hosts."""
+
+    def __init__(self, browser, url, **options):
+        options = {"viewport": {"width": 1366, "height": 768}} | options
+        self.context = browser.new_context(**options)
+        self.context.set_default_timeout(PATIENCE_MS)
+        self.page = self.context.new_page()
+        self.url, self.errors, self.outside = url, [], []
+        self.page.on("pageerror", lambda error: self.errors.append(str(error)))
+        self.page.on("console", lambda said: said.type == "error" and self.errors.append(said.text))
+        self.context.on("request", self._note)
+
+    def _note(self, request):
+        target = urlsplit(request.url)
+        if target.scheme.startswith("http") and target.netloc != urlsplit(self.url).netloc:
+            self.outside.append(request.url)
+
+    def open(self, path="", ready=".rw-plot svg"):
+        self.page.goto(f"{self.url}/{path}")
+        self.page.locator(f"{ready}, [data-testid=stException]").first.wait_for()
+        self.settle()
+        return self
+
+    def settle(self):
+        """Wait for the server to finish the page, and check that it raised nothing."""
+        self.page.locator("[data-test-script-state=notRunning]").wait_for()
+        assert self.page.get_by_test_id("stException").all_inner_texts() == []
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name, exact=True)
+
+    @property
+    def scrubber(self):
+        return self.page.get_by_role("slider", name="Round", exact=True)
+
+    @property
+    def round(self):
+        return int(self.scrubber.input_value())
+
+    @property
+    def sentence(self):
+        return self.page.locator(".rw-sentence")
+
+    @property
+    def query(self):
+        return parse_qs(urlsplit(self.page.evaluate("location.href")).query)
+
+    def wait_for_query(self, name, value):
+        read = "([name, value]) => new URLSearchParams(location.search).get(name) === value"
+        self.page.wait_for_function(read, arg=[name, None if value is None else str(value)])
+        self.settle()
+
+    def scrub(self, round_number):
+        """Go to a round, and wait until the server knows."""
+        self.scrubber.fill(str(round_number))
+        self.wait_for_query("round", round_number)
+
+    def slider(self, key):
+        return self.page.locator(f".st-key-{key}").get_by_role("slider")
+
+    def choose(self, key, title):
+        """Pick an option of the select box with this key."""
+        box = self.page.locator(f".st-key-{key}").get_by_role("combobox")
+        box.click()
+        box.fill(title)
+        self.page.get_by_role("option", name=title).first.click()
+
+    def tab(self, name):
+        tab = self.page.get_by_role("tab", name=name)
+        tab.click()
+        expect(tab).to_have_attribute("aria-selected", "true")
+        return self.page.get_by_role("tabpanel")
+
+    def download(self, name):
+        """Press a download button, and return the file's bytes."""
+        with self.page.expect_download() as started:
+            self.page.get_by_role("button", name=name).click()
+        return started.value.path().read_bytes()
+
+    def picture(self):
+        """The pixels of every canvas of the graph."""
+        read = "canvases => canvases.map(canvas => canvas.toDataURL())"
+        return self.page.locator(".rw-stage canvas").evaluate_all(read)
