@@ -19,9 +19,12 @@ from .table import Table, flags, overfull
 
 # In order of trust: names hold commas more often than tabs. A space stands for any white space.
 _SEPARATORS = "\t;,| "
-_PREAMBLE = re.compile(rb'(?:(?:[#%]+(?:[ \t][^\n]*)?|"?sep=."?|```\w*|[ \t]*)\r?\n)*+')
+_GCT_SIZES = rb"(?:#1\.2\s+\d+\t\d+\t*\r?\n)?"
+_PREAMBLE = re.compile(
+    _GCT_SIZES + rb'(?:(?:[#%]+(?:[ \t][^\n]*)?|"?sep=."?|```\w*|[ \t]*)\r?\n)*+'
+)
 _NETWORKX_DATA = re.compile(rb" \{(?:'weight': ([^,}\n]*))?\}(?=\r?$)", re.MULTILINE)
-_CELLS_AT_ONCE = 1_000_000
+_CELLS_AT_ONCE = 100_000
 
 
 def read_delimited(file: Upload) -> Table:
@@ -131,7 +134,7 @@ def _blocks(name: str, content: bytes, separator: str, width: int) -> Iterator[A
             na_filter=False,
             skipinitialspace=True,
             low_memory=False,
-            chunksize=max(_CELLS_AT_ONCE // width, 50),
+            chunksize=max(_CELLS_AT_ONCE // width, 100),
         ) as chunks:
             for chunk in chunks:
                 yield chunk.to_numpy()

@@ -46,7 +46,8 @@ def table_network(table: Table, choices: GraphChoices, preview: Preview) -> Netw
         place = table.locate(int(table.rows[whole.argmin()]))
         note(f"Took no edge from {counted((~whole).sum(), 'row')} with an empty end, from {place}.")
         table, edges = table.keep(whole), edges[whole]
-    weights = np.ones(len(edges)) if weight is None else table.numbers([weight], "weight")[:, 0]
+    ones = np.broadcast_to(1.0, len(edges))
+    weights = ones if weight is None else table.numbers([weight], "weight")[:, 0]
     return Network(table.name, names, edges, weights)
 
 

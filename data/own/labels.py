@@ -10,6 +10,7 @@ import pandas as pd
 from ...engine.arrays import Ints
 from ...engine.errors import InputError
 from ...engine.graph import Graph
+from ...engine.nodes.problem import UNLABELLED
 from .classes import has_label, number_classes, usual_label_column
 from .files import Upload, open_file
 from .frames import frame_table
@@ -53,7 +54,7 @@ class NodeRows:
 
     def labels(self, n: int, unlabelled: str | None, preview: Preview) -> tuple[Ints, Ints, list]:
         """Each node's label, the labelled nodes in the table's order, and the classes."""
-        labels = np.full(n, -1)
+        labels = np.full(n, UNLABELLED)
         if self.label is None:
             return labels, labels[:0], []
         note = preview.noting(self.table.name)

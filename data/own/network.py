@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+import pyarrow
 
 from ...engine.arrays import Bools, Floats, Ints
 from ...engine.errors import InputError
@@ -56,6 +57,8 @@ class Network:
                 f"{self.title}: the edge {self._examples(~finite, 1)} has the weight "
                 f"{self.weights[~finite][0]}. Give it a finite number, or remove it."
             )
+        # Arrow would keep the memory of the text just read, and building is the peak.
+        pyarrow.default_memory_pool().release_unused()
         graph = Graph.from_edges(self.edges, self.weights, names=self.names)
         if not graph.n_edges:
             raise InputError(
@@ -101,6 +104,8 @@ def number_names(title: str, cells: pd.Series, note: Callable[[str], None]) -> t
     Only two encodings of the same letters are merged. Other likenesses get a note.
     """
     codes, found = cells.array.factorize()
+    codes = codes.astype(np.int32)
+    pyarrow.default_memory_pool().release_unused()
     check_limit(title, len(found) - 1, "nodes")
     distinct = pd.Series(found, dtype=TEXT)
     names: list[str] = distinct.tolist()

@@ -8,7 +8,7 @@ import numpy as np
 
 from ...engine.errors import InputError
 from ...engine.graph import Graph
-from ...engine.nodes.problem import NodeProblem
+from ...engine.nodes.problem import UNLABELLED, NodeProblem
 from ..dataset import Dataset
 from .classes import checked_class, class_key, usual_label_column
 from .graphs import read_network
@@ -80,7 +80,7 @@ def _read(source: Any, label_source: Any, choices: NodeChoices, preview: Preview
     title, graph, described = _describe(source, label_source, choices, preview)
     n = graph.n_nodes
     rows = described[-1] if described else None
-    labels, listed, found = np.full(n, -1), np.arange(0), []
+    labels, listed, found = np.full(n, UNLABELLED), np.arange(0), []
     if rows is not None:
         labels, listed, found = rows.labels(n, choices.unlabelled, preview)
     preview.classes = tuple(found)

@@ -118,6 +118,7 @@ def _by_rows(
         for at in np.flatnonzero(table.holds_numbers()).tolist()
         if at != listing and header_key(table.columns[at]) not in _ANNOTATIONS
     ]
+    check_limit(table.name, len(columns), "samples")
     if not columns:
         raise InputError(f"{table.name} has no column of numbers. Give each sample a column.")
     if skipped := [

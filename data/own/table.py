@@ -92,7 +92,12 @@ class Table:
 
     def block(self, columns: Iterable[int]) -> pd.Series:
         """The cells of ``columns``, row after row."""
-        places = self.rows[:, None] * np.int32(self.width) + np.fromiter(columns, dtype=np.int32)
+        wanted = np.fromiter(columns, dtype=np.int32)
+        unbroken = len(self) and (np.diff(self.rows) == 1).all()
+        if unbroken and np.array_equal(wanted, np.arange(self.width)):
+            start = int(self.rows[0]) * self.width
+            return pd.Series(self.cells.array[start : start + len(self) * self.width], copy=False)
+        places = self.rows[:, None] * np.int32(self.width) + wanted
         return pd.Series(self.cells.array.take(places.ravel()))
 
     def column(self, column: int) -> pd.Series:
