@@ -90,7 +90,8 @@ def _graphml_lines(run: "Run") -> Iterator[str]:
         yield f'<key id="d{key}" for="node" attr.name={quoteattr(name)} attr.type="{kind}"/>\n'
     yield '<key id="w" for="edge" attr.name="weight" attr.type="double"/>\n'
     yield '<graph edgedefault="undirected">\n'
-    ids, forecasts = [quoteattr(name) for name in graph.names], table.itertuples(index=False)
+    ids = [quoteattr(name) for name in graph.names]
+    forecasts = iter(table.itertuples(index=False))
     for node, label in enumerate(problem.labels.tolist()):
         values = [(0, problem.classes[label])] if label >= 0 else [*enumerate(next(forecasts), 1)]
         values += enumerate((each[node] for each in problem.attributes.values()), first_attribute)

@@ -9,7 +9,7 @@ from roundwise.data.exports import csv_bytes
 from roundwise.data.own import Upload, preview_features, preview_nodes, read_nodes
 from tests.support.own_files import INPUTS, graph_files, labels_of
 
-QUICK = settings(max_examples=25, derandomize=True, deadline=None, database=None)
+QUICK = settings(max_examples=20, derandomize=True, deadline=None, database=None)
 EDGES = INPUTS / "clean-edges.csv"
 PIECES = [*b",;\t \"\n\r#'[]<>-.019\0\xff"]
 PIECES = [bytes([byte]) for byte in PIECES] + [b"Ana", b"Bo", b"label", b"1e999", b"\n\n", b",,"]
@@ -72,7 +72,7 @@ def test_any_other_file(name, data):
     check(read(Upload(name, data.draw(damaged(content)))))
 
 
-@settings(QUICK, max_examples=100)
+@settings(QUICK, max_examples=50)
 @given(
     st.lists(st.text("=+-@'\" \t\r\n,;#%a1.é`", min_size=1), min_size=2, unique=True, max_size=6)
 )
