@@ -16,6 +16,7 @@ from ..parameters import SEED, Choice, Parameter, settle
 from .frames import Frame, pack
 from .learners import LEARNERS
 from .learners.base import DivergenceError
+from .learners.steps import Spread
 from .losses import LOSSES
 from .problem import FeatureProblem
 from .projections import PROJECTIONS
@@ -39,7 +40,8 @@ def parameters_of(
         raise InputError("The logistic loss needs two classes. For this target, use squared.")
     tuned = dict(problem.defaults.get(method, {}))
     chosen = {name: value for name, value in given.items() if value is not None}
-    declared = LEARNERS[method].declared(problem.graph, tuned | chosen | {"loss": loss})
+    spread = Spread.of(problem) if loss == "squared" else Spread()
+    declared = LEARNERS[method].declared(problem.graph, tuned | chosen | {"loss": loss}, spread)
     if loss != natural:
         # A step that was tuned for the logistic loss may well diverge under the squared loss.
         tuned = {name: tuned[name] for name in tuned.keys() - {"gamma", "step_size"}}

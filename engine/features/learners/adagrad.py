@@ -1,18 +1,14 @@
 """AdaGrad, in its dual-averaging form with an ℓ1 penalty (Duchi, Hazan and Singer, 2011)."""
 
-from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
 from ...arrays import Floats
-from ...graph import Graph
 from ...parameters import Number
 from ..settings import FORGETTING, L1, STEP_SIZE
 from .base import Learner
 from .dual_averaging import FadingSum
-from .steps import steady_gamma
 from .thresholds import soft_threshold
 
 DELTA = Number(
@@ -35,10 +31,6 @@ class AdaGrad(Learner):
     title = "AdaGrad"
     about = "Like ℓ1-RDA, with a step for each feature that shortens as its gradients add up."
     parameters = (replace(STEP_SIZE, default=0.03), L1, DELTA, FORGETTING)
-
-    @classmethod
-    def steady(cls, graph: Graph, settings: Mapping[str, Any]) -> Mapping[str, float]:
-        return {"step_size": float(f"{1 / steady_gamma(graph, settings):.1g}")}
 
     def start(self) -> None:
         self.gradients = FadingSum(len(self.weights), self.settings["forgetting"])

@@ -2,12 +2,10 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
 from ...arrays import Floats
-from ...graph import Graph
 from ..settings import STEP_SIZE
 from .base import Learner
 
@@ -23,9 +21,9 @@ class Adam(Learner):
     parameters = (replace(STEP_SIZE, default=0.001),)
 
     @classmethod
-    def steady(cls, graph: Graph, settings: Mapping[str, Any]) -> Mapping[str, float]:
-        # Adam's steps never shorten, and the noise that they leave in a score grows as ηp.
-        return {"step_size": float(f"{min(0.4 / graph.n_nodes, 0.02):.1g}")}
+    def steady(cls, gamma: float) -> Mapping[str, float]:
+        # Adam's steps do not shorten with √t, so they must be short from the start.
+        return {"step_size": 0.05 / gamma}
 
     def start(self) -> None:
         self.mean = np.zeros_like(self.weights)

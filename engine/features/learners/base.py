@@ -11,11 +11,12 @@ from numpy.typing import ArrayLike
 from ...arrays import Floats, Ints
 from ...errors import InputError
 from ...graph import Graph
-from ...parameters import Parameter, settle
+from ...parameters import Number, Parameter, settle
 from ..losses import LOSSES
 from ..problem import check_numbers
 from ..projections import Projection, Support, make_projection
 from ..settings import ITERATE, LOSS
+from .steps import Spread
 
 # A squared-loss score this many times the largest target so far is taken as divergence.
 DIVERGED = 1e4
@@ -52,7 +53,7 @@ class Learner:
         self, graph: Graph, *, groups: Mapping[str, Ints] | None = None, **parameters: object
     ) -> None:
         self.graph, self.groups = graph, groups or {}
-        self.settings = settle(self.declared(graph, parameters), parameters)
+        self.settings = settle(self.declared(graph, parameters, Spread()), parameters)
         self.rounds = 0
         self.weights: Floats = np.zeros(graph.n_nodes + 1)
         self.before: Floats | None = None
@@ -68,17 +69,26 @@ class Learner:
         self.start()
 
     @classmethod
-    def declared(cls, graph: Graph, given: Mapping[str, Any]) -> tuple[Parameter, ...]:
-        """Every parameter, with defaults for standardised features and the values ``given``."""
+    def declared(
+        cls, graph: Graph, given: Mapping[str, Any], spread: Spread
+    ) -> tuple[Parameter, ...]:
+        """Every parameter, with defaults for such features and for the values ``given``."""
         declared = [parameter.on(graph) for parameter in (*cls.parameters, LOSS, ITERATE)]
         settings = settle(declared, {p.name: given.get(p.name) for p in declared})
-        steady = cls.steady(graph, settings) if settings["loss"] == "squared" else {}
-        return tuple(replace(p, default=steady.get(p.name, p.default)) for p in declared)
+        if settings["loss"] != "squared":
+            return tuple(declared)
+        steady = cls.steady(spread.steady_gamma(graph.n_nodes, settings.get("sparsity")))
+        return tuple(
+            replace(p, default=min(max(float(f"{steady[p.name]:.2g}"), p.low), p.high))
+            if isinstance(p, Number) and p.name in steady
+            else p
+            for p in declared
+        )
 
     @classmethod
-    def steady(cls, graph: Graph, settings: Mapping[str, Any]) -> Mapping[str, float]:
-        """Defaults for the squared loss, under which too long a step diverges."""
-        return {}
+    def steady(cls, gamma: float) -> Mapping[str, float]:
+        """Defaults for the squared loss, given the γ at which dual averaging would converge."""
+        return {"gamma": gamma, "step_size": 1 / gamma}
 
     def start(self) -> None:
         """Set up the method's own state."""

@@ -1,15 +1,11 @@
 """Dual averaging: the weights are a function of the mean of all gradients so far."""
 
 import math
-from collections.abc import Mapping
-from typing import Any
 
 import numpy as np
 
 from ...arrays import Floats
-from ...graph import Graph
 from .base import Learner
-from .steps import steady_gamma
 
 
 class FadingSum:
@@ -37,10 +33,6 @@ class DualAveraging(Learner):
     """
 
     remedy = "Raise gamma (γ)"
-
-    @classmethod
-    def steady(cls, graph: Graph, settings: Mapping[str, Any]) -> Mapping[str, float]:
-        return {"gamma": steady_gamma(graph, settings)}
 
     def start(self) -> None:
         self.gradients = FadingSum(len(self.weights), self.settings["forgetting"])

@@ -1,14 +1,10 @@
 """Stochastic iterative hard thresholding (Nguyen, Needell and Woolf, 2017)."""
 
 import math
-from collections.abc import Mapping
-from typing import Any
 
 from ...arrays import Floats
-from ...graph import Graph
 from ..settings import SPARSITY, STEP_SIZE
 from .base import Learner
-from .steps import steady_gamma
 from .thresholds import keep_largest
 
 
@@ -19,10 +15,6 @@ class StoIHT(Learner):
     title = "StoIHT"
     about = "Steps against the newest gradient alone, then keeps the s largest weights."
     parameters = (STEP_SIZE, SPARSITY)
-
-    @classmethod
-    def steady(cls, graph: Graph, settings: Mapping[str, Any]) -> Mapping[str, float]:
-        return {"step_size": float(f"{0.5 / steady_gamma(graph, settings):.1g}")}
 
     def update(self, gradient: Floats) -> None:
         step = self.settings["step_size"] / math.sqrt(self.rounds)

@@ -1,6 +1,7 @@
 """The best subtrees of a forest when its edges have a price.
 
 Forests come as ``spanning_forest`` returns them: by place, with children before parents.
+A choice of subtrees costs the sum of its edges' costs, and 1 for each subtree.
 """
 
 import numpy as np
@@ -36,7 +37,7 @@ def candidates(
     for index in range(len(nodes)):
         placed[index] = rewards[nodes[index]]
     large, large_reward, large_cost, large_price = np.empty(0, np.int32), 0.0, 0.0, 0.0
-    small_reward, small_cost, stride = 1.0, 0.0, FIRST_STRIDE
+    small_reward, small_cost, stride = 1.0, 1.0, FIRST_STRIDE
     for attempt in range(MOST_PRICES):
         chosen, reward, cost = _best_pieces(placed, parents, costs, price, pieces)
         if len(large) and reward - small_reward <= price * (cost - small_cost) + 1e-12 * reward:
@@ -68,17 +69,19 @@ def _best_pieces(
 ) -> tuple[Ints, float, float]:
     """The best choice at ``price``, with its reward and its cost.
 
-    For one piece this is exact. For more, a fee for each piece is bisected until no more than
-    ``pieces`` pay for themselves.
+    For one piece this is exact. For more, the fee for each piece is bisected, upwards from the
+    price of one edge, until no more than ``pieces`` pay for themselves.
     """
+    # A root's infinite cost must outweigh a price of zero too.
+    price = max(price, 1e-100)
     best, best_reward, best_cost, _ = _choose(rewards, parents, costs, price, np.inf, pieces)
-    low, high = 0.0, best_reward - price * best_cost
-    for _ in range(MOST_FEES if pieces > 1 else 0):
-        fee = high / 8 if low == 0 else np.sqrt(low * high)
+    low, high = price, best_reward - price * (best_cost - 1)
+    for attempt in range(MOST_FEES if pieces > 1 else 0):
+        fee = np.sqrt(low * high) if attempt else price * (1 + 1e-9)
         chosen, reward, cost, opened = _choose(rewards, parents, costs, price, fee, pieces)
         if reward - price * cost >= best_reward - price * best_cost:
             best, best_reward, best_cost = chosen, reward, cost
-        if opened == pieces:
+        if opened == pieces or (opened < pieces and not attempt):
             break
         if opened > pieces:
             low = fee
@@ -98,8 +101,6 @@ def _choose(
     """
     n = len(rewards)
     gains = np.zeros(n + 1)
-    # A root's infinite cost must outweigh a price of zero too.
-    price = max(price, 1e-300)
     top, top_gain = 0, -1.0
     for place in range(n):
         gain = gains[place] = gains[place] + rewards[place]
@@ -137,5 +138,5 @@ def _choose(
             chosen[kept] = entry
             kept += 1
             reward += rewards[place]
-            cost += costs[place] if entry >= 0 else 0.0
+            cost += costs[place] if entry >= 0 else 1.0
     return chosen[:kept], float(reward), float(cost), opened

@@ -1,0 +1,39 @@
+"""What GraphDA achieves on the 26-pixel shape, with the dataset's own defaults."""
+
+import numpy as np
+import pytest
+
+from roundwise.data.catalog import find_dataset
+from roundwise.engine.features import run_features
+from tests.oracles.features import as_networkx, count_trees, frame
+
+
+@pytest.mark.parametrize("projection", ["tree", "pcst"])
+def test_graphda_finds_the_shape_through_connected_supports(projection):
+    accuracy, f1 = [], []
+    network = as_networkx(find_dataset("grid-26").load().graph)
+    for seed in range(10):
+        trace = run_features(find_dataset("grid-26").load(seed=seed), projection=projection)
+        assert trace.frames.rounds.tolist() == list(range(1, 401))
+        for index in range(400):
+            nodes, _, parents = frame(trace.frames, index)
+            assert len(nodes) <= 1.1 * trace.parameters["sparsity"]
+            assert count_trees(network, nodes.tolist(), parents.tolist()) == 1
+        accuracy.append(trace.curves["test_accuracy"][-1])
+        f1.append(trace.curves["support_f1"][-1])
+    assert np.mean(accuracy) >= 0.735
+    assert np.mean(f1) >= 0.88
+
+
+def test_the_support_follows_a_moving_shape_only_with_forgetting():
+    f1 = {0: [], 0.01: []}
+    for seed in range(5):
+        problem = find_dataset("grid-26").load(seed=seed, move=True, signal=0.5, rounds=600)
+        for forgetting, found in f1.items():
+            curve = run_features(problem, forgetting=forgetting).curves["support_f1"]
+            found.append([curve[280:300].mean(), curve[480:500].mean()])
+    (before_without, after_without), (before_with, after_with) = (
+        np.mean(v, 0) for v in f1.values()
+    )
+    assert min(before_without, before_with, after_with) > 0.8
+    assert after_without < 0.3
