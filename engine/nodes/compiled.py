@@ -11,9 +11,19 @@ from numba.core import event
 F = TypeVar("F", bound=Callable[..., Any])
 
 
+# Counting references to a dozen arrays on every call costs more than a round's arithmetic, so
+# kernels run without Numba's allocator and are handed their room to work in.
+OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False}
+
+
 def kernel(function: F) -> F:
     """Compile ``function`` on first use, keep it on disk, and run it without the GIL."""
-    return cast(F, njit(cache=True, nogil=True, error_model="numpy")(function))
+    return cast(F, njit(cache=True, nogil=True, **OPTIONS)(function))
+
+
+def allocating_kernel(function: F) -> F:
+    """A :func:`kernel` that may build lists and arrays."""
+    return cast(F, njit(cache=True, nogil=True)(function))
 
 
 class _Clock(threading.local, event.Listener):

@@ -52,7 +52,7 @@ class Explanation:
 
 
 def explain(problem: NodeProblem, trace: NodeTrace, node: int, rounds: int) -> Explanation:
-    """The node's scores after ``rounds`` rounds or, if it was revealed by then, in its own round."""
+    """The node's scores after ``rounds`` rounds or, if revealed by then, in its own round."""
     if trace.gradient is None or trace.energy is None:
         raise InputError("Only the relaxation's predictions can be taken apart.")
     learner = new_learner(problem, trace.method, trace.seed, trace.parameters)

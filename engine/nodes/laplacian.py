@@ -52,7 +52,7 @@ class Laplacian(NamedTuple):
         """trace(YᵀLY) for the one-hot matrix Y of ``labels``."""
         ties = self.ties
         same = np.repeat(labels, np.diff(ties.indptr)) == labels[ties.indices]
-        # What a constant labelling costs is summed apart, so that it is exactly 0 where it should be.
+        # A constant labelling's cost is summed apart, so that it is exactly 0 where it should be.
         constant = (self.diagonal - ties @ np.ones(len(labels))).sum()
         return max(float(constant + ties.data[~same].sum()), 0.0)
 

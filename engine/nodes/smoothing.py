@@ -14,11 +14,11 @@ from scipy import sparse
 from scipy.sparse import csgraph
 
 from ..arrays import Bools, Floats, Ints
-from .compiled import kernel
+from .compiled import allocating_kernel, kernel
 from .laplacian import Laplacian
 from .problem import UNLABELLED
 
-CUT_BUDGET = 1_200_000
+CUT_BUDGET = 1_000_000
 """Nodes and arcs, summed over all the minimum cuts made for one labelling."""
 WALK_BUDGET = 6_000_000
 """The same, summed over the anchors between the two extremes."""
@@ -136,7 +136,7 @@ def _expand(ties: sparse.csr_array, truth: Ints, labels: Ints, penalty: float, l
     capacities = np.concatenate([capacity, np.abs(price)])
     tails = np.concatenate([tail, np.where(price < 0, source, nodes)], dtype=np.int32)
     heads = np.concatenate([head, np.where(price < 0, nodes, sink)], dtype=np.int32)
-    whole = np.rint(capacities * (2**28 / max(capacities.max(), 1e-300))).astype(np.int32)
+    whole = np.rint(capacities * (2**28 / (capacities.max() or 1))).astype(np.int32)
     used = whole > 0
     network = sparse.csr_array((whole[used], (tails[used], heads[used])), shape=(n + 2, n + 2))
     spare = network - csgraph.maximum_flow(network, source, sink).flow
@@ -189,7 +189,7 @@ def _move_nodes(
                     tail = tail + 1 if tail < n else 0
 
 
-@kernel
+@allocating_kernel
 def _restore(
     first: Ints,
     others: Ints,

@@ -8,16 +8,37 @@ from numba.extending import overload
 from ...arrays import Floats
 from ...errors import InputError
 from ...graph import Graph
+from ..compiled import OPTIONS
 from ..laplacian import Laplacian, laplacian
 from ..recent import recall
 from . import exact, local
-from .elimination import MAX_CORE, MAX_ENTRIES, Pattern, eliminate
+from .elimination import MAX_CORE, MAX_ENTRIES, Pattern, eliminate, path_lengths
 from .factor import Factor, factorise, inverse_diagonal
 
 Solver = exact.Exact | local.Local
 
 PATIENCE = 1.0
 """Predicted seconds that an exact answer is always worth."""
+PREMIUM = 3.0
+"""How many times the local solver's cost an exact answer is worth."""
+MAX_EFFORT = 2**28
+"""Steps spent looking for an elimination order before giving up: about a second."""
+MAX_STIFFNESS = 1e6
+
+
+def exact_seconds(pattern: Pattern, k: int) -> float:
+    """A run's predicted cost. The constants are rough: only large ratios decide anything."""
+    n = len(pattern.order)
+    core, (entries, reached) = n - pattern.outer, path_lengths(pattern)
+    return 4e-11 * core**3 + 2e-9 * entries + 5e-10 * core * (reached + n * k)
+
+
+def local_seconds(matrix: Laplacian, shift: float, tolerance: float) -> float:
+    """Likewise. Each push absorbs shift / degree of what it moves, so a small κ needs many."""
+    stiffness = matrix.diagonal.mean() / shift
+    if stiffness > MAX_STIFFNESS:
+        return np.inf
+    return 2.5e-7 * matrix.ties.nnz * stiffness**0.8 * min(0.1 / tolerance, 1000)
 
 
 def exact_factor(graph: Graph, kind: str, shift: float, pattern: Pattern) -> Factor:
@@ -27,7 +48,7 @@ def exact_factor(graph: Graph, kind: str, shift: float, pattern: Pattern) -> Fac
 
 def required_pattern(graph: Graph, who: str, remedy: str) -> Pattern:
     """The graph's pattern, or a refusal in the name of ``who``."""
-    pattern = eliminate(graph, 3e8)
+    pattern = eliminate(graph, MAX_EFFORT)
     if pattern is None:
         raise InputError(
             f"This graph ({graph.n_nodes:,} nodes, {graph.n_edges:,} edges) is too large for "
@@ -46,8 +67,18 @@ def start_solver(
     if name == "exact":
         pattern = required_pattern(graph, "the exact solver", "Choose the local solver.")
     elif name == "auto":
-        pattern = eliminate(graph, 3e8)
+        budget = max(PATIENCE, PREMIUM * local_seconds(matrix, shift, tolerance))
+        # The search gets about a tenth of the budget, in coarse steps so that it can be reused.
+        pattern = eliminate(graph, min(2**25 * 8 ** np.floor(np.log2(budget) / 3), MAX_EFFORT))
+        if pattern is not None and exact_seconds(pattern, k) > budget:
+            pattern = None
     if pattern is None:
+        if local_seconds(matrix, shift, tolerance) > 7200:
+            raise InputError(
+                "With kappa this small beside the graph's size and weights, the local solver "
+                "would need over two hours. Raise kappa or the tolerance"
+                + (", or choose the exact solver." if name == "local" else ".")
+            )
         diagonal = recall(graph, ("estimate", kind, shift), lambda: local.estimate_diagonal(matrix))
         return local.start(matrix, k, tolerance), diagonal
     factor = exact_factor(graph, kind, shift, pattern)
@@ -83,9 +114,9 @@ def write(solver: Solver, node: int, row: Floats) -> None:
 
 
 # Inside a kernel the choice is made at compile time, so only the solver in use gets compiled.
-overload(read, strict=False, jit_options={"error_model": "numpy"})(
+overload(read, strict=False, jit_options=OPTIONS)(
     lambda solver, node, row: _module(solver.instance_class).read.py_func
 )
-overload(write, strict=False, jit_options={"error_model": "numpy"})(
+overload(write, strict=False, jit_options=OPTIONS)(
     lambda solver, node, row: _module(solver.instance_class).write.py_func
 )

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from ...arrays import Ints
+from ...arrays import Floats, Ints
 from ...graph import Graph
 from ..compiled import kernel
 from ..laplacian import weights
@@ -39,9 +39,9 @@ class Pattern(NamedTuple):
     outer: int
 
 
-def eliminate(graph: Graph, effort: float = np.inf) -> Pattern | None:
+def eliminate(graph: Graph, effort: float) -> Pattern | None:
     """The pattern, or None if it is past the limits or takes over ``effort`` steps to find."""
-    return recall(graph, ("pattern", effort), lambda: _pattern(weights(graph), effort))
+    return recall(graph, ("pattern", effort), lambda: _pattern(weights(graph), float(effort)))
 
 
 def _pattern(ties: sparse.csr_array, effort: float) -> Pattern | None:
@@ -68,6 +68,22 @@ def _pattern(ties: sparse.csr_array, effort: float) -> Pattern | None:
     return Pattern(order, position, starts, columns.tocsc().tocsr().indices, outer)
 
 
+def path_lengths(pattern: Pattern) -> tuple[float, float]:
+    """Summed over the nodes: the entries on its way up the tree, and the core rows it reaches."""
+    entries, reached = np.zeros(len(pattern.order)), np.ones(len(pattern.order))
+    _measure_paths(pattern.starts, pattern.rows, pattern.outer, entries, reached)
+    return entries.sum(), reached.sum()
+
+
+@kernel
+def _measure_paths(starts: Ints, rows: Ints, outer: int, entries: Floats, reached: Floats) -> None:
+    for j in range(outer - 1, -1, -1):
+        entries[j] = reached[j] = starts[j + 1] - starts[j]
+        if entries[j] > 0 and rows[starts[j]] < outer:
+            entries[j] += entries[rows[starts[j]]]
+            reached[j] = reached[rows[starts[j]]]
+
+
 @kernel
 def _minimum_degree(
     first: Ints,
@@ -90,7 +106,7 @@ def _minimum_degree(
     """
     member, counted, outside = scratch[0], scratch[1], scratch[2]
     swept, column = scratch[3], scratch[4]
-    n, left, done, sweep, leeway = len(degree), len(waiting), 0, 0, 1
+    n, left, done, lead, leeway = len(degree), len(waiting), 0, 0, 1
     while True:
         lowest, kept = n, 0
         for i in range(left):
@@ -102,10 +118,14 @@ def _minimum_degree(
         effort -= left
         if left == 0 or lowest >= DENSE * (n - done):
             return done
-        for i in range(left):
-            pivot = waiting[i]
-            if degree[pivot] > lowest + leeway or swept[pivot] == sweep:
-                continue
+        i, twin = 0, -1
+        while i < left or twin >= 0:
+            if twin >= 0:
+                pivot, twin = twin, -1
+            else:
+                pivot, lead, i = waiting[i], done, i + 1
+                if degree[pivot] > lowest + leeway or swept[pivot] >= before:
+                    continue
             begin = end = starts[done]
             if effort < 0 or begin + n - done > len(rows) - n:
                 return -1
@@ -146,12 +166,16 @@ def _minimum_degree(
                             reach += outside[other] if state[other] == _CLIQUE else 1
                             lists[free] = other
                             free += 1
+                    if swept[node] < before:
+                        swept[node] = lead
+                    # With no neighbour outside the clique it can go next for free, unless that
+                    # would chain this pivot to an earlier one of the same sweep.
+                    if free == first[node] and swept[node] == lead:
+                        twin = node
                     lists[free] = pivot
                     length[node], degree[node] = free + 1 - first[node], min(reach, n)
-                    swept[node] = sweep
             state[pivot], degree[pivot], column[pivot] = _CLIQUE, end - begin, done
             order[done], starts[done + 1] = pivot, end
             done += 1
         # Few takers would mean many sweeps and a deep tree.
         leeway = leeway + 1 + leeway // 2 if 50 * (done - before) < left else max(leeway // 2, 1)
-        sweep += 1

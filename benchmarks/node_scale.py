@@ -1,0 +1,78 @@
+"""The command line on a million nodes and five million edges, against a tenth of that.
+
+    python -m benchmarks.node_scale [--nodes 1000000]
+
+The graph is a block model of four classes in random node order, so it has no locality to help
+the processor's caches and no small separators to help a factorisation.
+"""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from time import perf_counter
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+CLASSES, EDGES_PER_NODE, WITHIN_CLASS = 4, 5, 0.75
+MOST_SLOWDOWN, MOST_GIGABYTES = 3, 2
+
+
+def write(folder: Path, n: int) -> None:
+    random, m = np.random.default_rng(0), EDGES_PER_NODE * n
+    tails, heads = random.integers(n, size=(2, m))
+    heads = np.where(
+        random.random(m) < WITHIN_CLASS, (heads + (tails - heads) % CLASSES) % n, heads
+    )
+    names = random.permutation(n).astype(np.int32)
+    half = sparse.coo_array((np.ones(m), (names[tails], names[heads])), shape=(n, n))
+    sparse.save_npz(folder / "g.npz", (half + half.T).sign(), compressed=False)
+    labels = pd.DataFrame({"node": names, "label": np.arange(n) % CLASSES})
+    labels.to_csv(folder / "labels.csv", index=False)
+
+
+def measure(n: int) -> dict[str, Any]:
+    """The run's JSON, with the command's wall time and peak memory."""
+    command = [Path(sys.executable).with_name("roundwise"), "nodes", "--json"]
+    command += ["--graph", "g.npz", "--labels", "labels.csv"]
+    with tempfile.TemporaryDirectory() as folder:
+        write(Path(folder), n)
+        started = perf_counter()
+        with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE) as process:
+            assert process.stdout is not None
+            output = process.stdout.read()
+            _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        sys.exit("The command failed.")
+    unit = 1 if sys.platform == "darwin" else 1024
+    run = json.loads(output) | {
+        "wall": perf_counter() - started,
+        "gb": usage.ru_maxrss * unit / 1e9,
+    }
+    print(
+        f"{run['nodes']:,} nodes, {run['edges']:,} edges: {run['solver']} solver "
+        f"{run['seconds']:.1f} s, whole command {run['wall']:.1f} s, {run['gb']:.2f} GB, "
+        f"accuracy {run['accuracy']:.3f}"
+    )
+    return run
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--nodes", type=int, default=1_000_000)
+    nodes = parser.parse_args().nodes
+    measure(20_000)  # Compiles.
+    tenth, whole = measure(nodes // 10), measure(nodes)
+    slowdowns = {key: whole[key] / tenth[key] / 10 for key in ("seconds", "wall")}
+    print(
+        f"Time per round: {slowdowns['seconds']:.2f}× for the learner, "
+        f"{slowdowns['wall']:.2f}× for the command (at most {MOST_SLOWDOWN}×)"
+    )
+    print(f"Peak memory: {whole['gb']:.2f} GB (under {MOST_GIGABYTES})")
+    sys.exit(0 if max(slowdowns.values()) <= MOST_SLOWDOWN and whole["gb"] < MOST_GIGABYTES else 1)
