@@ -92,8 +92,11 @@ def _separator(name: str, sample: list[str]) -> str:
         check_limit(name, max(line.count(mark) for line in sample), "columns")
     check_limit(name, max(line.count(" ") for line in sample) // 20, "columns")
 
+    # Under the wrong separator, a quoted carriage return would end a line halfway.
+    content = "".join(sample).replace("\r", "").encode()
+
     def share(separator: str) -> float:
-        records = [len(row) > 1 for _, row in _records("".join(sample).encode(), separator)]
+        records = [len(row) > 1 for _, row in _records(content, separator)]
         return sum(records) / max(len(records), 1)
 
     shares = {separator: share(separator) for separator in _SEPARATORS}
@@ -108,7 +111,7 @@ def _without_asides(content: bytes, separator: str) -> bytes:
     if not any(start in content for start in (b"\n# ", b"\n% ", b"\n```")):
         return content
     other = b"" if separator == " " else re.escape(separator.encode())
-    return re.sub(rb"(?m)^(?:[#%] [^\n" + other + rb"]*|```\r?)$", b"", content)
+    return re.sub(rb'(?m)("[^"]*")|^(?:[#%] [^\n' + other + rb"]*|```\r?)$", rb"\1", content)
 
 
 def _records(content: bytes, separator: str) -> Iterator[tuple[int, list[str]]]:
