@@ -16,7 +16,7 @@ class Curves:
         self._phases = {phase.start: phase for phase in problem.phases}
         self._selected, self._true, self._nonzero, self._hits = np.zeros((4, problem.rounds), int)
         self._test = np.zeros(problem.rounds)
-        self._enter(problem.phases[0])
+        self._enter(self._phases[0])
 
     def _enter(self, phase: Phase) -> None:
         p, test = self._problem.graph.n_nodes, phase.test

@@ -1,70 +1,79 @@
-"""A maximum spanning forest in linear time."""
+"""A maximum spanning forest, by sweeps through memory in order."""
 
 import numpy as np
 from numba import njit
 
 from ...arrays import Floats, Ints
 
-# Edges are ranked by the leading bits of a float32: 64 steps to an octave, over 32 octaves.
-DROPPED_BITS = 17
-RANKS = 2048
-BITS_OF_TWO = 0x40000000
-
 
 @njit(cache=True, nogil=True)
-def rank_edges(sizes: Floats, edges: Ints, strengths: Floats) -> Ints:
-    """Edge numbers by falling strength × (size of one end + size of the other), to within 2%.
+def heaviest_forest(sizes: Floats, edges: Ints, strengths: Floats) -> Ints:
+    """The edge numbers of the forest with most strength × (size of one end + size of the other).
 
-    ``sizes`` and ``strengths`` lie between 0 and 1.
+    This is Borůvka's algorithm: every tree takes its heaviest edge, and the trees so joined are
+    numbered afresh. It needs no sort, and stays in the cache on large grids, as Kruskal's does not.
     """
-    scores = np.empty(len(edges), np.float32)
-    for edge in range(len(edges)):
-        scores[edge] = (sizes[edges[edge, 0]] + sizes[edges[edge, 1]]) * strengths[edge]
-    ranks, starts = scores.view(np.uint32), np.zeros(RANKS, np.uint32)
-    for edge in range(len(edges)):
-        ranks[edge] = min((BITS_OF_TWO - ranks[edge]) >> DROPPED_BITS, RANKS - 1)
-    for rank in ranks:
-        starts[rank] += 1
-    total = 0
-    for rank in range(RANKS):
-        starts[rank], total = total, total + starts[rank]
-    ranked = np.empty(len(edges), np.uint32)
-    for edge in range(len(edges)):
-        rank = ranks[edge]
-        slot = starts[rank]
-        ranked[slot], starts[rank] = edge, slot + 1
-    return ranked
+    live = len(edges)
+    ones, others = np.empty(live, np.uint32), np.empty(live, np.uint32)
+    numbers, weights = np.empty(live, np.uint32), np.empty(live, np.float32)
+    for edge in range(live):
+        one, other = edges[edge, 0], edges[edge, 1]
+        ones[edge], others[edge], numbers[edge] = one, other, edge
+        weights[edge] = (sizes[one] + sizes[other]) * strengths[edge]
+    # Positive floats rank as their bits do, and a bid that ends in the edge's place has no ties.
+    bits = weights.view(np.int32)
+
+    trees, count = len(sizes), 0
+    best, hook = np.empty(trees, np.int64), np.empty(trees, np.uint32)
+    label, forest = np.empty(trees, np.uint32), np.empty(trees, np.uint32)
+    while live:
+        for tree in range(trees):
+            best[tree] = -1
+        for edge in range(live):
+            bid, one, other = np.int64(bits[edge]) << 32 | edge, ones[edge], others[edge]
+            best[one] = max(best[one], bid)
+            best[other] = max(best[other], bid)
+
+        joined = 0
+        for tree in range(trees):
+            hook[tree] = tree
+            if best[tree] >= 0:
+                edge = np.uint32(best[tree])
+                other = ones[edge] ^ others[edge] ^ np.uint32(tree)
+                # Of two trees that took the same edge, the first leads and the second hooks on.
+                leads = (best[other] == best[tree]) & (tree < other)
+                hook[tree] = tree if leads else other
+                label[tree], forest[count] = joined, numbers[edge]
+                joined, count = joined + leads, count + 1 - leads
+        for tree in range(trees):
+            leader = hook[hook[hook[tree]]]
+            while hook[leader] != leader:
+                above = hook[hook[leader]]
+                hook[leader], leader = above, above
+            hook[tree], label[tree] = leader, label[leader]
+
+        kept = np.uint32(0)
+        for edge in range(live):
+            one, other = label[ones[edge]], label[others[edge]]
+            ones[kept], others[kept] = one, other
+            bits[kept], numbers[kept] = bits[edge], numbers[edge]
+            kept = np.uint32(kept + (one != other))
+        trees, live = joined, np.int64(kept)
+    return forest[:count]
 
 
 @njit(cache=True, nogil=True)
-def spanning_forest(
-    n_nodes: int, edges: Ints, ranked: Ints, costs: Floats
-) -> tuple[Ints, Ints, Floats]:
-    """Kruskal's forest over the ``ranked`` edges, rooted, with children before their parents.
+def rooted(n_nodes: int, edges: Ints, forest: Ints, costs: Floats) -> tuple[Ints, Ints, Floats]:
+    """The nodes of a forest, given by its edge numbers, with children before their parents.
 
     Returns the nodes in that order, the place of each one's parent in it, and the cost of the
     edge to that parent. A root's parent is the spare place ``n_nodes``, at infinite cost.
     """
-    # Each node names its tree, whose nodes form a ring. A join renames the smaller tree, so the
-    # commonest case, an edge within one tree, takes a single comparison.
-    tree, following = np.empty(n_nodes, np.uint32), np.empty(n_nodes, np.uint32)
-    for node in range(n_nodes):
-        tree[node] = following[node] = node
-    tree_size, degree = np.ones(n_nodes, np.int32), np.zeros(n_nodes, np.int32)
+    degree = np.zeros(n_nodes, np.int32)
     # The XOR of a node's edges in the forest: once it is a leaf, this is its one edge.
     link = np.zeros(n_nodes, np.uint32)
-    for edge in ranked:
-        one, other = edges[edge, 0], edges[edge, 1]
-        a, b = tree[one], tree[other]
-        if a == b:
-            continue
-        smaller = a if tree_size[a] < tree_size[b] else b
-        larger, member = a ^ b ^ smaller, smaller
-        for _ in range(tree_size[smaller]):
-            tree[member], member = larger, following[member]
-        tree_size[larger] += tree_size[smaller]
-        following[a], following[b] = following[b], following[a]
-        for end in (one, other):
+    for edge in forest:
+        for end in (edges[edge, 0], edges[edge, 1]):
             degree[end] += 1
             link[end] ^= edge
 

@@ -1,6 +1,6 @@
 """The best subtrees of a forest when its edges have a price.
 
-Forests come as ``spanning_forest`` returns them: by place, with children before parents.
+Forests come as ``rooted`` returns them: by place, with children before parents.
 A choice of subtrees costs the sum of its edges' costs, and 1 for each subtree.
 """
 

@@ -6,7 +6,7 @@ from numba import njit
 from ...arrays import Floats, Ints
 from ...graph import Graph
 from .base import NOTHING, Projection, Support
-from .forest import rank_edges, spanning_forest
+from .forest import heaviest_forest, rooted
 from .knapsack import best_subtree
 from .subtrees import candidates
 from .trim import trim
@@ -20,7 +20,7 @@ LARGEST_EXACT = 400
 
 
 class TreeProjection(Projection):
-    """At most s nodes, in time linear in the graph. It needs no head step and has no guarantee.
+    """At most s nodes, in time about linear in the graph. It needs no head step and has no guarantee.
 
     1. Span the graph with the forest whose edges join the largest entries.
     2. Put a price on its edges, such that the best subtree has s nodes or a few more.
@@ -46,8 +46,8 @@ class TreeProjection(Projection):
         if not sizes[largest]:
             return NOTHING
         if drift > STALE:
-            ranked = rank_edges(sizes, self._edges, self._strengths)
-            self._forest = spanning_forest(len(sizes), self._edges, ranked, self.costs)
+            links = heaviest_forest(sizes, self._edges, self._strengths)
+            self._forest = rooted(len(sizes), self._edges, links, self.costs)
             self._spanned = sizes
         support = self._subtree("sizes", sizes, prizes)
         energy = prizes.take(support.nodes).sum()

@@ -101,7 +101,7 @@ def test_edge_costs_choose_the_stronger_route(kind, weights, costed):
 
 
 @both
-def test_with_equal_prizes_edge_costs_give_nearly_the_cheapest_tree(kind):
+def test_with_equal_prizes_edge_costs_give_the_cheapest_tree(kind):
     rng, excess = np.random.default_rng(0), []
     for _ in range(30):
         graph = random_graph(rng, 8, 0.7)
@@ -114,7 +114,7 @@ def test_with_equal_prizes_edge_costs_give_nearly_the_cheapest_tree(kind):
         assert len(links) == 7
         cost = sum(network.edges[link]["cost"] for link in links)
         excess.append(cost / nx.minimum_spanning_tree(network, "cost").size("cost"))
-    assert max(excess) < 1.02
+    assert max(excess) == pytest.approx(1)
 
 
 @both

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from roundwise.engine import Graph
-from roundwise.engine.features.projections.forest import rank_edges, spanning_forest
+from roundwise.engine.features.projections.forest import heaviest_forest, rooted
 from roundwise.engine.features.projections.knapsack import best_subtree
 from roundwise.engine.features.projections.subtrees import candidates
 from roundwise.engine.features.projections.trim import trim
@@ -18,12 +18,11 @@ def random_tree(rng, n):
 
 def forest_of(graph, sizes, costs):
     edges = graph.edges()[0].astype(np.uint32)
-    ranked = rank_edges(sizes, edges, np.ones(len(edges)))
-    return spanning_forest(graph.n_nodes, edges, ranked, costs)
+    return rooted(graph.n_nodes, edges, heaviest_forest(sizes, edges, np.ones(len(edges))), costs)
 
 
 @pytest.mark.parametrize("seed", range(10))
-def test_the_forest_is_as_heavy_as_the_heaviest(seed):
+def test_the_forest_is_the_heaviest(seed):
     rng = np.random.default_rng(seed)
     graph, sizes = random_graph(rng, 60, 0.02 * (seed + 1)), rng.random(60) ** 4
     nodes, places, _ = forest_of(graph, sizes, np.ones(graph.n_edges))
@@ -33,7 +32,7 @@ def test_the_forest_is_as_heavy_as_the_heaviest(seed):
     assert (places > np.arange(60)).all()
     nx.set_edge_attributes(network, {edge: sizes[list(edge)].sum() for edge in network.edges}, "w")
     weight = (sizes[nodes] + sizes[parents])[parents >= 0].sum()
-    assert weight == pytest.approx(nx.maximum_spanning_tree(network, "w").size("w"), rel=2e-3)
+    assert weight == pytest.approx(nx.maximum_spanning_tree(network, "w").size("w"), rel=1e-6)
 
 
 @pytest.mark.parametrize("seed", range(15))
