@@ -55,6 +55,10 @@ PILOTS: dict[str, Callable[[int], FeatureProblem]] = {
 }
 
 
+def _without_steps(settings: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in settings.items() if name not in ("gamma", "step_size")}
+
+
 def choose(pilots: list[FeatureProblem], method: str) -> dict[str, dict[str, Any]]:
     """The method's defaults, and on two classes those for the squared loss too."""
     truth, ladders, start = pilots[0].phases[0].truth, dict(LADDERS), {}
@@ -69,7 +73,7 @@ def choose(pilots: list[FeatureProblem], method: str) -> dict[str, dict[str, Any
     if pilots[0].classes is None:
         return {method: best}
     # The squared loss keeps the model, and starts from the engine's cautious step.
-    start = {name: value for name, value in best.items() if name not in ("gamma", "step_size")}
+    start = _without_steps(best)
     ladders = {name: rungs for name, rungs in LADDERS.items() if name != "sparsity"}
     squared = search(pilots, method, start | {"loss": "squared"}, ladders=ladders, strides=[2])
     changes = {name: squared[name] for name in ladders if name in squared}
@@ -80,7 +84,12 @@ def main(keys: list[str]) -> None:
     for key in keys or PILOTS:
         pilots = [replace(PILOTS[key](seed), defaults={}) for seed in SEEDS]
         for method in FEATURES.methods:
-            print(json.dumps({key: choose(pilots, method)}), flush=True)
+            chosen = choose(pilots, method)
+            if key == "p53":
+                # Real genes are correlated, unlike the stand-in's. Left unset, the squared
+                # loss's step is fitted to them by the engine.
+                chosen[f"{method}/squared"] = _without_steps(chosen[f"{method}/squared"])
+            print(json.dumps({key: chosen}), flush=True)
 
 
 if __name__ == "__main__":
