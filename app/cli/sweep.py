@@ -1,0 +1,186 @@
+"""``roundwise sweep``."""
+
+import json
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import click
+from tqdm import tqdm
+
+from ...data.dataset import Dataset
+from ...data.exports import csv_bytes
+from ...data.home import work_folder
+from ...data.spec import TASKS, Spec
+from ...data.studies.grid import MOST_POINTS, STEPS, Axis, Grid, tunable
+from ...data.studies.intervals import interval
+from ...data.studies.points import Point, best, tidy
+from ...data.studies.resuming import Sweep
+from ...data.studies.runners import on_cluster, on_cores
+from ...data.studies.store import Store
+from ...engine.errors import InputError
+from ..scenes.study_figures import spread_text
+from ..scenes.sweep_page import sweep_html
+from .flags import flag, parameter_options, refusing, spec_from
+from .report import Output
+from .sources import source_options, take_dataset
+
+_MOST_JOBS = 512
+
+
+@click.command("sweep")
+@click.option(
+    "--vary",
+    metavar="NAME[=VALUES]",
+    multiple=True,
+    required=True,
+    help=f"A parameter, or method, to vary. gamma: {STEPS} values over its slider, or every "
+    "choice. gamma=1:1000:7: 7 values on its scale. sparsity=10,20,40: those. May be repeated.",
+)
+@click.option(
+    "--seeds",
+    type=click.IntRange(1, MOST_POINTS),
+    default=1,
+    metavar="N",
+    help="Run each point on N seeds, counted from --seed.",
+)
+@click.option(
+    "--out",
+    type=Output(".csv"),
+    help="Write a row for each run to this .csv, and the plot beside it as .html.",
+)
+@click.option("--json", "as_json", is_flag=True, help="Print the points as one object.")
+@click.option(
+    "--jobs",
+    type=click.IntRange(1, _MOST_JOBS),
+    metavar="N",
+    help="How many processes to run. By default, one for each core.",
+)
+@click.option("--scheduler", metavar="ADDRESS", help="Run on the Dask cluster at this address.")
+@parameter_options("nodes", "features")
+@source_options("nodes", "features")
+@refusing
+def command(
+    vary: Sequence[str],
+    seeds: int,
+    out: Path | None,
+    as_json: bool,
+    jobs: int | None,
+    scheduler: str | None,
+    **options: Any,
+) -> None:
+    """Run a grid of parameter values on DATASET or on your own files, and choose the best.
+
+    Each point is stored as it finishes: the same command resumes a sweep that was cut short.
+    """
+    if jobs and scheduler is not None:
+        raise InputError("Give --jobs or --scheduler, not both: a cluster has its own workers.")
+    grid = _grid(take_dataset(options), vary, options, seeds)
+    sweep = Sweep(grid, Store(work_folder("sweeps")))
+    cores, cluster = partial(on_cores, jobs=jobs), partial(on_cluster, scheduler=scheduler or "")
+    points, done = sweep.points, len(sweep.points) - len(sweep.waiting)
+    if sweep.resumed:
+        click.echo(f"{sweep.resumed:,} of {len(points):,} points were stored already.", err=True)
+    with tqdm(total=len(points), initial=done, unit=" points", delay=1, mininterval=0.5) as bar:
+        for _ in sweep.run(cores if scheduler is None else cluster):
+            bar.update()
+    if all("failed" in point.figures for point in points):
+        raise InputError(f"Every point failed. {points[0].trouble}")
+    troubles = Counter(point.trouble for point in points if point.trouble)
+    for trouble, count in troubles.most_common(5):
+        click.echo(f"Note: {count:,} of {len(points):,} points did not finish. {trouble}", err=True)
+    _report(grid, sweep, out, as_json)
+
+
+def _grid(dataset: Dataset, vary: Sequence[str], options: Mapping[str, Any], seeds: int) -> Grid:
+    """The grid that the flags name. A fixed parameter is an axis of one value, so that it too
+    applies to just those of the methods that take it."""
+    fixed = {name: value for name, value in options.items() if value is not None}
+    texts: dict[str, str] = {}
+    for each in vary:
+        name, _, text = each.partition("=")
+        name = name.strip().lstrip("-").replace("-", "_").casefold()
+        if name == "seed":
+            raise InputError("To vary the seed, give --seeds N.")
+        if name in texts or name in fixed:
+            raise InputError(f"{name} is given twice. Give it one --vary, or {flag(name)} alone.")
+        texts[name] = text
+    spec = spec_from(dataset, {name: fixed.pop(name, None) for name in ("method", "seed")})
+    method = TASKS[dataset.task].method
+    methods = Axis.read(method, texts["method"]).values if "method" in texts else [spec.method]
+    declared = {"method": method} | {
+        parameter.name: parameter
+        for name in reversed(methods)
+        for parameter in Spec(dataset, name, spec.seed).parameters()
+    }
+    for name in (*texts, *fixed):
+        if name not in declared:
+            known = ", ".join(declared)
+            raise InputError(f"{name[:40]!r} does not apply to this sweep. It takes: {known}.")
+    axes = [Axis.read(declared[name], text) for name, text in texts.items()]
+    axes += [Axis.of(declared[name], [value]) for name, value in fixed.items()]
+    return Grid(spec, tuple(axes), seeds)
+
+
+def _report(grid: Grid, sweep: Sweep, out: Path | None, as_json: bool) -> None:
+    table, winners = tidy(grid, sweep.points), best(sweep.points)
+    verdict = _verdict(grid, winners)
+    if out:
+        plot = out.with_suffix(".html")
+        out.write_bytes(csv_bytes(table))
+        plot.write_bytes(sweep_html(grid, sweep.points, verdict))
+        click.echo(f"Wrote {out} and {plot}", err=True)
+    if as_json:
+        rows = table.astype(object).where(table.notna(), None).to_dict("records")
+        chosen = [
+            dict(point.settings)
+            | {"chosen_on": point.yardstick.choosing.figure}
+            | {"reported": point.yardstick.reported.figure}
+            | {"held_out": point.figures.get(point.yardstick.reported.figure)}
+            for point in winners
+            if point.yardstick
+        ]
+        click.echo(json.dumps({"points": rows, "resumed": sweep.resumed, "best": chosen}))
+        return
+    if not out:
+        fixed = {name for point in sweep.points for name in point.settings} | {"dataset", "trouble"}
+        fixed -= {"seed", *(axis.name for axis in grid.axes)}
+        shown = table.drop(columns=list(fixed)).assign(chosen=table["chosen"].map({True: "*"}.get))
+        click.echo(shown.fillna("").to_string(index=False, float_format="{:.4g}".format) + "\n")
+    click.echo("\n".join(verdict))
+
+
+def _verdict(grid: Grid, winners: Sequence[Point]) -> list[str]:
+    """For each setting of the data: what was chosen, on what, and how it did on the rest."""
+    varied = [axis.name for axis in grid.axes if len(axis.values) > 1]
+    tuned = [name for name in varied if tunable(grid.spec, name)]
+    if not tuned:
+        return ["No setting of the learner was varied, so there is nothing to choose."]
+
+    def named(point: Point, names: Sequence[str]) -> str:
+        return " ".join(
+            f"{name}={point.settings[name]}" for name in names if name in point.settings
+        )
+
+    by_data: dict[str, list[Point]] = {}
+    for point in winners:
+        by_data.setdefault(named(point, [name for name in varied if name not in tuned]), []).append(
+            point
+        )
+    lines = []
+    for data, points in by_data.items():
+        yardstick = points[0].yardstick
+        assert yardstick is not None
+        votes = Counter(named(point, tuned) for point in points).most_common()
+        several = grid.seeds > 1
+        choice = "; ".join(f"{each} ({count})" if several else each for each, count in votes)
+        held = interval([point.figures.get(yardstick.reported.figure) for point in points])
+        lines += [
+            f"Best{data and f' at {data}'}{', seed by seed' if several else ''}: {choice}.",
+            f"  Chosen by {yardstick.measure} on {yardstick.choosing.words}. Held out, on "
+            f"{yardstick.reported.words}: {spread_text(held.mean, held.margin)}"
+            + (f" (mean and 95% interval over {held.size} seeds)." if several else "."),
+        ]
+    return lines or ["No run has a figure to choose by."]

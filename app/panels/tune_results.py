@@ -1,0 +1,92 @@
+"""A sweep's chart, the ways to open one of its points, and its table."""
+
+import streamlit as st
+
+from ...data.exports import csv_bytes
+from ...data.studies.grid import Cell, Grid
+from ...data.studies.points import Point, Points, measured, tidy
+from ...data.studies.scores import TITLES, yardstick_of
+from ..scenes.study_figures import cell_text, sweep_chart
+from ..session.desk import Desk
+from ..ui.plots import _CONFIG, download, figure, ink, table
+from ..ui.text import small_print
+
+
+def show_results(desk: Desk, grid: Grid, points: Points, winner: Point | None) -> None:
+    specs = {cell: grid.specs_at(cell)[0] for cell in grid.cells()}
+    cells = {cell: [points[spec]] if spec in points else [] for cell, spec in specs.items()}
+    here = Point.of(desk.spec).settings
+    playing = next((cell for cell, own in cells.items() if own and own[0].settings == here), None)
+    yardstick = yardstick_of(grid.spec.problem())
+    choosing, reported = yardstick.choosing.figure, yardstick.reported.figure
+
+    def play(cell: Cell | None) -> None:
+        # A point that failed would only replace the page with its error.
+        if cell in specs and not any("failed" in point.figures for point in cells[cell]):
+            desk.spec = specs[cell]
+
+    chart, beside = st.columns([3, 1], gap="medium")
+    with beside:
+        shown = st.selectbox(
+            "Show",
+            list(dict.fromkeys([choosing, reported, *measured(points.values())])),
+            format_func=TITLES.__getitem__,
+            key="sweep-figure",
+            help="The figure to draw. Find the best always chooses on the first in this list.",
+        )
+        labels = {cell_text(grid.axes, cell): cell for cell in cells}
+        current = cell_text(grid.axes, playing) if playing else None
+        if st.session_state.get("sweep-point") != current:
+            st.session_state["sweep-point"] = current
+        st.selectbox(
+            "Open in the player",
+            list(labels),
+            index=None,
+            placeholder="Choose, or click the chart",
+            key="sweep-point",
+            help="Sets the sliders to this point, as a click on the chart does.",
+            on_change=lambda: play(labels.get(st.session_state["sweep-point"])),
+        )
+        small_print(
+            f"{TITLES[choosing]} is measured on {yardstick.choosing.words}, and is for choosing. "
+            f"{TITLES[reported]} is measured on {yardstick.reported.words}: choose by that, and "
+            "it is no longer a fair report."
+        )
+        finished = list(points.values())
+        if troubled := [point for point in finished if point.trouble]:
+            small_print(f"{len(troubled)} of the runs did not finish. {troubled[0].trouble}")
+        download(
+            "Table as CSV",
+            lambda: csv_bytes(tidy(grid, finished)),
+            "sweep.csv",
+            "A row for each finished run, with its settings and figures.",
+            ready=bool(finished),
+        )
+
+    def clicked() -> None:
+        for mark in st.session_state["sweep-chart"].selection.points:
+            if (index := mark.get("customdata")) in range(len(cells)):
+                play(list(cells)[index])
+
+    curve = len(grid.axes) == 1
+    figures = [choosing, reported] if curve and shown == choosing else [shown]
+    chosen = [cell for cell, own in cells.items() if winner in own]
+    data, layout = sweep_chart(grid.axes, cells, figures, ink(), chosen=chosen, playing=playing)
+    chart.plotly_chart(
+        figure(data, height=400, **layout),
+        key="sweep-chart",
+        config=_CONFIG,
+        on_select=clicked,
+        selection_mode="points",
+    )
+    numbers = st.expander("Every run", key="sweep-table", on_change="rerun")
+    if numbers.open and finished:
+        names = {axis.name: axis.parameter.label for axis in grid.axes}
+        names |= {name: TITLES[name] for name in measured(finished)}
+        frame = tidy(grid, finished).infer_objects()
+        exact = dict.fromkeys((axis.parameter.label for axis in grid.axes), None)
+        with numbers:
+            table(
+                frame.reindex(columns=list(names)).rename(columns=names),
+                formats={label: {} for label in exact},
+            )

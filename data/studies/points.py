@@ -1,0 +1,116 @@
+"""The points of a sweep: scoring them one after another, choosing among them, and their table."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import pandas as pd
+
+from ...engine.errors import InputError
+from ..spec import Spec
+from .grid import Grid, tunable
+from .scores import TITLES, Figures, Yardstick, figures_of, yardstick_of
+
+
+@dataclass(frozen=True, eq=False)
+class Point:
+    """One run of a sweep.
+
+    Attributes
+    ----------
+    settings
+        The method, the seed and every parameter's value, defaults included.
+    figures
+        Empty until it has run. ``stopped`` says why a run ended early, and ``failed`` why there
+        was no run.
+    """
+
+    spec: Spec
+    settings: Mapping[str, Any]
+    yardstick: Yardstick | None = None
+    figures: Figures = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, spec: Spec) -> "Point":
+        """The point before it has run. If its data refuses its settings, it has failed already."""
+        named = {"method": spec.method, "seed": spec.seed}
+        try:
+            return cls(spec, named | spec.values(), yardstick_of(spec.problem()))
+        except InputError as error:
+            return cls(spec, named | spec.given, figures=failure(error))
+
+    @property
+    def trouble(self) -> str | None:
+        return self.figures.get("failed") or self.figures.get("stopped")
+
+
+Points = Mapping[Spec, Point]
+
+
+def failure(error: BaseException) -> Figures:
+    cause = "" if isinstance(error, InputError) else f"{type(error).__name__}: "
+    return {"failed": f"{cause}{error}"}
+
+
+def measuring(spec: Spec) -> Iterator[Figures]:
+    """Nothing a few times a second while the run lasts, and then its figures or its failure."""
+    try:
+        for run in spec.stream():
+            yield figures_of(run) if run.finished else {}
+    except Exception as error:
+        yield failure(error)
+
+
+def growing(specs: Sequence[Spec], done: Points) -> Iterator[Points]:
+    """``done`` with ever more of ``specs``, run on this thread. It yields during a run too."""
+    yield done
+    for spec in specs:
+        if spec not in done:
+            point = Point.of(spec)
+            for figures in [point.figures] if point.figures else measuring(spec):
+                if figures:
+                    done = {**done, spec: replace(point, figures=figures)}
+                yield done
+
+
+def best(points: Iterable[Point]) -> list[Point]:
+    """The best point for each seed and each setting of the data, by the part to choose on.
+
+    Seeds are not pooled: what one seed chooses on, another may report. The earlier point wins
+    a tie that ``tie_break`` leaves.
+    """
+    winners: dict[tuple[Any, ...], tuple[tuple[float, float], Point]] = {}
+    for point in points:
+        yardstick = point.yardstick
+        if yardstick is None or (score := point.figures.get(yardstick.choosing.figure)) is None:
+            continue
+        merit = (
+            -score if yardstick.measure == "error" else score,
+            point.figures.get("tie_break", 0),
+        )
+        data = tuple(item for item in point.settings.items() if not tunable(point.spec, item[0]))
+        if data not in winners or merit > winners[data][0]:
+            winners[data] = merit, point
+    return [point for _, point in winners.values()]
+
+
+def measured(points: Iterable[Point]) -> list[str]:
+    """The names of the figures that any of these points has."""
+    names = {name for point in points for name in point.figures}
+    return [name for name in TITLES if name in names]
+
+
+def tidy(grid: Grid, points: Sequence[Point]) -> pd.DataFrame:
+    """A row for each point: its settings, its figures, whether it was chosen, and any trouble."""
+    chosen = set(best(points))
+    first = ["method", "seed", *(axis.name for axis in grid.axes)]
+    names = dict.fromkeys([*first, *(name for point in points for name in point.settings)])
+    # As objects, whole numbers stay whole beside the blanks of a method that does not take them.
+    settings = pd.DataFrame([point.settings for point in points], columns=list(names), dtype=object)
+    settings.insert(
+        0, "dataset", grid.spec.dataset.title if grid.spec.dataset.own else grid.spec.dataset.name
+    )
+    figures = pd.DataFrame([point.figures for point in points], columns=measured(points))
+    return pd.concat([settings, figures], axis=1).assign(
+        chosen=[point in chosen for point in points], trouble=[point.trouble for point in points]
+    )

@@ -1,0 +1,134 @@
+"""Where points run: on this machine's cores through joblib, or on a Dask cluster.
+
+A runner takes specs of one dataset, and yields each one's index and figures as it finishes.
+"""
+
+import pickle
+import warnings
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Sequence
+from concurrent.futures import BrokenExecutor
+from functools import cache
+from importlib.metadata import version
+from threading import Lock
+from typing import Any, cast
+
+import numpy as np
+from cachetools import LRUCache, cached
+from joblib import Parallel, cpu_count, delayed, parallel_config, wrap_non_picklable_objects
+from threadpoolctl import threadpool_limits
+
+from ...engine.errors import InputError
+from ..dataset import Dataset
+from ..spec import Spec
+from .points import failure, measuring
+from .scores import Figures
+
+Finished = Generator[tuple[int, Figures], None, None]
+Runner = Callable[[Sequence[Spec]], Finished]
+
+#: The workers of a sweep that was killed leave after this many seconds with nothing to do.
+_IDLE_SECONDS = 10
+
+
+def on_cores(specs: Sequence[Spec], jobs: int | None = None) -> Finished:
+    """Run in ``jobs`` processes, by default one for each core. One job is this process."""
+    jobs = jobs or cpu_count()
+    if jobs == 1:
+        # A sum's last digits depend on how many threads share it, so every runner uses one.
+        with threadpool_limits(1):
+            yield from enumerate(map(_measure, specs))
+        return
+    # joblib hands a large array to its workers once, as a mapped file.
+    parcel = np.frombuffer(_parcel(specs[0].dataset), np.uint8)
+    waiting = dict(enumerate(specs))
+
+    def run(indices: Iterable[int]) -> Finished:
+        calls = [delayed(_work)(parcel, index, _order(waiting[index])) for index in indices]
+        with parallel_config("loky", inner_max_num_threads=1, idle_worker_timeout=_IDLE_SECONDS):
+            pool = Parallel(
+                max(min(jobs, len(specs)), 2), return_as="generator_unordered", batch_size=1
+            )
+        results = cast(Finished, pool(calls))
+        try:
+            for index, figures in results:
+                del waiting[index]
+                yield index, figures
+        finally:
+            with warnings.catch_warnings(action="ignore"):
+                results.close()
+
+    while waiting:
+        try:
+            yield from run(list(waiting))
+        except BrokenExecutor:
+            # A worker died, and took the pool with it. The points that may have been running go
+            # alone, so that the one to blame can be told from the others.
+            for index in list(waiting)[:jobs]:
+                try:
+                    yield from run([index])
+                except BrokenExecutor:
+                    del waiting[index]
+                    yield index, {"failed": "Its worker died, perhaps for lack of memory."}
+
+
+def on_cluster(specs: Sequence[Spec], scheduler: str) -> Finished:
+    """Run on the Dask cluster at that address. It runs a lost worker's points on the others."""
+    try:
+        from distributed import Client, as_completed
+    except ImportError as error:
+        raise InputError("A cluster needs Dask: pip install 'roundwise[dask]'.") from error
+    try:
+        client = Client(scheduler, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise InputError(f"No Dask scheduler answers at {scheduler!r}: {error}") from error
+    with client:
+        # As a task's result, and not scattered, the data outlives any worker that holds it.
+        with warnings.catch_warnings(action="ignore", category=UserWarning):
+            parcel = client.submit(bytes, _parcel(specs[0].dataset), pure=False)
+        orders = [_order(spec) for spec in specs]
+        futures = client.map(_work, [parcel] * len(specs), range(len(specs)), orders, pure=False)
+        indices = {future.key: index for index, future in enumerate(futures)}
+        for future in cast(Iterable[Any], as_completed(futures, loop=client.loop)):
+            try:
+                yield future.result()
+            except Exception as error:
+                if future.status != "error":
+                    raise InputError(
+                        f"The cluster at {scheduler} was lost. The finished points are stored: "
+                        "run the same command again for the rest."
+                    ) from error
+                yield indices[future.key], failure(error)
+
+
+def _parcel(dataset: Dataset) -> bytes:
+    """The recipe for a catalog dataset, or someone's own data whole: workers need no files."""
+    return pickle.dumps(wrap_non_picklable_objects(dataset, keep_wrapper=False))
+
+
+def _order(spec: Spec) -> dict[str, Any]:
+    settings = {"method": spec.method, "seed": spec.seed, **spec.given}
+    return {"release": _release(), "dataset": spec.dataset.name, "settings": settings}
+
+
+def _work(parcel: Any, index: int, order: dict[str, Any]) -> tuple[int, Figures]:
+    """One point, on a worker."""
+    if order["release"] != _release():
+        wrong = f"A worker has Roundwise {_release()}. Install {order['release']} on it."
+        return index, {"failed": wrong}
+    return index, _measure(Spec(_unpacked(order["dataset"], parcel), **order["settings"]))
+
+
+@cached(LRUCache(1), key=lambda name, _: name, lock=Lock())
+def _unpacked(name: str, parcel: Any) -> Dataset:
+    threadpool_limits(1)
+    return pickle.loads(parcel)
+
+
+@cache
+def _release() -> str:
+    return version("roundwise")
+
+
+def _measure(spec: Spec) -> Figures:
+    return deque(measuring(spec), maxlen=1).pop()

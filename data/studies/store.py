@@ -1,0 +1,86 @@
+"""Finished points on disk, so that a sweep can be resumed.
+
+Each is one JSON file, named by a digest of the run and renamed into place once it is whole. So a
+kill leaves no half of a point, and processes that share the folder need no lock.
+"""
+
+import hashlib
+import json
+import os
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib.metadata import version
+from pathlib import Path
+from tempfile import TemporaryFile
+from typing import Any
+
+from ...engine.errors import InputError
+from .points import Point
+from .scores import Figures
+
+FORMAT, VERSION = "roundwise sweep point", 1
+
+
+class Store:
+    """Figures by dataset, settings and release, since another release may run otherwise."""
+
+    def __init__(self, folder: Path, release: str | None = None) -> None:
+        self.folder, self.release = folder, release or version("roundwise")
+
+    def get(self, point: Point) -> Figures | None:
+        """The stored figures. A file that is damaged counts as none, and its point runs again."""
+        path = self._path(point)
+        try:
+            stored = json.loads(path.read_bytes())
+            newer, figures = stored["version"] > VERSION, dict(stored["figures"])
+        except (OSError, ValueError, KeyError, TypeError):
+            return None
+        if newer:
+            raise InputError(f"{path} was written by a newer Roundwise. Upgrade, or delete it.")
+        sound = all(
+            type(figures[name]) is (str if name == "stopped" else float) for name in figures
+        )
+        return figures if figures and sound else None
+
+    def check(self) -> None:
+        """Refuse now, before any work, if nothing could be stored."""
+        with self._writing(), TemporaryFile(dir=self.folder, buffering=0) as probe:
+            probe.write(b"\0")
+
+    def put(self, point: Point) -> None:
+        record = {"format": FORMAT, "version": VERSION, "run": self._run(point)}
+        draft = self.folder / f"{uuid.uuid4().hex}.part"
+        with self._writing():
+            try:
+                with draft.open("w", encoding="utf-8") as file:
+                    json.dump(record | {"figures": point.figures}, file)
+                    file.flush()
+                    os.fsync(file.fileno())
+                draft.replace(self._path(point))
+            finally:
+                draft.unlink(missing_ok=True)
+
+    def _run(self, point: Point) -> dict[str, Any]:
+        # A default of 34 and a typed 34.0 are the same run.
+        settings = {
+            name: float(value) if type(value) is int else value
+            for name, value in point.settings.items()
+        }
+        return {"release": self.release, "dataset": point.spec.dataset.name, "settings": settings}
+
+    def _path(self, point: Point) -> Path:
+        digest = hashlib.sha256(json.dumps(self._run(point), sort_keys=True).encode())
+        return self.folder / f"{digest.hexdigest()[:32]}.json"
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        try:
+            self.folder.mkdir(parents=True, exist_ok=True)
+            yield
+        except OSError as error:
+            raise InputError(
+                f"The sweep cannot store its points in {self.folder}: {error.strerror or error}. "
+                "Free some space, or set ROUNDWISE_HOME to a folder that you can write to. "
+                "The points stored so far are kept."
+            ) from error
