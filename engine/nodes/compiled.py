@@ -7,18 +7,24 @@ from typing import Any, TypeVar, cast
 
 from numba import njit
 from numba.core import event
+from numba.extending import register_jitable
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 
 # Counting references to a dozen arrays on every call costs more than a round's arithmetic, so
 # kernels run without Numba's allocator and are handed their room to work in.
-OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False}
+OPTIONS: Any = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 
 
 def kernel(function: F) -> F:
     """Compile ``function`` on first use, keep it on disk, and run it without the GIL."""
     return cast(F, njit(cache=True, nogil=True, **OPTIONS)(function))
+
+
+def inner(function: F) -> F:
+    """A part of kernels: compiled into them, and plain Python elsewhere, which compiles less."""
+    return cast(F, register_jitable(**OPTIONS)(function))
 
 
 def allocating_kernel(function: F) -> F:

@@ -1,6 +1,6 @@
 """The three Laplacians, and the smoothness of a labelling under each."""
 
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 from scipy import sparse
@@ -88,6 +88,11 @@ def weights(graph: Graph) -> sparse.csr_array:
     ties.indices = given.indices.astype(np.int32, copy=False)
     ties.indptr = given.indptr.astype(np.int32, copy=False)
     return ties
+
+
+def arcs(ties: sparse.csr_array) -> tuple[Ints, Ints, Floats]:
+    """For a kernel: where each node's arcs begin, the nodes that they reach, and their weights."""
+    return ties.indptr, ties.indices, cast(Floats, ties.data)
 
 
 def _build(graph: Graph, kind: str) -> Laplacian:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
-from .compiled import kernel
+from .compiled import inner
 from .simplex import TIE, draw, has_evidence
 
 
@@ -38,7 +38,7 @@ def blank_rounds(nodes: Ints, labels: Ints, k: int, chance: Floats, adversary: b
     )
 
 
-@kernel
+@inner
 def predict_and_reveal(rounds: Rounds, t: int) -> int:
     """Draw round t's prediction from the distribution played; only then give its label.
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..arrays import Floats
-from .compiled import kernel
+from .compiled import inner
 
 TIE = 1e-9
 """Scores within this share of the best are tied."""
@@ -11,7 +11,7 @@ NOISE = 1e-13
 """Scores this small are what rounding leaves of terms that cancel."""
 
 
-@kernel
+@inner
 def water_fill(scores: Floats, q: Floats) -> float:
     """Set ``q`` = [ψ − τ]₊, with the level τ that makes it sum to 1, and return τ."""
     level, support = -np.inf, len(scores) + 1
@@ -29,7 +29,7 @@ def water_fill(scores: Floats, q: Floats) -> float:
     return level
 
 
-@kernel
+@inner
 def tie_line(scores: Floats) -> float:
     """The least score that is tied with the best."""
     best = scores[0]
@@ -38,7 +38,7 @@ def tie_line(scores: Floats) -> float:
     return best - max(TIE * abs(best), NOISE)
 
 
-@kernel
+@inner
 def greedy(scores: Floats, played: Floats) -> None:
     """Make ``played`` uniform on the classes that are tied for the best score."""
     line, tied = tie_line(scores), 0
@@ -49,7 +49,7 @@ def greedy(scores: Floats, played: Floats) -> None:
         played[c] = share if scores[c] >= line else 0.0
 
 
-@kernel
+@inner
 def proportional(scores: Floats, q: Floats, played: Floats) -> None:
     """A baseline's forecast: q in proportion to the positive scores, and greedy play."""
     greedy(scores, played)
@@ -60,7 +60,7 @@ def proportional(scores: Floats, q: Floats, played: Floats) -> None:
         q[c] = max(scores[c], 0.0) / total if total > NOISE else played[c]
 
 
-@kernel
+@inner
 def has_evidence(scores: Floats) -> bool:
     largest = 0.0
     for score in scores:
@@ -68,7 +68,7 @@ def has_evidence(scores: Floats) -> bool:
     return largest > NOISE
 
 
-@kernel
+@inner
 def draw(played: Floats, chance: float) -> int:
     """The class at which the cumulative probability passes ``chance``."""
     chosen = 0

@@ -15,7 +15,7 @@ from scipy.sparse import csgraph
 
 from ..arrays import Bools, Floats, Ints
 from .compiled import allocating_kernel, kernel
-from .laplacian import Laplacian
+from .laplacian import Laplacian, arcs
 from .problem import UNLABELLED
 
 CUT_BUDGET = 1_000_000
@@ -45,7 +45,7 @@ def smoothed_family(matrix: Laplacian, truth: Ints, k: int) -> list[Walk]:
     for anchor in _anchors(matrix, truth, k):
         restored, steps = np.empty(anchor.differences, np.int32), np.zeros(anchor.differences + 1)
         state = anchor.labels.copy(), np.zeros(len(truth))
-        _restore(ties.indptr, ties.indices, ties.data, truth, *state, restored, steps)
+        _restore(*arcs(ties), truth, *state, restored, steps)
         smoothness = np.maximum(anchor.smoothness + steps.cumsum(), 0)
         walks.append(Walk(anchor.labels.astype(np.int32), restored, smoothness))
     return walks
@@ -150,7 +150,7 @@ def _descend(ties: sparse.csr_array, truth: Ints, labels: Ints, penalty: float, 
     """``labels`` after single nodes have changed class for as long as that helps."""
     labels, n = labels.copy(), len(labels)
     room = np.arange(n + 1), np.ones(n, np.bool_), np.empty(k)
-    _move_nodes(ties.indptr, ties.indices, ties.data, truth, labels, float(penalty), *room)
+    _move_nodes(*arcs(ties), truth, labels, float(penalty), *room)
     return np.maximum(labels, 0)
 
 
@@ -201,7 +201,7 @@ def _restore(
     steps: Floats,
 ) -> None:
     """Restore the labels, cheapest first. ``steps[i + 1]`` is what the i-th adds to smoothness."""
-    heap = [(np.inf, 0)]
+    heap = [(np.inf, 0)]  # The entry tells Numba the type.
     for node in range(len(labels)):
         if truth[node] != UNLABELLED and truth[node] != labels[node]:
             for entry in range(first[node], first[node + 1]):
@@ -217,9 +217,9 @@ def _restore(
         labels[node], restored[done], steps[done + 1] = new, node, 2 * offer
         done += 1
         for entry in range(first[node], first[node + 1]):
-            other = np.int64(others[entry])
+            other = others[entry]
             has, wants = labels[other], truth[other]
             change = (new == has) - (new == wants) - (old == has) + (old == wants)
             if wants != UNLABELLED and change != 0:
                 price[other] += ties[entry] * change
-                heapq.heappush(heap, (price[other], other))
+                heapq.heappush(heap, (price[other], np.int64(other)))  # pyright: ignore[reportArgumentType]

@@ -8,17 +8,19 @@ the core. So the fit is exact after every label, in any order, and nothing is re
 from typing import NamedTuple
 
 import numpy as np
-from scipy.linalg import blas
+from scipy.linalg import get_blas_funcs
 
-from ...arrays import Floats
+from ...arrays import Floats, Ints
 from ...parameters import Number
-from ..compiled import kernel
+from ..compiled import inner, kernel
+from ..laplacian import laplacian as laplacian_of
 from ..learner import Learner
 from ..rounds import Rounds, predict_and_reveal
 from ..simplex import proportional
 from ..solvers import exact
 from ..solvers.choice import exact_factor, required_pattern
-from ..solvers.factor import mirror
+from ..solvers.factor import factorise, mirror
+from ..trace import NodeTrace
 
 ALPHA = Number(
     name="alpha",
@@ -35,7 +37,7 @@ class _Delayed(NamedTuple):
     """Kalman updates not yet taken off the core: its covariance is core − rowsᵀ·rows."""
 
     rows: Floats
-    count: np.ndarray
+    count: Ints
     surprise: Floats
 
 
@@ -44,8 +46,9 @@ class GaussianField(Learner):
 
     def _condition_on(self, laplacian: str, alpha: float, noise: float) -> None:
         remedy = "Choose the relaxation or the neighbour vote."
-        pattern = required_pattern(self.graph, f"the {self.name} method", remedy)
-        prior = exact_factor(self.graph, laplacian, alpha, pattern)
+        self._matrix = laplacian_of(self.graph, laplacian).shifted(alpha)
+        self._pattern = required_pattern(self.graph, f"the {self.name} method", remedy)
+        prior = exact_factor(self.graph, laplacian, alpha, self._pattern)
         factor = prior._replace(
             values=prior.values.copy(), variance=prior.variance.copy(), core=prior.core.copy()
         )
@@ -68,10 +71,23 @@ class GaussianField(Learner):
         while start < stop:
             start = _play(self._mean, self._delayed, self._noise, rounds, start, stop)
             if count[0] == len(rows):
-                blas.dsyrk(-1.0, rows.T, beta=1.0, c=core.T, lower=True, overwrite_c=True)
+                (rank_update,) = get_blas_funcs(("syrk",), (core,))
+                rank_update(-1.0, rows.T, beta=1.0, c=core.T, lower=True, overwrite_c=True)
                 mirror(core)
                 count[0] = 0
         return stop
+
+    def catch_up(self, trace: NodeTrace, start: int, stop: int) -> None:
+        """A long stretch is cheaper to take in at once, with one new factorisation."""
+        if stop - start < max(len(self._mean.factor.core) // 2, 50):
+            return super().catch_up(trace, start, stop)
+        nodes, pull = trace.node[:stop], np.zeros((self.graph.n_nodes, self.n_classes))
+        pull[nodes, trace.label[:stop]] = 1 / max(self._noise, 1e-40)
+        posterior = self._matrix._replace(diagonal=self._matrix.diagonal + pull.sum(axis=1))
+        self._mean = exact.start(factorise(posterior, self._pattern), self.n_classes)
+        exact.write_all(self._mean, pull)
+        self.revealed[nodes], self._delayed.count[0] = True, 0
+        return None
 
 
 @kernel
@@ -87,7 +103,7 @@ def _play(
     return stop
 
 
-@kernel
+@inner
 def _observe(mean: exact.Exact, delayed: _Delayed, noise: float, node: int, label: int) -> None:
     """Condition on the node's label.
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from ...arrays import Floats
 from ...parameters import Choice, Number
-from ..compiled import kernel
+from ..compiled import inner, kernel
 from ..laplacian import KAPPA, LAPLACIAN
 from ..learner import Learner
 from ..rounds import Rounds, predict_and_reveal
@@ -117,13 +117,13 @@ def _algorithm_1(
     ledger.totals[0], ledger.totals[1], ledger.totals[2] = energy, remaining_trace, credit
 
 
-@kernel
+@inner
 def radius_of(energy: float, remaining_trace: float, bound: float) -> float:
     """R = √(A + D²·T). The local solver's A is an estimate, and may dip below zero."""
     return math.sqrt(max(max(energy, 0.0) + bound * remaining_trace, 1e-30))
 
 
-@kernel
+@inner
 def _surrogate_gradient(scores: Floats, q: Floats, label: int, gradient: Floats) -> None:
     """Equation (20), with the scaled hinge loss (22) outside the support of q."""
     support = 0
@@ -140,7 +140,7 @@ def _surrogate_gradient(scores: Floats, q: Floats, label: int, gradient: Floats)
             gradient[c] = ((c == rival) - (c == label)) / (1 + 1 / support)
 
 
-@kernel
+@inner
 def _choose_play(scores: Floats, q: Floats, slack: float, play: int, played: Floats) -> None:
     """Move from q towards the best class: not at all, all the way, or as far as slack allows."""
     greedy(scores, played)

@@ -4,7 +4,7 @@ import numpy as np
 
 from ...arrays import Floats, Ints
 from ..compiled import kernel
-from ..laplacian import weights
+from ..laplacian import arcs, weights
 from ..learner import Learner
 from ..rounds import Rounds, predict_and_reveal
 from ..simplex import proportional
@@ -21,7 +21,7 @@ class Vote(Learner):
     )
 
     def _prepare(self) -> None:
-        self._ties = weights(self.graph)
+        self._arcs = arcs(weights(self.graph))
         self._votes = np.zeros((self.graph.n_nodes, self.n_classes))
 
     def _score(self, node: int) -> Floats:
@@ -31,8 +31,7 @@ class Vote(Learner):
         return self._votes.copy()
 
     def _play(self, rounds: Rounds, start: int, stop: int) -> int:
-        ties = self._ties
-        _play(ties.indptr, ties.indices, ties.data, self._votes, rounds, start, stop)
+        _play(*self._arcs, self._votes, rounds, start, stop)
         return stop
 
 

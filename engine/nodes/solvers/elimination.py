@@ -146,7 +146,7 @@ def _minimum_degree(
             for row in range(begin, end):
                 node = rows[row]
                 if state[node] == _WAITING:
-                    effort -= length[node]
+                    effort -= float(length[node])
                     for entry in range(first[node], first[node] + length[node]):
                         other = lists[entry]
                         if state[other] == _CLIQUE:

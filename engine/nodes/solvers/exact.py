@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...arrays import Floats, Ints
-from ..compiled import kernel
+from ..compiled import inner, kernel
 from .factor import Factor, climb
 
 
@@ -70,16 +70,16 @@ def write(solver: Exact, node: int, row: Floats) -> None:
         x[path[step]] = 0.0
 
 
-@kernel
+@inner
 def core_column(core: Floats, x: Floats, touched: Ints, column: Floats) -> None:
     """``column`` = the core's block times x, which is nonzero there only at ``touched``."""
     for i in range(len(column)):
         column[i] = 0.0
     for j in touched:
-        add_multiple(column, x[j], core[j - (len(x) - len(core))])
+        add_multiple(column, float(x[j]), core[j - (len(x) - len(core))])
 
 
-@kernel
+@inner
 def add_multiple(target: Floats, multiple: float, source: Floats) -> None:
     if multiple != 0:
         for i in range(len(target)):

@@ -3,12 +3,12 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy.linalg import lapack
+from scipy.linalg import get_lapack_funcs
 
 from ...arrays import Floats, Ints
 from ...errors import InputError
-from ..compiled import kernel
-from ..laplacian import Laplacian
+from ..compiled import inner, kernel
+from ..laplacian import Laplacian, arcs
 from .elimination import Pattern
 
 
@@ -38,13 +38,14 @@ def factorise(matrix: Laplacian, pattern: Pattern) -> Factor:
     values, core = np.zeros(len(pattern.rows)), np.zeros((n - outer, n - outer))
     factor = Factor(pattern.position, pattern.starts, pattern.rows, values, np.empty(outer), core)
     ties, pivots = matrix.ties, matrix.diagonal[pattern.order]
-    _eliminate(factor, pattern.order, ties.indptr, ties.indices, ties.data, pivots, np.zeros(n))
+    _eliminate(factor, pattern.order, *arcs(ties), pivots, np.zeros(n))
     if len(core):
         # LAPACK reads by columns, so it sees our upper triangle as the lower, and works in place.
-        _, failed = lapack.dpotrf(core.T, lower=True, overwrite_a=True, clean=False)
+        cholesky, invert = get_lapack_funcs(("potrf", "potri"), (core,))
+        _, failed = cholesky(core.T, lower=True, overwrite_a=True, clean=False)
         if failed:
             raise InputError("The matrix is singular to rounding. Raise kappa (or alpha).")
-        lapack.dpotri(core.T, lower=True, overwrite_c=True)
+        invert(core.T, lower=True, overwrite_c=True)
         mirror(core)
     return factor
 
@@ -93,7 +94,7 @@ def mirror(core: Floats) -> None:
                 core[i, j] = core[j, i]
 
 
-@kernel
+@inner
 def climb(factor: Factor, node: int, x: Floats, path: Ints) -> tuple[int, int]:
     """Put C⁻¹e_node into the zeros of ``x``, and its nonzero positions into ``path``.
 

@@ -8,11 +8,12 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse.linalg import LinearOperator, cg
+from scipy.sparse import diags_array
+from scipy.sparse.linalg import aslinearoperator, cg
 
 from ...arrays import Bools, Floats, Ints
 from ..compiled import kernel
-from ..laplacian import Laplacian
+from ..laplacian import Laplacian, arcs
 
 
 class Local(NamedTuple):
@@ -49,9 +50,7 @@ def start(matrix: Laplacian, k: int, tolerance: float) -> Local:
     # A push costs a node's degree, so a hub waits until it has more to pass on.
     cost = np.diff(ties.indptr) + 1.0
     return Local(
-        ties.indptr,
-        ties.indices,
-        ties.data,
+        *arcs(ties),
         matrix.diagonal,
         tolerance * cost / cost.mean(),
         np.zeros((n, k)),
@@ -122,9 +121,8 @@ def _read_each(solver: Local, rows: Floats) -> None:
 def solve(matrix: Laplacian, right: Floats, precision: float) -> Floats:
     """matrix⁻¹·``right`` (n,) by conjugate gradients, to a relative residual of ``precision``."""
     diagonal, ties = matrix
-    system = LinearOperator(ties.shape, lambda x: diagonal * x - ties @ x, dtype=float)
-    jacobi = LinearOperator(ties.shape, lambda x: x / diagonal, dtype=float)
-    return cg(system, right, rtol=precision, M=jacobi)[0]
+    system = aslinearoperator(diags_array(diagonal)) - aslinearoperator(ties)
+    return cg(system, right, rtol=precision, M=diags_array(1 / diagonal))[0]
 
 
 def estimate_diagonal(matrix: Laplacian) -> Floats:

@@ -1,0 +1,70 @@
+"""The online tables of docs/node-results.md: accuracy, the best guarantees, and the adversary.
+
+    python -m benchmarks.node_accuracy [--orders 5]
+"""
+
+import argparse
+
+import numpy as np
+
+from roundwise.data.catalog import find_dataset
+from roundwise.engine.nodes import NODES, run_nodes
+from roundwise.engine.nodes.guarantee import across_kappa, certify, kappa_star
+
+DATASETS = ("digits", "disc", "polblogs", "cora", "citeseer")
+BASELINES = ("harmonic", "manifold", "vote", "majority")
+
+
+def row(*cells: object) -> None:
+    print("| " + " | ".join(map(str, cells)) + " |", flush=True)
+
+
+def header(*cells: str) -> None:
+    print()
+    row(*cells)
+    row(*["---"] * len(cells))
+
+
+def accuracy_table(orders: int) -> None:
+    header("Dataset", "relaxation, guarded", "relaxation, sample", *BASELINES)
+    for name in DATASETS:
+        problem, figures = find_dataset(name).load(), []
+        for seed in range(orders):
+            traces = [run_nodes(problem, method, seed) for method in ("relaxation", *BASELINES)]
+            played = [trace.played_true.mean() for trace in traces]
+            figures.append([played[0], traces[0].q_true.mean(), *played[1:]])
+        row(name, *(f"{100 * mean:.1f}" for mean in np.mean(figures, axis=0)))
+
+
+def guarantee_table() -> None:
+    header("Dataset", "κ*", "Best κ", "Regret", "Comparator", "Guarantee", "Played", "Guessing")
+    for name in DATASETS:
+        problem = find_dataset(name).load()
+        trace = run_nodes(problem, gradient_bound="tight")
+        star = kappa_star(problem, trace)
+        points = across_kappa(problem, trace, star * np.geomspace(0.001, 1, 13))
+        terms = [(p.regret, p.comparator, p) for p in points if p.comparator is not None]
+        regret, comparator, best = min(terms, key=lambda term: term[0] + term[1])
+        rates = regret, comparator, regret + comparator, best.played_error, 1 - 1 / problem.n_classes
+        row(name, f"{star:.0f}", f"{best.kappa:.4g}", *(f"{rate:.3f}" for rate in rates))
+
+
+def adversary_table() -> None:
+    header("Gradient bound", "Play", "Played error", "Regret + comparator", "Guaranteed")
+    problem = find_dataset("disc").load()
+    for bound in ("paper", "tight"):
+        for play in ("greedy", "guarded", "sample"):
+            trace = run_nodes(problem, kappa=16, adversary=True, play=play, gradient_bound=bound)
+            figures, certificate = NODES.summary(problem, trace), certify(problem, trace)
+            assert certificate is not None
+            line = figures["regret_bound"] + certificate.comparator[-1] / trace.rounds
+            promised = "no" if figures["guarantee"] is None else "yes"
+            row(bound, play, f"{figures['played_error']:.3f}", f"{line:.3f}", promised)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--orders", type=int, default=5)
+    accuracy_table(parser.parse_args().orders)
+    guarantee_table()
+    adversary_table()
