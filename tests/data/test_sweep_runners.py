@@ -1,0 +1,158 @@
+"""The store, and the same points on one core, on several, and on a Dask cluster."""
+
+import errno
+import json
+import os
+import shutil
+import socket
+import sys
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import dask
+import psutil
+import pytest
+from distributed import LocalCluster
+
+from roundwise.data import Dataset, Spec
+from roundwise.data.studies.grid import Axis, Grid
+from roundwise.data.studies.points import Point
+from roundwise.data.studies.resuming import Sweep
+from roundwise.data.studies.runners import on_cluster, on_cores
+from roundwise.data.studies.store import Store
+from roundwise.engine import InputError
+from roundwise.engine.nodes.laplacian import KAPPA
+
+SERIAL = partial(on_cores, jobs=1)
+KARATE = Grid(Spec("karate"), (Axis.of(KAPPA, [1, 10, 100]),), 2)
+
+
+def finish(grid, folder, runner=SERIAL):
+    """Each point's figures but its time, and how many points had to run."""
+    sweep = Sweep(grid, Store(folder))
+    ran = len(list(sweep.run(runner)))
+    return [point.figures | {"seconds": 0} for point in sweep.points], ran
+
+
+def own_grid(name, seeds, before):
+    """Data that no worker could load by name. ``before(seed)`` is called as it is loaded."""
+    problem = Spec("grid-26", rounds=40).problem()
+
+    def build(seed):
+        before(seed)
+        return problem
+
+    dataset = Dataset(name=name, task="features", title="", about="", seeded=True, build=build)
+    spec = Spec(dataset, "da-iht", loss="squared")
+    return Grid(spec, (Axis.read(spec.parameters()[0], "100,1000"),), seeds)
+
+
+def test_a_sweep_cut_short_runs_only_the_rest(tmp_path):
+    running = Sweep(KARATE, Store(tmp_path)).run(SERIAL)
+    next(running), next(running)
+    resumed, ran = finish(KARATE, tmp_path)
+    running.close()
+    assert ran == 4
+    assert finish(KARATE, tmp_path) == (resumed, 0)
+    assert finish(KARATE, tmp_path / "fresh") == (resumed, 6)
+
+
+def test_a_point_is_found_by_its_values_and_its_release(tmp_path):
+    Store(tmp_path, "1").put(replace(Point.of(Spec("karate")), figures={"accuracy": 0.5}))
+    assert Store(tmp_path, "1").get(Point.of(Spec("karate", kappa=34))) == {"accuracy": 0.5}
+    assert Store(tmp_path, "2").get(Point.of(Spec("karate"))) is None
+    for other in (Spec("karate", seed=1), Spec("karate", play="greedy"), Spec("tiny", kappa=34)):
+        assert Store(tmp_path, "1").get(Point.of(other)) is None
+
+
+def test_format_1_is_still_read(tmp_path):
+    shutil.copytree(Path(__file__).with_name("sweep_points"), tmp_path, dirs_exist_ok=True)
+    (path,) = tmp_path.iterdir()
+    stored = json.loads(path.read_text())
+    point = Point(Spec("karate"), stored["run"]["settings"])
+    assert Store(tmp_path, "0.1.0").get(point)["later_accuracy"] == 16 / 17
+    path.write_text(json.dumps(stored | {"version": 2}))
+    with pytest.raises(InputError, match="newer Roundwise"):
+        Store(tmp_path, "0.1.0").get(point)
+
+
+@pytest.mark.parametrize("damage", ["", "[]", '{"version": 1, "figures": {"accuracy": []}}'])
+def test_a_damaged_point_runs_again(tmp_path, damage):
+    figures, _ = finish(KARATE, tmp_path)
+    next(tmp_path.iterdir()).write_text(damage)
+    assert finish(KARATE, tmp_path) == (figures, 1)
+
+
+def test_a_full_disk_gets_a_message_and_loses_nothing(tmp_path, monkeypatch):
+    def full(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    running = Sweep(KARATE, Store(tmp_path)).run(SERIAL)
+    next(running)
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "fsync", full)
+        with pytest.raises(InputError, match=r"No space left.*ROUNDWISE_HOME"):
+            next(running)
+    assert len(list(tmp_path.iterdir())) == 1
+    assert finish(KARATE, tmp_path)[1] == 5
+
+
+def test_a_home_that_cannot_be_written_is_refused_before_any_work(tmp_path):
+    (tmp_path / "file").touch()
+    with pytest.raises(InputError, match="cannot store its points"):
+        finish(KARATE, tmp_path / "file" / "sweeps", runner=pytest.fail)
+
+
+def test_cores_match_serial_and_outlive_a_point_that_kills_its_worker(tmp_path):
+    parent = os.getpid()
+
+    def before(seed):
+        if os.getpid() != parent and seed == 1:
+            raise MemoryError("too large")
+        if os.getpid() != parent and seed == 2:
+            os._exit(1)
+
+    grid = own_grid("own-cores", 3, before)
+    grid = replace(grid, axes=(Axis.of(grid.axes[0].parameter, [1000]),))
+    serial, _ = finish(grid, tmp_path / "serial")
+    (first, second, third), _ = finish(grid, tmp_path / "cores", partial(on_cores, jobs=2))
+    assert first == serial[0]
+    assert second["failed"] == "MemoryError: too large"
+    assert "worker died" in third["failed"]
+    assert finish(grid, tmp_path / "cores") == (serial, 2)
+
+
+def test_a_cluster_that_loses_a_worker_matches_serial_exactly(tmp_path):
+    parent, victim = os.getpid(), tmp_path / "victim"
+
+    def before(seed):
+        """The first worker to reach this seed is killed in the middle of its point."""
+        if os.getpid() != parent and seed == 3 and not victim.exists():
+            victim.write_text(str(os.getpid()))
+            psutil.Process().kill()
+
+    grid = own_grid("own-cluster", 8, before)
+    options = {"host": "127.0.0.1", "dashboard_address": None, "silence_logs": 50}
+    options["scheduler_kwargs"] = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
+    with LocalCluster(n_workers=2, threads_per_worker=1, **options) as cluster:
+        workers = {nanny.pid for nanny in cluster.workers.values()}
+        runner = partial(on_cluster, scheduler=cluster.scheduler_address)
+        clustered = finish(grid, tmp_path / "cluster", runner)
+    assert len(workers) == 2
+    assert int(victim.read_text()) in workers
+    assert clustered == finish(grid, tmp_path / "serial")
+    assert all("test_auc" in figures for figures in clustered[0])
+
+
+def test_a_scheduler_that_does_not_answer_gets_a_message():
+    with socket.socket() as silent, dask.config.set({"distributed.comm.timeouts.connect": "0.2s"}):
+        silent.bind(("127.0.0.1", 0))
+        with pytest.raises(InputError, match="No Dask scheduler answers"):
+            next(on_cluster(KARATE.specs(), f"tcp://127.0.0.1:{silent.getsockname()[1]}"))
+
+
+def test_without_dask_the_message_names_the_extra(monkeypatch):
+    monkeypatch.setitem(sys.modules, "distributed", None)
+    with pytest.raises(InputError, match=r"roundwise\[dask\]"):
+        next(on_cluster(KARATE.specs(), "unused"))
