@@ -52,7 +52,7 @@ FORGETTING = Number(
 SPARSITY = Number(
     name="sparsity",
     label="Sparsity s",
-    help="How many features the weights may use. A graph projection may take a tenth more.",
+    help="How many features the weights may use. The pcst projection may take a tenth more.",
     low=1,
     high=10**7,
     integer=True,
@@ -80,7 +80,7 @@ PIECES = Number(
 EDGE_COSTS = Switch(
     name="edge_costs",
     label="Edge costs",
-    help="Charge each edge 1/|weight|, so that the support prefers strong ties. "
+    help="Add 1/|weight| to each edge's cost, so that the support prefers strong ties. "
     "When off, all edges cost the same.",
     default=False,
     advanced=True,

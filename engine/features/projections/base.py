@@ -7,9 +7,6 @@ import numpy as np
 from ...arrays import Floats, Ints
 from ...graph import Graph
 
-# An edge's cost is at least this share of the dearest one's, so that none is free.
-CHEAPEST = 1e-6
-
 
 class Support(NamedTuple):
     """The selected nodes and, where they form trees, the node each is joined to (-1 at a root)."""
@@ -41,8 +38,9 @@ class Projection:
         self.costs: Floats = np.ones(len(weights))
         if edge_costs and len(weights):
             strengths = np.abs(weights).astype(float)
-            costs = np.maximum(strengths.min() / strengths, CHEAPEST)
-            self.costs = costs / costs.mean()
+            costs = strengths.min() / strengths
+            # An edge also brings a node, which uses up the sparsity however cheap the edge is.
+            self.costs = (1 + costs / costs.mean()) / 2
 
     def head(self, vector: Floats) -> Floats:
         """The vector on a large connected set that holds most of its energy, if that is needed."""

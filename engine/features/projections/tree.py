@@ -20,7 +20,7 @@ LARGEST_EXACT = 400
 
 
 class TreeProjection(Projection):
-    """At most s nodes, in time about linear in the graph. It needs no head step and has no guarantee.
+    """At most s nodes, in nearly linear time. It needs no head step and has no guarantee.
 
     1. Span the graph with the forest whose edges join the largest entries.
     2. Put a price on its edges, such that the best subtree has s nodes or a few more.
@@ -36,7 +36,9 @@ class TreeProjection(Projection):
         super().__init__(graph, sparsity, pieces, edge_costs)
         # Unsigned indices spare the kernels a test for negative ones.
         self._edges = self.edges.astype(np.uint32)
-        self._strengths = self.costs.min(initial=1) / self.costs
+        # A square pays for a cost where its size pays for the cost's root.
+        self._root_costs = np.sqrt(self.costs)
+        self._strengths = 1 / self._root_costs
         self._spanned: Floats = np.zeros(graph.n_nodes)
         self._forest: tuple[Ints, Ints, Floats]
         self._prices = {"sizes": 0.0, "squares": 0.0}
@@ -47,7 +49,7 @@ class TreeProjection(Projection):
             return NOTHING
         if drift > STALE:
             links = heaviest_forest(sizes, self._edges, self._strengths)
-            self._forest = rooted(len(sizes), self._edges, links, self.costs)
+            self._forest = rooted(len(sizes), self._edges, links, self._root_costs)
             self._spanned = sizes
         support = self._subtree("sizes", sizes, prizes)
         energy = prizes.take(support.nodes).sum()
