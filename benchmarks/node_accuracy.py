@@ -1,6 +1,6 @@
 """The online tables of docs/node-results.md: accuracy, the best guarantees, and the adversary.
 
-    python -m benchmarks.node_accuracy [--orders 5]
+python -m benchmarks.node_accuracy [--orders 5]
 """
 
 import argparse
@@ -45,7 +45,13 @@ def guarantee_table() -> None:
         points = across_kappa(problem, trace, star * np.geomspace(0.001, 1, 13))
         terms = [(p.regret, p.comparator, p) for p in points if p.comparator is not None]
         regret, comparator, best = min(terms, key=lambda term: term[0] + term[1])
-        rates = regret, comparator, regret + comparator, best.played_error, 1 - 1 / problem.n_classes
+        rates = (
+            regret,
+            comparator,
+            regret + comparator,
+            best.played_error,
+            1 - 1 / problem.n_classes,
+        )
         row(name, f"{star:.0f}", f"{best.kappa:.4g}", *(f"{rate:.3f}" for rate in rates))
 
 

@@ -55,10 +55,13 @@ def measure(n: int) -> dict[str, Any]:
         "wall": perf_counter() - started,
         "gb": usage.ru_maxrss * unit / 1e9,
     }
+    run["cpu"] = usage.ru_utime + usage.ru_stime
     print(
         f"{run['nodes']:,} nodes, {run['edges']:,} edges: {run['solver']} solver "
-        f"{run['seconds']:.1f} s, whole command {run['wall']:.1f} s, {run['gb']:.2f} GB, "
-        f"accuracy {run['accuracy']:.3f}"
+        f"{run['seconds']:.1f} s, whole command {run['wall']:.1f} s "
+        f"({run['cpu']:.1f} s of processor), {run['gb']:.2f} GB, "
+        f"accuracy {run['accuracy']:.3f}",
+        flush=True,
     )
     return run
 

@@ -4,12 +4,10 @@ import numpy as np
 
 from ..arrays import Ints
 from ..errors import InputError
-from .learner import Beliefs
+from .learner import NO_EVIDENCE, Beliefs
 from .problem import NodeProblem
 from .run import new_learner
 from .trace import NodeTrace
-
-NO_EVIDENCE = -1
 
 __all__ = ["NO_EVIDENCE", "Beliefs", "belief_history", "beliefs"]
 
@@ -28,8 +26,7 @@ def belief_history(problem: NodeProblem, trace: NodeTrace, rounds: Ints) -> Ints
     for row in np.argsort(rounds):
         stop = checked_rounds(trace, rounds[row])
         learner.catch_up(trace, done, stop)
-        now, done = learner.beliefs(), stop
-        history[row] = np.where(now.evidence, now.prediction, NO_EVIDENCE)
+        history[row], done = learner.predictions(), stop
     return history
 
 

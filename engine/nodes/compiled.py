@@ -5,9 +5,10 @@ import time
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
-from numba import njit
-from numba.core import event
-from numba.extending import register_jitable
+from llvmlite import ir
+from numba import njit, types
+from numba.core import cgutils, event
+from numba.extending import intrinsic, register_jitable
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -30,6 +31,26 @@ def inner(function: F) -> F:
 def allocating_kernel(function: F) -> F:
     """A :func:`kernel` that may build lists and arrays."""
     return cast(F, njit(cache=True, nogil=True)(function))
+
+
+@intrinsic
+def _prefetch(typing: Any, array: Any, row: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        view = context.make_array(array)(context, builder, arguments[0])
+        index = context.cast(builder, arguments[1], row, types.intp)
+        offset = builder.mul(index, builder.extract_value(view.strides, 0))
+        address = cgutils.pointer_add(builder, view.data, offset, cgutils.voidptr_t)
+        kind = ir.FunctionType(ir.VoidType(), [address.type, *[cgutils.int32_t] * 3])
+        hint = builder.module.declare_intrinsic("llvm.prefetch", [address.type], kind)
+        # To be read, kept in every level of cache, as data.
+        builder.call(hint, [address, *map(cgutils.int32_t, (0, 3, 1))])
+        return context.get_dummy_value()
+
+    return types.void(array, row), emit
+
+
+prefetch: Any = _prefetch
+"""In a kernel, ``prefetch(array, row)`` asks the processor to start loading that row."""
 
 
 class _Clock(threading.local, event.Listener):

@@ -13,8 +13,10 @@ from ..parameters import SEED, Parameter, settle
 from .chance import generator
 from .compiled import kernel
 from .rounds import Rounds, blank_rounds
-from .simplex import draw, has_evidence, proportional
+from .simplex import draw, greedy, has_evidence, proportional
 from .trace import NodeTrace
+
+NO_EVIDENCE = -1
 
 MAX_SCORES = 50_000_000
 """Nodes × classes. A run holds about six arrays of that many floats."""
@@ -91,6 +93,15 @@ class Learner(ABC):
         _decide(scores, played, self._chance, prediction, evidence, margin)
         return Beliefs(prediction, scores, q, evidence, margin)
 
+    def predictions(self) -> Ints:
+        """Only the class of each node's belief, or -1 where there is no evidence. This is quick."""
+        scores = self._score_all()
+        # The best classes need no distribution worked out.
+        played = scores if self._plays_greedily() else self._forecast(scores)[1]
+        chosen, room = np.empty(len(scores), np.int64), np.empty(self.n_classes)
+        _pick(scores, played, self._plays_greedily(), self._chance, room, chosen)
+        return chosen
+
     def plan(self, nodes: Ints, labels: Ints, adversary: bool = False) -> Rounds:
         """Blank rounds for :meth:`play` to fill."""
         return blank_rounds(nodes, labels, self.n_classes, self._chance, adversary)
@@ -114,6 +125,10 @@ class Learner(ABC):
             last = self.graph.n_nodes - 1
             raise InputError(f"A node is a number from 0 to {last}, not {node!r}.")
         return int(node)
+
+    def _plays_greedily(self) -> bool:
+        """Whether the next round is sure to be played on the best classes, whatever its scores."""
+        return True
 
     def _forecast(self, scores: Floats) -> tuple[Floats, Floats]:
         """q and the distribution played, for each row of ``scores``."""
@@ -139,6 +154,17 @@ class Learner(ABC):
 def _proportional_rows(scores: Floats, q: Floats, played: Floats) -> None:
     for row in range(len(scores)):
         proportional(scores[row], q[row], played[row])
+
+
+@kernel
+def _pick(
+    scores: Floats, played: Floats, best: bool, chance: Floats, room: Floats, chosen: Ints
+) -> None:
+    for node in range(len(scores)):
+        if best:
+            greedy(scores[node], room)
+        drawn = draw(room if best else played[node], chance[node])
+        chosen[node] = drawn if has_evidence(scores[node]) else NO_EVIDENCE
 
 
 @kernel

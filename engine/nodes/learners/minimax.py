@@ -55,6 +55,9 @@ class Minimax(Learner):
     def _score_all(self) -> Floats:
         return np.array([self._score(node) for node in range(self.graph.n_nodes)])
 
+    def _plays_greedily(self) -> bool:
+        return False
+
     def _forecast(self, scores: Floats) -> tuple[Floats, Floats]:
         q, played = scores + 1 / self.n_classes, np.empty_like(scores)
         q[np.abs(q) < 1e-12] = 0

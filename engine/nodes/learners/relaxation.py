@@ -60,7 +60,7 @@ _PLAYS = {"sample": _SAMPLE, "greedy": _GREEDY, "guarded": _GUARDED}
 
 
 class Ledger(NamedTuple):
-    """The run's accounts, beside the solver's M·G / ``scale``.
+    """The run's accounts. The solver keeps the rest of the state, M·G / ``scale``.
 
     Attributes
     ----------
@@ -205,6 +205,14 @@ class Relaxation(Learner):
         energy, remaining_trace, _ = self.ledger.totals
         return radius_of(energy, remaining_trace, self.ledger.bound)
 
+    @property
+    def slack(self) -> float:
+        """By how many mistakes the run is ahead of its guarantee."""
+        return self.ledger.regret - self.radius + self.ledger.totals[2]
+
+    def _plays_greedily(self) -> bool:
+        return self.ledger.play == _GREEDY or (self.ledger.play == _GUARDED and self.slack >= 1)
+
     def _score(self, node: int) -> Floats:
         row = np.empty(self.n_classes)
         read(self.solver, node, row)
@@ -215,8 +223,7 @@ class Relaxation(Learner):
 
     def _forecast(self, scores: Floats) -> tuple[Floats, Floats]:
         q, played = np.empty_like(scores), np.empty_like(scores)
-        slack = self.ledger.regret - self.radius + self.ledger.totals[2]
-        _forecast_rows(scores, slack, self.ledger.play, q, played)
+        _forecast_rows(scores, self.slack, self.ledger.play, q, played)
         return q, played
 
     def _play(self, rounds: Rounds, start: int, stop: int) -> int:

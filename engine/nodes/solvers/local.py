@@ -12,7 +12,7 @@ from scipy.sparse import diags_array
 from scipy.sparse.linalg import aslinearoperator, cg
 
 from ...arrays import Bools, Floats, Ints
-from ..compiled import kernel
+from ..compiled import kernel, prefetch
 from ..laplacian import Laplacian, arcs
 
 
@@ -91,6 +91,14 @@ def write(solver: Local, node: int, row: Floats) -> None:
     while head != tail:
         source, head = queue[head], head + 1 if head < n else 0
         queued[source] = False
+        # On a large graph a push is mostly waiting for memory, so fetch for the next two.
+        if head != tail:
+            for entry in range(first[queue[head]], first[queue[head] + 1]):
+                prefetch(pending, others[entry])
+                prefetch(allowance, others[entry])
+            if head + 1 < tail:
+                prefetch(others, first[queue[head + 1]])
+                prefetch(ties, first[queue[head + 1]])
         for c in range(k):
             moved[c], pending[source, c] = pending[source, c] / pivot[source], 0.0
             settled[source, c] += moved[c]
@@ -103,6 +111,9 @@ def write(solver: Local, node: int, row: Floats) -> None:
             if size > (strictness * allowance[other]) ** 2 and not queued[other]:
                 queued[other], queue[tail] = True, other
                 tail = tail + 1 if tail < n else 0
+                prefetch(first, other)
+                prefetch(pivot, other)
+                prefetch(settled, other)
 
 
 def read_all(solver: Local) -> Floats:
