@@ -12,6 +12,8 @@ from ..scenes.palette import ACCENT, EXPECTED, GREY, GUARANTEE
 from ..scenes.promise import Promise
 from ..scenes.titles import dial_of, number
 from ..session import work
+from ..session.visit import visit
+from ..tours import TOURS
 from ..ui.plots import ink, plot
 from ..ui.text import notice, prose, small_print
 from .showing import Showing
@@ -58,6 +60,11 @@ def _theorem(run: Run, promise: Promise) -> None:
             f"differs from them on {certificate.differences:,} nodes, each charged "
             f"c = {2 * promise.guessing:.2f}. Choose Certificate above the graph to see it."
         )
+    st.button(
+        "Test it against an adversary",
+        help="Opens a preset, two classes on a grid with a small κ, where the guarantee bites.",
+        on_click=lambda: visit().place(TOURS["adversary"].desk()),
+    )
 
 
 def _across(run: Run, promise: Promise) -> None:

@@ -1,6 +1,7 @@
 """A desk as the query of a link, and back. Every value passes the sliders' own validation."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from ...data.catalog import CATALOG
@@ -9,6 +10,7 @@ from ...data.spec import Spec
 from ...engine.errors import InputError
 from ...engine.parameters import SEED, Choice, Number, Parameter
 from ..scenes.scene import MOST_LANES
+from ..tours import TOURS
 from .desk import VIEWS, Desk, default_dataset
 
 Query = Mapping[str, Sequence[str]]
@@ -17,6 +19,7 @@ _PLAYER = (
     Number(name="round", label="Round", help="The paused round.", low=0, high=1e9, integer=True),
     Number(name="node", label="Node", help="The chosen node.", low=0, high=1e9, integer=True),
     Choice(name="view", label="View", help="The graph's view.", options={v: v for v in VIEWS}),
+    Choice(name="tour", label="Tour", help="The tour on show.", options={t: t for t in TOURS}),
 )
 
 
@@ -39,9 +42,11 @@ def desk_from(query: Query, task: str, own: Mapping[str, Dataset]) -> tuple[Desk
     notices: list[str] = []
     fields = {name: values[-1] for name, values in query.items() if name not in ("vs", "pin")}
     dataset = _dataset(fields.pop("dataset", None), task, own, notices)
-    tour = fields.pop("tour", None)
     player = _take(_PLAYER, fields, notices)
-    desk = Desk(_spec(dataset, fields, notices), tour=tour, **player)
+    tour = TOURS.get(player.get("tour", ""))
+    if tour and tour.setup.spec.dataset.task == task and query.keys() <= player.keys():
+        return replace(tour.desk(), **player), notices
+    desk = Desk(_spec(dataset, fields, notices), **player)
     for text in query.get("vs", [])[: MOST_LANES - 1]:
         rival = _spec(dataset, _split(text), notices)
         names = [parameter.name for parameter in rival.task.methods[rival.method].parameters]
