@@ -5,7 +5,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from .pages import TITLES, runs
+from .pages import TITLES, gallery, labelling, own_data, runs
 from .session.visit import visit
 from .session.work import working
 
@@ -17,6 +17,9 @@ _ICON = (_UI / "icon.svg").read_text(encoding="utf-8")
 _PAGES = {
     "nodes": partial(runs.show, "nodes"),
     "features": partial(runs.show, "features"),
+    "tours": gallery.show,
+    "data": own_data.show,
+    "label": labelling.show,
 }
 
 

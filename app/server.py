@@ -2,6 +2,8 @@
 
 import gc
 import socket
+import subprocess
+import sys
 import threading
 import webbrowser
 from collections.abc import AsyncIterator
@@ -49,9 +51,14 @@ def serve(host: str, port: int | None, base_path: str, browse: bool) -> None:
     async def lifespan(_: st.App) -> AsyncIterator[None]:
         click.echo(f"Roundwise is at {url} (Ctrl+C stops it)", err=True)
         threading.Thread(target=_prepare, daemon=True).start()
+        # Compiling holds the interpreter, so all that can be is compiled in another process.
+        compiler = subprocess.Popen(
+            [sys.executable, "-P", "-m", f"{__package__}.warm"], stderr=subprocess.DEVNULL
+        )
         if browse:
             threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
         yield
+        compiler.terminate()
 
     address = {"server.address": host, "server.port": port, "server.baseUrlPath": base_path}
     st.App(_page, routes=routes(base_path), lifespan=lifespan).run(config=_CONFIG | address)
@@ -62,8 +69,9 @@ def _page() -> None:
 
 
 def _prepare() -> None:
-    """Import and compile while the browser is still loading the page."""
-    import_module(".warm", __package__).warm()
+    """Import and compile what the first page needs, while the browser is still loading it."""
+    import_module(".dashboard", __package__)
+    import_module("..data", __package__).Spec("digits").run()
     # What is loaded by now lives for ever; the collector need not walk it again.
     gc.freeze()
 

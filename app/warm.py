@@ -1,14 +1,33 @@
-"""Compiles the kernels ahead of need. ``python -m roundwise.app.warm`` does so for an image."""
+"""Compiles the kernels ahead of need. ``python -m roundwise.app.warm`` fills their disk cache."""
 
-from ..data.spec import Spec
+import os
+
+from ..data.layout import layout
+from ..data.spec import TASKS, Spec
+from ..engine.nodes.explain import explain
+from .scenes.node_lanes import belief_frames
 from .scenes.scene import Cue, scene_of
 
 
 def warm() -> None:
-    """Run each kind of thing once, what the first page needs first."""
-    for spec in (Spec("digits"), Spec("grid-26")):
-        scene_of([spec.run()], Cue())
+    """Run each kind of thing once.
+
+    A starting server compiles the first page's learner itself, so that comes after what else the
+    first page needs.
+    """
+    layout(Spec("digits").problem().graph)
+    scene_of([Spec("grid-26").run()], Cue())
+    run = Spec("digits").run()
+    scene_of([run], Cue())
+    explain(run.problem, run.trace, 0, 1)
+    specs = [Spec("tiny", method) for method in TASKS["nodes"].methods]
+    for spec in (*specs, Spec("tiny", kappa=1, solver="local")):
+        run = spec.run()
+        scene_of([run], Cue(), beliefs=[belief_frames(run)])
+    Spec("grid-26", projection="pcst", rounds=10).run()
 
 
 if __name__ == "__main__":
+    if hasattr(os, "nice"):
+        os.nice(15)
     warm()

@@ -37,7 +37,14 @@ class _LazyGroup(click.Group):
     help="The port to serve on. By default, the first free one from 8501.",
 )
 @click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
-@click.option("--base-path", default="", metavar="PATH", help="Serve under this sub-path.")
+@click.option(
+    "--base-path",
+    default="",
+    envvar="ROUNDWISE_BASE_PATH",
+    show_envvar=True,
+    metavar="PATH",
+    help="Serve under this sub-path, behind a reverse proxy.",
+)
 @click.option("--no-browser", is_flag=True, help="Do not open a browser.")
 @click.version_option(package_name="roundwise")
 @click.pass_context

@@ -38,6 +38,7 @@ _SOURCES = {
         "test": ("F", "A table to test on, in place of a held-out share."),
         "test_target": ("C", "The test table's target, if it differs."),
         "groups": ("F", "A GMT file of groups of features."),
+        "feature_column": ("C", "Where each row is a feature, the column of their names."),
         "features_as_rows": (None, "Whether each row is a feature. By default, inferred."),
     },
 }

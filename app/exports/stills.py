@@ -10,9 +10,8 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 from ...engine.arrays import Floats
-from ..scenes.palette import GREY, INK, THEMES
+from ..scenes.palette import GREY, INK
 
-_INK = THEMES["light"]["textColor"]
 #: The player's shapes and dashes, in Matplotlib's spelling.
 _MARKERS = "os^DvP>*<"
 _DASHES = {"solid": "-", "dash": "--", "dot": ":", "dashdot": "-.", "longdash": (0, (7, 2))}
@@ -78,7 +77,7 @@ class Stills:
         return self._graph.scatter(*self._positions[nodes].T, s=self._area * size, **look)
 
     def _rings(self, nodes: Any, size: float) -> Any:
-        return self._dots(nodes, 2.2 * size, facecolors="none", edgecolors=_INK, linewidths=0.7)
+        return self._dots(nodes, 2.2 * size, facecolors="none", edgecolors=INK, linewidths=0.7)
 
     def _node_marks(self, rounds: int) -> list[Any]:
         node, label, wrong = (self._lane[name][:rounds] for name in ("node", "label", "mistakes"))
@@ -104,7 +103,7 @@ class Stills:
         if lane["parents"] is not None:
             pairs = np.column_stack([nodes, lane["parents"][span]])
             lines: Any = self._positions[pairs[pairs[:, 1] >= 0]]
-            marks.append(self._graph.add_collection(LineCollection(lines, color=_INK, lw=0.7)))
+            marks.append(self._graph.add_collection(LineCollection(lines, color=INK, lw=0.7)))
         for sign, color, marker in ((1, colors["positive"], "s"), (-1, colors["negative"], "o")):
             if (lit := sign * levels > 0).any():
                 opacity = 0.25 + 0.75 * np.abs(levels[lit]) / 127
@@ -121,8 +120,9 @@ def _plot(axes: Axes, chart: dict[str, Any]) -> list[tuple[Any, Floats, Floats]]
     for series in chart["data"]:
         y, look = series["y"], series["line"]
         x = series.get("x", np.arange(1, len(y) + 1))
-        color = _INK if look["color"] == INK else look["color"]
-        (line,) = axes.plot(x, y, color=color, ls=_DASHES[look["dash"]], label=series["name"])
+        (line,) = axes.plot(
+            x, y, color=look["color"], ls=_DASHES[look["dash"]], label=series["name"]
+        )
         if len(x) and x[0] > 0:
             growing.append((line, x, y))
     layout = chart["layout"]

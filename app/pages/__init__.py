@@ -4,4 +4,7 @@
 TITLES = {
     "nodes": "Node prediction",
     "features": "Feature learning",
+    "tours": "Tours",
+    "data": "Your data",
+    "label": "Label it live",
 }

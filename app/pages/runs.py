@@ -26,7 +26,7 @@ def show(task: str) -> None:
         controls = st.container()
         sidebar.credit(desk)
     # The player is built anew if its place on the page shifts, so what may come above it has a box.
-    above, stage = st.container(key="above"), st.container()
+    above, stage = st.container(), st.container(key="stage")
     try:
         with above:
             for text in visit().notices:

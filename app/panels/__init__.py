@@ -1,6 +1,7 @@
-"""The tabs beneath the player. Only the open one is computed."""
+"""The tabs beneath the player. Only the open one is imported and computed."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from importlib import import_module
 
 import streamlit as st
 
@@ -8,38 +9,24 @@ from ...data.spec import Run
 from ...engine.errors import InputError
 from ..session.desk import Desk
 from ..ui.text import notice
-from . import (
-    classes,
-    compare,
-    feature_formulas,
-    guarantee,
-    held_out,
-    node_formulas,
-    predictions,
-    projection,
-    share,
-    support,
-    why,
-)
 from .showing import Showing
 
-Panel = Callable[[Showing], None]
-
-_BOTH: dict[str, Panel] = {"Compare": compare.show, "Share": share.show}
-_PANELS: dict[str, dict[str, Panel]] = {
+_BOTH = {"Compare": "compare", "Tune": "tune", "Share": "share"}
+#: Each tab's title, and the module here whose ``show`` draws it.
+_PANELS = {
     "nodes": {
-        "Why this prediction?": why.show,
-        "Guarantee": guarantee.show,
-        "Classes": classes.show,
-        "Predictions": predictions.show,
-        "How it works": node_formulas.show,
+        "Why this prediction?": "why",
+        "Guarantee": "guarantee",
+        "Classes": "classes",
+        "Predictions": "predictions",
+        "How it works": "node_formulas",
         **_BOTH,
     },
     "features": {
-        "Support": support.show,
-        "Projection": projection.show,
-        "Test": held_out.show,
-        "How it works": feature_formulas.show,
+        "Support": "support",
+        "Projection": "projection",
+        "Test": "held_out",
+        "How it works": "feature_formulas",
         **_BOTH,
     },
 }
@@ -49,10 +36,10 @@ def show_panels(desk: Desk, runs: Sequence[Run]) -> None:
     task = desk.spec.dataset.task
     panels = _PANELS[task]
     tabs = st.tabs(list(panels), key=f"{task}-tab", on_change="rerun")
-    for tab, panel in zip(tabs, panels.values(), strict=True):
+    for tab, module in zip(tabs, panels.values(), strict=True):
         if tab.open:
             with tab:
                 try:
-                    panel(Showing(desk, runs))
+                    import_module(f".{module}", __name__).show(Showing(desk, runs))
                 except InputError as error:
                     notice(str(error), "error")

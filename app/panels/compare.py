@@ -14,6 +14,7 @@ from ..session.desk import Desk
 from ..ui.controls import control
 from ..ui.plots import table
 from ..ui.text import small_print
+from . import repeats
 from .showing import Showing
 
 #: The figures worth comparing, where a run has them.
@@ -51,6 +52,7 @@ def show(showing: Showing) -> None:
     for index, spec in enumerate(desk.specs[1:]):
         _rival_controls(desk, index, spec)
     _scores(showing.runs)
+    repeats.show(showing)
 
 
 def _add_rival(desk: Desk) -> None:

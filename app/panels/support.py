@@ -62,7 +62,7 @@ def _network(run: Run, state: Snapshot, support: Ints, truth: Ints | None, round
             "title": f"{graph.names[node]}: weight {weight:.3g}",
             "color": POSITIVE if weight > 0 else NEGATIVE if weight else GREY,
             "shape": "square" if weight > 0 else "dot",
-            "size": 6 + 12 * abs(weight) / largest,
+            "size": 8 + 12 * abs(weight) / largest,
             "ringed": truth is not None and node in truth,
         }
     tree = set()

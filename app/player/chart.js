@@ -4,6 +4,8 @@ import { button, element, icon, segments, write } from "./dom.js";
 import { lastAtMost } from "./scene.js";
 import { faded } from "./theme.js";
 
+/** A curve of this colour takes the colour of the text. */
+const INK = "black";
 /** @type {Record<string, string>} */
 const DASHES = { solid: "none", dot: "1 5", dash: "7 6", dashdot: "9 5 1 5", longdash: "14 6" };
 
@@ -104,7 +106,7 @@ export class Chart {
     this.#legend.replaceChildren(
       ...data.map(({ name, line }, index) => {
         const look = {
-          stroke: line.color,
+          stroke: line.color.replace(INK, "currentColor"),
           "stroke-dasharray": DASHES[line.dash],
           "stroke-width": "3",
         };
@@ -132,7 +134,7 @@ export class Chart {
     };
     return {
       data: data.map((series) => {
-        const color = series.line.color.replace("currentColor", ink);
+        const color = series.line.color.replace(INK, ink);
         return { ...series, line: { ...series.line, color, width: series.line.width * scale } };
       }),
       layout: {

@@ -30,7 +30,9 @@ export async function drawNetwork(parent, script, nodes, edges) {
     { nodes: styled, edges },
     {
       layout: { randomSeed: 1 },
-      nodes: { font: { color: ink, size: 16, face: "system-ui, sans-serif" } },
+      nodes: {
+        font: { color: ink, size: nodes.length > 20 ? 23 : 16, face: "system-ui, sans-serif" },
+      },
       edges: { color: { color: "#8b93a3", highlight: ink }, smooth: false },
       physics: { solver: "forceAtlas2Based", stabilization: { iterations: 250 } },
     },

@@ -234,7 +234,9 @@ export class Player {
     this.#sentence.ariaLive = playing ? "off" : "polite";
     write(this.#sentence, told[0]);
     for (const [index, panel] of this.#panels.entries()) {
-      write(panel.footer, lanes.length > 1 ? told[index] : "");
+      // The lanes of a race share their round, so each footer leaves it out.
+      write(panel.footer, lanes.length > 1 ? told[index].replace(/^Round [\d,]+: /, "") : "");
+      panel.footer.title = told[index];
     }
     const at = Math.max(
       captions.findLastIndex((caption) => caption.round <= round),

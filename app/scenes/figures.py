@@ -39,9 +39,9 @@ def curve(
     }
 
 
-def level(name: str, value: float, rounds: int, color: str, dash: str) -> Series:
+def level(name: str, value: float, rounds: int, color: str, dash: str, width: float = 2) -> Series:
     """A horizontal line across the run."""
-    line = curve(name, np.full(2, value), color, dash)
+    line = curve(name, np.full(2, value), color, dash, width=width)
     del line["x0"], line["dx"]
     return line | {"x": np.array([0, rounds])}
 

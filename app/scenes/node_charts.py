@@ -12,68 +12,84 @@ from .palette import ACCENT, EXPECTED, GREY, GUARANTEE, INK, LANES
 from .promise import Promise
 
 _TOTAL, _RATE = "Mistakes / n", "Error rate"
+_REGRET_NOTE = "The level line bounds regret, not mistakes."
+_RATE_NOTE = "Mistakes so far over rounds so far, as the paper plots. The bound divides by n."
+_SLACK_NOTE = "Mistakes that the guarantee can spare. Guarded play spends them on its best guess."
 
 
 def node_charts(
     runs: Sequence[Run], titles: Sequence[str], pinned: Run | None
 ) -> list[list[Figure]]:
-    trace: NodeTrace = runs[0].trace
-    n = max(trace.planned, 1)
+    n = _rounds(runs[0].trace)
     guessing = 1 - 1 / runs[0].problem.n_classes
-    shares = np.arange(1, n + 1) / n
-    totals = [curve("guessing", guessing * shares, GREY, "dot", decimals=None, width=1.5)]
+    diagonal = guessing * np.arange(1, n + 1) / n
+    racing = len(runs) > 1
+    totals = [] if racing else [curve("guessing", diagonal, GREY, "dot", decimals=None, width=1.5)]
     rates = [level("guessing", guessing, n, GREY, "dot")]
     if pinned:
-        totals += _ghosts(pinned.trace)
-        rates.append(curve("pinned", running_mean(pinned.trace.mistakes), GREY))
-    if len(runs) > 1:
-        lanes = list(zip(titles, (run.trace.mistakes for run in runs), LANES, strict=False))
-        totals[:0] = [curve(title, np.cumsum(made) / n, *look) for title, made, look in lanes]
-        rates[:0] = [curve(title, running_mean(made), *look) for title, made, look in lanes]
-        return [[figure(_TOTAL, totals, n)], [figure(_RATE, rates, n, span=(0, 1.02))]]
+        ghost = pinned.trace
+        totals.append(curve("pinned", np.cumsum(ghost.mistakes) / n, GREY))
+        rates.append(curve("pinned", running_mean(ghost.mistakes), GREY))
+        if ghost.regret_total is not None:
+            totals.append(level("pinned bound", ghost.regret_total / n, n, GREY, "dash"))
+    return _race(runs, titles, totals, rates) if racing else [_alone(runs[0], totals, rates)]
 
+
+def _alone(run: Run, totals: list[Series], rates: list[Series]) -> list[Figure]:
+    trace: NodeTrace = run.trace
+    n, promise = _rounds(trace), Promise.of(run)
     losses: list[tuple[str, Floats, str, str]] = [("made", trace.mistakes * 1.0, INK, "solid")]
     if "kappa" in trace.parameters:
-        expected = 1 - trace.q[np.arange(trace.rounds), trace.label]
-        losses.append(("expected, sampling from q", expected, EXPECTED, "dashdot"))
-    promise = Promise.of(runs[0])
-    totals[:0] = [
-        *(curve(name, np.cumsum(loss) / n, *look) for name, loss, *look in losses),
-        *_bounds(trace, promise),
-    ]
-    rates[:0] = [curve(name, running_mean(loss), *look) for name, loss, *look in losses]
-    note = "The level line bounds regret, not mistakes." if trace.regret_total else ""
-    if promise:
-        note += f" {promise.verdict}"
-    rate_note = "Mistakes so far over rounds so far, as the paper plots. The bound divides by n."
+        losses.append(("expected, sampling from q", 1 - trace.q_true, EXPECTED, "dashdot"))
+    own = [curve(name, np.cumsum(loss) / n, color, dash) for name, loss, color, dash in losses]
+    note = ""
+    if trace.regret_total is not None:
+        squared = "D²" if trace.parameters["gradient_bound"] == "tight" else "2"
+        name = f"{'≈ ' if trace.solver == 'local' else ''}√({squared}·trace M)/n"
+        own.append(level(name, trace.regret_total / n, n, ACCENT, "dash"))
+        note = f"{_REGRET_NOTE} {promise.verdict if promise else ''}"
+    if promise and promise.comparator:
+        name = "guarantee, were it guarded" if promise.greedy else "guarantee"
+        own.append(curve(name, _guarantee(promise, n), GUARANTEE, width=3.5))
+    running = [curve(name, running_mean(loss), color, dash) for name, loss, color, dash in losses]
     figures = [
-        figure(_TOTAL, totals, n, note=note),
-        figure(_RATE, rates, n, note=rate_note, span=(0, 1.02)),
+        figure(_TOTAL, own + totals, n, note=note),
+        figure(_RATE, running + rates, n, note=_RATE_NOTE, span=(0, 1.02)),
     ]
     if trace.slack is not None and trace.parameters["play"] == "guarded":
-        note = "Mistakes that the guarantee can spare. Guarded play spends them on its best guess."
         slack = curve("slack", trace.slack, GUARANTEE, decimals=1)
-        figures.append(figure("Slack", [slack], n, note=note))
-    return [figures]
+        figures.append(figure("Slack", [slack], n, note=_SLACK_NOTE))
+    return figures
 
 
-def _bounds(trace: NodeTrace, promise: Promise | None) -> list[Series]:
-    if trace.regret_total is None:
-        return []
-    n = max(trace.planned, 1)
-    squared = "D²" if trace.parameters["gradient_bound"] == "tight" else "2"
-    name = f"{'≈ ' if trace.solver == 'local' else ''}√({squared}·trace M)/n"
-    bounds = [level(name, trace.regret_total / n, n, ACCENT, "dash")]
-    if promise and promise.certificate and promise.comparator:
-        whole = (trace.regret_total + promise.certificate.comparator) / n
-        name = "guarantee, were it guarded" if promise.greedy else "guarantee"
-        bounds.append(curve(name, whole, GUARANTEE, width=3.5))
-    return bounds
+def _race(
+    runs: Sequence[Run], titles: Sequence[str], totals: list[Series], rates: list[Series]
+) -> list[list[Figure]]:
+    n = _rounds(runs[0].trace)
+    made, running, expected, kappas = [], [], [], set()
+    worst = max(run.trace.mistakes.sum() for run in runs) / n
+    for run, title, (color, dash) in zip(runs, titles, LANES, strict=False):
+        trace, promise = run.trace, Promise.of(run)
+        made.append(curve(title, np.cumsum(trace.mistakes) / n, color, dash))
+        running.append(curve(title, running_mean(trace.mistakes), color, dash))
+        # A guarantee far above every curve would only squash them.
+        if promise and not promise.greedy and (promise.total or np.inf) < 2 * worst:
+            made.append(curve("its guarantee", _guarantee(promise, n), color, dash, width=1))
+        if trace.regret_total is not None:
+            kappas.add(trace.parameters["kappa"])
+            expected.append(curve(title, np.cumsum(1 - trace.q_true) / n, color, dash))
+            expected.append(level("its regret bound", trace.regret_total / n, n, color, dash, 1))
+    second = [figure(_RATE, running + rates, n, span=(0, 1.02))]
+    if expected:
+        second.insert(0 if len(kappas) > 1 else 1, figure("Expected, sampling from q", expected, n))
+    return [[figure(_TOTAL, made + totals, n)], second]
 
 
-def _ghosts(trace: NodeTrace) -> list[Series]:
-    n = max(trace.planned, 1)
-    ghosts = [curve("pinned", np.cumsum(trace.mistakes) / n, GREY)]
-    if trace.regret_total is not None:
-        ghosts.append(level("pinned bound", trace.regret_total / n, n, GREY, "dash"))
-    return ghosts
+def _rounds(trace: NodeTrace) -> int:
+    return max(trace.planned, 1)
+
+
+def _guarantee(promise: Promise, n: int) -> Floats:
+    """Theorem 6 holds after every round, with the certificate's differences so far."""
+    assert promise.certificate is not None
+    return promise.regret + promise.certificate.comparator / n

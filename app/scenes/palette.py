@@ -19,7 +19,7 @@ GREY = "#8b93a3"
 ACCENT = "#7470f2"
 EXPECTED, GUARANTEE = "#dd7f0e", "#0f9d82"
 #: The player swaps this for the theme's text colour.
-INK = "currentColor"
+INK = "black"
 #: The colour and dash of each lane in a race.
 LANES = ((ACCENT, "solid"), (EXPECTED, "dash"), (GUARANTEE, "dashdot"), ("#e0529c", "longdash"))
 

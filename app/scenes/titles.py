@@ -26,7 +26,7 @@ def setting(parameter: Parameter, value: Any) -> str:
         symbols = [word for word in parameter.label.split() if len(word) == 1]
         return f"{symbols[0] if symbols else parameter.label.lower()} = {number(value)}"
     if isinstance(parameter, Choice):
-        return str(value)
+        return f"{parameter.label.lower()}: {value}"
     return f"{'with' if value else 'without'} {parameter.label.lower()}"
 
 
@@ -38,7 +38,7 @@ def dial_of(spec: Spec) -> Number | None:
 
 
 def run_titles(specs: Sequence[Spec]) -> list[str]:
-    """Each method's title, with whatever tells it from others of the same method."""
+    """What tells each run from the others: its method, and the settings that differ."""
     values = [spec.values() for spec in specs]
     titles = []
     for spec, own in zip(specs, values, strict=True):
@@ -50,5 +50,7 @@ def run_titles(specs: Sequence[Spec]) -> list[str]:
             for parameter in spec.declared
             if any(twin[parameter.name] != own[parameter.name] for twin in twins)
         ]
-        titles.append(", ".join([spec.task.methods[spec.method].title, *differences]))
+        if len(twins) < len(specs) or not differences:
+            differences.insert(0, spec.task.methods[spec.method].title)
+        titles.append(", ".join(differences))
     return titles
