@@ -1,0 +1,88 @@
+import threading
+
+import numpy as np
+
+from roundwise.app.session.jobs import Jobs
+from roundwise.data.memory import Memory
+from roundwise.engine import InputError
+
+WAIT = 30
+
+
+class Endless:
+    """A job that yields for ever, and notes when it is closed."""
+
+    def __init__(self):
+        self.starts, self.closed = 0, threading.Event()
+
+    def __call__(self):
+        self.starts += 1
+        try:
+            while True:
+                self.closed.wait(0.001)
+                yield "more"
+        finally:
+            self.closed.set()
+
+
+def finished(jobs, key, produce, visitor="a"):
+    job = jobs.follow(visitor, "quick", key, produce)
+    assert job.ended.wait(WAIT)
+    return job
+
+
+def test_a_job_is_shared_and_lives_while_anyone_wants_it():
+    present = {"a", "b"}
+    jobs, work = Jobs(present.__contains__, 1), Endless()
+    job = jobs.follow("a", "run", "slow", work)
+    assert jobs.follow("b", "run", "slow", work) is job
+    assert job.began.wait(WAIT)
+
+    jobs.follow("a", "run", "other", lambda: iter([1]))
+    assert finished(jobs, "quick", lambda: iter([1, 2])).latest == 2
+    assert not work.closed.is_set()
+
+    present.remove("b")
+    assert work.closed.wait(WAIT)
+    assert work.starts == 1
+
+
+def test_an_abandoned_job_leaves_no_partial_result():
+    jobs, work = Jobs(lambda _: True, 1), Endless()
+    job = jobs.follow("a", "run", "key", work)
+    assert job.began.wait(WAIT)
+    jobs.keep("a", set())
+    assert job.ended.wait(WAIT)
+    assert finished(jobs, "key", lambda: iter(["whole"])).latest == "whole"
+
+
+def test_a_quick_job_passes_any_number_of_long_ones():
+    jobs, works = Jobs(lambda _: True, 1), [Endless() for _ in range(30)]
+    for number, work in enumerate(works):
+        assert jobs.follow(f"hog {number}", "run", number, work).began.wait(WAIT)
+    assert finished(jobs, "quick", lambda: iter(["done"])).latest == "done"
+    for number, work in enumerate(works):
+        jobs.keep(f"hog {number}", set())
+        assert work.closed.wait(WAIT)
+
+
+def test_a_result_is_kept_and_an_error_is_not():
+    jobs = Jobs(lambda _: True, 1)
+
+    def refuse():
+        raise InputError("no")
+
+    assert str(finished(jobs, "key", refuse).error) == "no"
+    jobs.keep("a", set())
+    assert finished(jobs, "key", lambda: iter([1])).latest == 1
+    jobs.keep("a", set())
+    assert finished(jobs, "key", refuse, "b").latest == 1
+
+
+def test_a_memory_holds_its_budget_and_drops_the_least_recently_used():
+    memory = Memory(megabytes=1)
+    for key in range(3):
+        memory.put(key, {"view": np.zeros(300_000, np.uint8)[:5]})
+    memory.get(0)
+    memory.put(3, np.zeros(300_000, np.uint8))
+    assert [key for key in range(4) if memory.get(key) is not None] == [0, 2, 3]

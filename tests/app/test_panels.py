@@ -1,0 +1,110 @@
+"""Every tab of both run pages, through Streamlit's own test harness."""
+
+from html import unescape
+
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from roundwise.app.session import work
+from roundwise.app.session.jobs import Jobs
+from roundwise.data import Spec
+
+
+def page(task):
+    from roundwise.app.pages import runs
+    from roundwise.app.session.work import working
+
+    with working():
+        runs.show(task)
+
+
+@pytest.fixture(autouse=True)
+def patient(monkeypatch):
+    """The harness has no connection, and no browser to ask again for what is still computing."""
+    monkeypatch.setattr(work, "JOBS", Jobs(lambda _: True, 64))
+    hasty = work.so_far
+    monkeypatch.setattr(work, "so_far", lambda job, _=0: hasty(job, 120))
+
+
+def opened(task, tab, **link):
+    app = AppTest.from_function(page, args=[task], default_timeout=180)
+    app.query_params.update(link)
+    app.session_state[f"{task}-tab"] = tab
+    app.run()
+    assert [each.value for each in app.exception] == []
+    return app
+
+
+def text_of(app):
+    parts = [each.proto.body for each in app.get("html")]
+    parts += [
+        each.value for kind in (app.markdown, app.latex, app.subheader, app.code) for each in kind
+    ]
+    return unescape(" ".join(parts))
+
+
+def test_the_node_tabs_show_the_runs_numbers():
+    run = Spec("karate", kappa=10).run()
+    trace, summary = run.trace, run.summary()
+    right = (~trace.mistakes[:20]).sum()
+    for tab, expected in {
+        "Why this prediction?": "was predicted in round 20",
+        "Guarantee": f"stay under {summary['guarantee']:.2f}",
+        "Classes": f"Up to round 20: {right} right",
+        "Predictions": "not a calibrated probability",
+        "How it works": rf"({trace.q[19, 0]:.2f},\, {trace.q[19, 1]:.2f})",
+        "Compare": "Seconds count the learner alone",
+        "Share": "roundwise nodes karate --method relaxation --seed 0 --kappa 10 --json",
+    }.items():
+        assert expected in text_of(opened("nodes", tab, dataset="karate", kappa="10", round="20"))
+
+
+def test_the_feature_tabs_show_the_runs_numbers():
+    trace = Spec("grid-26", rounds=50).run().trace
+    for tab, expected in {
+        "Support": "selected after round 30",
+        "Projection": "The dual average z",
+        "Test": "400 test samples, round 30",
+        "How it works": f"= {trace.margin[29]:.3f}",
+    }.items():
+        assert expected in text_of(opened("features", tab, rounds="50", round="30"))
+
+
+@pytest.mark.parametrize("task", ["nodes", "features"])
+def test_every_method_shows_its_own_controls_and_its_formulas(task):
+    link = {"dataset": "tiny"} if task == "nodes" else {"dataset": "grid-26", "rounds": "20"}
+    for method, learner in Spec(link["dataset"]).task.methods.items():
+        app = opened(task, "How it works", method=method, **link)
+        kinds = (app.sidebar.select_slider, app.sidebar.selectbox, app.sidebar.toggle)
+        controls = {each.key.removeprefix(f"{task}-"): each for kind in kinds for each in kind}
+        declared = {each.name for each in Spec(link["dataset"], method).declared}
+        assert set(controls) == declared | {"dataset", "method"}
+        assert all(each.help for each in controls.values())
+        assert learner.about in text_of(app)
+        assert not [each.value for each in app.markdown if "<" in each.value]
+
+
+@pytest.mark.parametrize("task", ["nodes", "features"])
+def test_every_tab_opens_before_the_first_round(task):
+    link = {"dataset": "tiny"} if task == "nodes" else {"rounds": "20"}
+    tabs = [tab.label for tab in opened(task, "Share", **link).tabs]
+    assert len(tabs) >= 7
+    for tab in tabs:
+        assert "rw-error" not in text_of(opened(task, tab, round="0", **link))
+
+
+@pytest.mark.download
+def test_the_gene_pages_say_what_is_simulated_and_what_is_real():
+    kegg = opened("features", "Support", dataset="kegg", round="200")
+    assert "simulated" in text_of(kegg)
+    assert "academic use" in text_of(kegg)
+    assert "hsa05213" in kegg.dataframe[-1].value["Pathway"][0]
+    p53 = opened("features", "Test", dataset="p53")
+    assert "commoner class gives 66.0%" in text_of(p53)
+
+
+def test_a_refusal_keeps_the_controls_that_mend_it():
+    app = opened("nodes", "Share", dataset="digits", method="minimax")
+    assert "rw-error" in text_of(app)
+    app.sidebar.selectbox(key="nodes-method").set_value("vote").run()
+    assert "rw-error" not in text_of(app)
