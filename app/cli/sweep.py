@@ -21,7 +21,7 @@ from ...data.studies.resuming import Sweep
 from ...data.studies.runners import on_cluster, on_cores
 from ...data.studies.store import Store
 from ...engine.errors import InputError
-from ..scenes.study_figures import spread_text
+from ..scenes.bands import spread_text
 from ..scenes.sweep_page import sweep_html
 from .flags import flag, parameter_options, refusing, spec_from
 from .report import Output

@@ -9,9 +9,9 @@ import streamlit as st
 from ...data.studies.intervals import Interval
 from ...data.studies.repeats import Repeats, repeating
 from ...data.studies.scores import TITLES
+from ..scenes.bands import band, spread_text
 from ..scenes.figures import Series
 from ..scenes.palette import GREY
-from ..scenes.study_figures import band, spread_text
 from ..scenes.titles import run_titles
 from ..ui.plots import plot, table
 from ..ui.text import notice, small_print

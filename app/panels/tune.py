@@ -8,8 +8,8 @@ import streamlit as st
 from ...data.spec import Spec
 from ...data.studies.grid import Axis, Grid, tunable
 from ...data.studies.points import Point, Points, best, growing
-from ...engine.parameters import Choice, Parameter
-from ..scenes.study_figures import cell_text
+from ...engine.parameters import Choice, Number, Parameter
+from ..scenes.sweep_charts import cell_text
 from ..scenes.titles import dial_of
 from ..session.desk import Desk
 from ..ui.text import notice, prose
@@ -75,6 +75,8 @@ def show(showing: Showing) -> None:
             notice(
                 "Other settings have changed since this sweep. Sweep again to use them.", "warning"
             )
+        elif errand.finished and not best(errand.latest.values()):
+            notice("No run got far enough to be chosen.", "warning")
         elif tuning.winner:
             notice(_verdict(tuning.grid, tuning.winner))
     show_results(desk, tuning.grid, errand.latest, tuning.winner)
@@ -97,7 +99,7 @@ def _controls(desk: Desk, key: str, tuning: _Tuning | None) -> None:
         wanted = st.session_state.get(own, st.session_state.get(kept, default))
         st.session_state[own] = st.session_state[kept] = wanted if wanted in options else default
         show = str if label == "Detail" else title
-        return st.selectbox(label, options, format_func=show, key=own, help=help, width=180) or ""
+        return st.selectbox(label, options, format_func=show, key=own, help=help, width=168) or ""
 
     with st.container(horizontal=True, vertical_alignment="bottom"):
         first = pick(
@@ -163,9 +165,16 @@ def _verdict(grid: Grid, winner: Point) -> str:
     axes = [axis for axis in grid.axes if axis.name in winner.settings]
     choice = cell_text(axes, tuple(winner.settings[axis.name] for axis in axes))
     held = figures.get(yardstick.reported.figure)
+    at_an_end = any(
+        isinstance(axis.parameter, Number)
+        and winner.settings[axis.name]
+        in {axis.values[0], axis.values[-1]} - {axis.parameter.low, axis.parameter.high}
+        for axis in axes
+    )
     return (
         f"Best: {choice}, chosen on {yardstick.choosing.words} "
         f"({yardstick.measure} {figures[yardstick.choosing.figure]:.3f}). "
         f"On {yardstick.reported.words}, which had no part in the choice, "
         + (f"its {yardstick.measure} is {held:.3f}." if held is not None else "it stops early.")
+        + " It lies at an end of the range, so a better value may lie beyond." * at_an_end
     )

@@ -1,12 +1,14 @@
 """A sweep's chart, the ways to open one of its points, and its table."""
 
+from collections.abc import Sequence
+
 import streamlit as st
 
 from ...data.exports import csv_bytes
 from ...data.studies.grid import Cell, Grid
 from ...data.studies.points import Point, Points, measured, tidy
 from ...data.studies.scores import TITLES, yardstick_of
-from ..scenes.study_figures import cell_text, sweep_chart
+from ..scenes.sweep_charts import cell_text, sweep_chart
 from ..session.desk import Desk
 from ..ui.plots import _CONFIG, download, figure, ink, table
 from ..ui.text import small_print
@@ -48,9 +50,8 @@ def show_results(desk: Desk, grid: Grid, points: Points, winner: Point | None) -
             on_change=lambda: play(labels.get(st.session_state["sweep-point"])),
         )
         small_print(
-            f"{TITLES[choosing]} is measured on {yardstick.choosing.words}, and is for choosing. "
-            f"{TITLES[reported]} is measured on {yardstick.reported.words}: choose by that, and "
-            "it is no longer a fair report."
+            f"Choose on {yardstick.choosing.words}. The figure on {yardstick.reported.words} "
+            "is a fair report only while it has no part in the choice."
         )
         finished = list(points.values())
         if troubled := [point for point in finished if point.trouble]:
@@ -81,12 +82,13 @@ def show_results(desk: Desk, grid: Grid, points: Points, winner: Point | None) -
     )
     numbers = st.expander("Every run", key="sweep-table", on_change="rerun")
     if numbers.open and finished:
-        names = {axis.name: axis.parameter.label for axis in grid.axes}
-        names |= {name: TITLES[name] for name in measured(finished)}
-        frame = tidy(grid, finished).infer_objects()
-        exact = dict.fromkeys((axis.parameter.label for axis in grid.axes), None)
         with numbers:
-            table(
-                frame.reindex(columns=list(names)).rename(columns=names),
-                formats={label: {} for label in exact},
-            )
+            _table(grid, finished)
+
+
+def _table(grid: Grid, points: Sequence[Point]) -> None:
+    varied = {axis.name: axis.parameter.label for axis in grid.axes}
+    names = varied | {name: TITLES[name] for name in measured(points)}
+    frame = tidy(grid, points).infer_objects().reindex(columns=list(names))
+    # A parameter keeps all its digits.
+    table(frame.rename(columns=names), formats={label: {} for label in varied.values()})

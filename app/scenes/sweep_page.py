@@ -9,7 +9,7 @@ import plotly.io
 from ...data.studies.grid import Grid
 from ...data.studies.points import Point, best
 from .palette import THEMES
-from .study_figures import cell_text, sweep_chart
+from .sweep_charts import cell_text, sweep_chart
 
 #: A sweep of more than two parameters has charts for this many settings of the others.
 MOST_SETTINGS = 24

@@ -1,10 +1,12 @@
 """Means over seeds, with Student's 95% intervals."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
 from scipy.special import stdtrit
+
+from ...engine.arrays import Floats
 
 
 class Interval(NamedTuple):
@@ -15,7 +17,7 @@ class Interval(NamedTuple):
     size: Any
 
 
-def interval(values: ArrayLike) -> Interval:
+def interval(values: Sequence[float | None] | Floats) -> Interval:
     """The mean along the first axis, and half the width of its 95% interval. NaNs are left out.
 
     >>> mean, margin, size = interval([1, 2, 3, None])

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...engine.arrays import Floats, Ints
+from ...engine.arrays import Bools, Floats, Ints
 from ...engine.features.evaluation import target_variance
 from ...engine.features.losses import predicted_class
 from ...engine.nodes.trace import NodeTrace
@@ -82,7 +82,7 @@ def _record(run: Run) -> Record:
 def _curves(run: Run) -> dict[str, Floats]:
     trace = run.trace
 
-    def so_far(values: Floats) -> Floats:
+    def so_far(values: Floats | Bools) -> Floats:
         return np.cumsum(values) / np.arange(1, trace.rounds + 1)
 
     if isinstance(trace, NodeTrace):

@@ -42,13 +42,13 @@ def on_cores(specs: Sequence[Spec], jobs: int | None = None) -> Finished:
     # joblib hands a large array to its workers once, as a mapped file.
     parcel = np.frombuffer(_parcel(specs[0].dataset), np.uint8)
     waiting = dict(enumerate(specs))
+    # With one worker joblib would use this process, which a point could then take down.
+    workers = max(min(jobs, len(specs)), 2)
 
     def run(indices: Iterable[int]) -> Finished:
         calls = [delayed(_work)(parcel, index, _order(waiting[index])) for index in indices]
         with parallel_config("loky", inner_max_num_threads=1, idle_worker_timeout=_IDLE_SECONDS):
-            pool = Parallel(
-                max(min(jobs, len(specs)), 2), return_as="generator_unordered", batch_size=1
-            )
+            pool = Parallel(workers, return_as="generator_unordered", batch_size=cast(Any, 1))
         results = cast(Finished, pool(calls))
         try:
             for index, figures in results:
@@ -64,7 +64,7 @@ def on_cores(specs: Sequence[Spec], jobs: int | None = None) -> Finished:
         except BrokenExecutor:
             # A worker died, and took the pool with it. The points that may have been running go
             # alone, so that the one to blame can be told from the others.
-            for index in list(waiting)[:jobs]:
+            for index in list(waiting)[:workers]:
                 try:
                     yield from run([index])
                 except BrokenExecutor:

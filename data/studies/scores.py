@@ -96,7 +96,7 @@ def figures_of(run: Run) -> Figures:
 
     ``tie_break`` is a finer figure on the part that is chosen on; more is better.
     """
-    measure = _node_figures if isinstance(run.problem, NodeProblem) else _feature_figures
+    measure = _node_figures if run.spec.dataset.task == "nodes" else _feature_figures
     figures = measure(run.problem, run.trace) | {"seconds": run.trace.seconds}
     known = {
         name: float(value)

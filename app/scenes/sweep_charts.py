@@ -1,4 +1,4 @@
-"""Plotly figures of sweeps and repeats, as plain dictionaries, for the page and for files."""
+"""Plotly figures of a sweep, as plain dictionaries, for the page and for files."""
 
 import math
 from collections.abc import Collection, Mapping, Sequence
@@ -11,8 +11,8 @@ from ...data.studies.grid import Axis, Cell
 from ...data.studies.intervals import Interval, interval
 from ...data.studies.points import Point
 from ...data.studies.scores import TITLES
-from ...engine.arrays import Floats
 from ...engine.parameters import Choice, Number
+from .bands import band, gapped, spread_text
 from .figures import Series
 from .palette import GREY, LANES
 from .titles import number
@@ -70,52 +70,13 @@ def sweep_chart(
         data += drawing.marks("in the player", [playing] if playing else [], ring)
     else:
         # Off the centre, the star leaves the cell's number readable.
-        data += drawing.marks("chosen", chosen, star, shift=(-0.36, 0.2))
+        data += drawing.marks("chosen", chosen, star | {"color": "#fff", "size": 11}, (-0.37, 0.24))
         data += drawing.outline("in the player", playing, ink)
     return data + drawing.marks("no result", troubled, cross), _POINTING | layout
 
 
-def band(name: str, x: Sequence[float] | Floats, spread: Interval, lane: int) -> list[Series]:
-    """A mean's line, over its 95% band where it has one."""
-    color, dash = LANES[lane]
-    known = np.isfinite(spread.margin)
-    at, mean, margin = np.asarray(x)[known], spread.mean[known], spread.margin[known]
-    shade = {
-        "x": [*at.tolist(), *at[::-1].tolist()],
-        "y": [*(mean + margin).tolist(), *(mean - margin)[::-1].tolist()],
-        "mode": "none",
-        "fill": "toself",
-        "fillcolor": color,
-        "opacity": 0.2,
-        "hoverinfo": "skip",
-        "showlegend": False,
-        "legendgroup": str(lane),
-    }
-    line = {
-        "name": escape(name, quote=False),
-        "x": np.asarray(x).tolist(),
-        "y": _plain(spread.mean),
-        "mode": "lines",
-        "line": {"color": color, "dash": dash, "width": 2.5},
-        "legendgroup": str(lane),
-    }
-    return [shade, line]
-
-
-def spread_text(mean: float, margin: float, sign: str = "") -> str:
-    """A mean with its margin, where it has one.
-
-    >>> spread_text(0.5, 0.0123), spread_text(0.02, math.nan, "+"), spread_text(math.nan, 0)
-    ('0.500 ± 0.012', '+0.020', '–')
-    """
-    style = ".3f" if abs(mean) < 1000 else ".2e"
-    if math.isnan(mean):
-        return "–"
-    return f"{mean:{sign}{style}}" + (f" ± {margin:{style}}" if math.isfinite(margin) else "")
-
-
-def _plain(values: Any) -> list[float | None]:
-    return [float(value) if math.isfinite(value) else None for value in values]
+def _brief(value: float | None) -> str:
+    return "" if value is None else f"{value:.3f}" if value < 10 else f"{value:.3g}"
 
 
 class _Drawing:
@@ -139,7 +100,7 @@ class _Drawing:
             if self.numeric:
                 data += [shade, line | {"mode": "lines+markers"}]
             else:
-                bars = {"array": _plain(spread.margin), "thickness": 1.5}
+                bars = {"array": gapped(spread.margin), "thickness": 1.5}
                 line["marker"] |= {"size": 11, "color": LANES[lane][0]}
                 data.append(line | {"mode": "markers", "error_y": bars})
         title = TITLES[self.figures[0]] if len(self.figures) == 1 else self._measure()
@@ -147,30 +108,35 @@ class _Drawing:
 
     def heat_map(self) -> Chart:
         across, up = self.axes
-        z = [_plain(self.means[x, y][0].mean for x in across.values) for y in up.values]
         name = self.figures[0]
-        heat = {
-            "type": "heatmap",
-            "z": z,
-            "colorscale": "Viridis",
-            "reversescale": name.endswith(_LOWER_IS_BETTER),
-            "colorbar": {"title": {"text": TITLES[name], "side": "right"}, "thickness": 12},
-            "xgap": 2,
-            "ygap": 2,
-            "hoverinfo": "skip",
-        }
-        known = [value for row in z for value in row if value is not None]
-        if name.endswith("error") and known and min(known) < 2 < max(known):
+        z = np.array([[self.means[x, y][0].mean for x in across.values] for y in up.values])
+        known = z[~np.isnan(z)].tolist() or [0, 1]
+        low, high = min(known), max(known)
+        if name.endswith("error") and low < 2:
             # One run that blew up would flatten the colours of all the others.
-            heat |= {"zmin": min(known), "zmax": 2}
-        if len(self.cells) <= _MOST_NUMBERED:
-            heat["text"] = [["" if each is None else f"{each:.3g}" for each in row] for row in z]
-            heat["texttemplate"] = "%{text}"
+            high = min(high, 2)
+        low, high = (low, high) if low < high else (low - 0.01, high + 0.01)
+        share, reverse = (z - low) / (high - low), name.endswith(_LOWER_IS_BETTER)
+        bright = (1 - share if reverse else share) > 0.44
+
+        def layer(cells: Any, text_color: str) -> Series:
+            rows = [gapped(row) for row in np.where(cells, z, np.nan)]
+            heat = {"type": "heatmap", "z": rows, "coloraxis": "coloraxis", "hoverinfo": "skip"}
+            if len(self.cells) <= _MOST_NUMBERED:
+                heat["text"] = [[_brief(each) for each in row] for row in rows]
+                heat |= {"texttemplate": "%{text}", "textfont": {"color": text_color}}
+            return heat | {"xgap": 2, "ygap": 2}
+
+        # Plotly's own choice of text colour is hard to read on the middle of the scale.
+        layers = [layer(bright, "#000"), layer(~bright, "#fff")]
+        colors = {"colorscale": "Viridis", "reversescale": reverse, "cmin": low, "cmax": high}
+        colors["colorbar"] = {"title": {"text": TITLES[name], "side": "right"}, "thickness": 12}
         # Plotly cannot select the cells of a heat map, so an unseen mark lies on each.
         x, y = zip(*map(self._place, self.cells), strict=True)
         unseen = {"mode": "markers", "marker": {"color": "rgba(0,0,0,0)"}, "showlegend": False}
         targets = {"x": x, "y": y, **unseen, **self._pointed()}
-        return [heat, targets], {"xaxis": self._axis(across), "yaxis": self._axis(up)}
+        layout = {"xaxis": self._axis(across), "yaxis": self._axis(up), "coloraxis": colors}
+        return [*layers, targets], layout
 
     def marks(
         self,
