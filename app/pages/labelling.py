@@ -74,7 +74,7 @@ def _seat(token: str) -> Seat:
 
 
 def _toolbar(session: answers.Session) -> None:
-    with st.container(horizontal=True, vertical_alignment="center", key="toolbar"):
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="toolbar"):
         with st.container(gap=None, key="session-title"):
             prose(session.title)
             small_print("Saved as you go. Bookmark this page: its link is the only way back.")
@@ -133,6 +133,7 @@ def _offer_practice(name: str) -> None:
     dataset, (action, about) = CATALOG[name], _PRACTICE[name]
     st.subheader(dataset.title, anchor=False)
     prose(about)
+    small_print(f"Data: {dataset.credit}")
     st.space("stretch")
     if st.button(
         action,

@@ -3,32 +3,52 @@
 
 /** A new node must be on screen for this many milliseconds before a press can be about it. */
 const GLANCE = 250;
-/** A request may be sent again after this long, in case the server was restarted. */
-const PATIENCE = 6000;
+/** A request is sent again this often, since a restarted server drops the first that it gets. */
+const PATIENCE = 4000;
 
 export class Line {
-  /** @type {"ready" | "waiting" | "showing" | "unanswered"} */
-  state = "showing";
-  #awaited = "";
+  /** @type {(BoardRequest & {id: string}) | null} */
+  #pending = null;
+  #late = false;
+  #glancing = true;
+  #retries = 0;
   #timer = 0;
   #frame = 0;
+  #deliver;
   #changed;
 
-  /** @param {() => void} changed */
-  constructor(changed) {
+  /**
+   * @param {(request: BoardRequest & {id: string}) => void} deliver
+   * @param {() => void} changed
+   */
+  constructor(deliver, changed) {
+    this.#deliver = deliver;
     this.#changed = changed;
   }
 
+  get state() {
+    if (this.#pending) return this.#late ? "unanswered" : "waiting";
+    return this.#glancing ? "showing" : "ready";
+  }
+
   /**
-   * Take the line, and return the id for a request; or null, if it must be dropped.
-   * @param {boolean} aboutNode Whether the request judges the node on show.
+   * Send a request unless it must be dropped, and say whether it went.
+   * @param {BoardRequest} request
    */
-  take(aboutNode) {
-    if (this.state === "waiting" || (aboutNode && this.state === "showing")) return null;
-    this.#awaited = Math.random().toString(36).slice(2);
-    this.#enter("waiting");
-    this.#timer = setTimeout(() => this.#enter("unanswered"), PATIENCE);
-    return this.#awaited;
+  send(request) {
+    const judges = request.act === "answer" || request.act === "skip";
+    if (this.#pending || (judges && this.#glancing)) return false;
+    const pending = { ...request, id: Math.random().toString(36).slice(2) };
+    this.#pending = pending;
+    this.#late = false;
+    this.#retries = setInterval(() => {
+      this.#late = true;
+      this.#changed();
+      this.#deliver(pending);
+    }, PATIENCE);
+    this.#changed();
+    this.#deliver(pending);
+    return true;
   }
 
   /**
@@ -37,23 +57,32 @@ export class Line {
    * @param {boolean} newNode
    */
   receive(handled, newNode) {
-    if (newNode) {
-      this.#enter("showing");
-      this.#frame = requestAnimationFrame(() => {
-        this.#timer = setTimeout(() => this.#enter("ready"), GLANCE);
-      });
-    } else if (handled === this.#awaited && this.state !== "showing") this.#enter("ready");
+    if (handled === this.#pending?.id) {
+      this.#pending = null;
+      clearInterval(this.#retries);
+    }
+    if (newNode) this.#startGlance();
+    this.#changed();
   }
 
   close() {
-    clearTimeout(this.#timer);
-    cancelAnimationFrame(this.#frame);
+    clearInterval(this.#retries);
+    this.#stopGlance();
   }
 
-  /** @param {Line["state"]} state */
-  #enter(state) {
-    this.close();
-    this.state = state;
-    this.#changed();
+  #startGlance() {
+    this.#stopGlance();
+    this.#glancing = true;
+    this.#frame = requestAnimationFrame(() => {
+      this.#timer = setTimeout(() => {
+        this.#glancing = false;
+        this.#changed();
+      }, GLANCE);
+    });
+  }
+
+  #stopGlance() {
+    cancelAnimationFrame(this.#frame);
+    clearTimeout(this.#timer);
   }
 }

@@ -101,6 +101,7 @@ export function tallyOf({ tally: { answered, left, right, predicted } }) {
     part(count(answered), "answered"),
     part(count(left), "to go"),
     predicted ? part(`${count(right)} of ${count(predicted)}`, "predictions right") : "",
+    predicted ? element("small", {}, "(it asks about the hardest)") : "",
   ];
 }
 

@@ -9,7 +9,7 @@ import { element, write } from "./dom.js";
 import { Panel } from "./panel.js";
 import { themeOf } from "./theme.js";
 
-const UNANSWERED = "The server has not replied, so that may not be saved. Wait, or try it again.";
+const UNANSWERED = "No reply yet, so that may not be saved. Keep this page open; it keeps trying.";
 const ABOUT_TALLY =
   "Each prediction is made before your answer. The proposed nodes are the hardest, " +
   "so the others tend to do better.";
@@ -19,7 +19,10 @@ export class Board {
   /** @type {{report(request: BoardRequest & {id: string}): void} | null} */
   host = null;
   #camera = new Camera(() => this.#paintSoon());
-  #line = new Line(() => this.#tell());
+  #line = new Line(
+    (request) => this.host?.report(request),
+    () => this.#tell(),
+  );
   #frame = 0;
   #effect = "";
   #lifetime = new AbortController();
@@ -34,10 +37,10 @@ export class Board {
   #skip = keyed("Skip", "S", "Leave this node until the end.", () => this.#pass());
   #undo = keyed("Undo", "U", "Take back the last answer or skip.", () => this.#takeBack());
   #finder = field("Find a node", "Type a name or a part of one, then Enter (/).", (name) =>
-    this.#send({ act: "find", name }),
+    this.#line.send({ act: "find", name }),
   );
   #adder = field("Add a class", "Type the new class's name, then Enter.", (name) =>
-    this.#send({ act: "add", name }),
+    this.#line.send({ act: "add", name }),
   );
   root = element("section", { class: "rw rw-board", "aria-label": "Labelling", tabindex: "-1" });
 
@@ -49,7 +52,7 @@ export class Board {
     parent.append(this.root);
     this.scene = scene;
     this.#panel = new Panel(scene.picture, this.#camera, themeOf(this.root), (slot) => {
-      if (slot !== null) this.#send({ act: "choose", node: this.scene.nodes?.[slot] ?? slot });
+      if (slot !== null) this.#line.send({ act: "choose", node: this.scene.nodes?.[slot] ?? slot });
     });
     this.#panel.stage.root.ariaLabel = "The graph, with its labels and the learner's beliefs";
     this.#panel.heading.append(this.#tally, this.#finder, this.#suggestions);
@@ -89,7 +92,7 @@ export class Board {
     if (scene.handled !== this.scene.handled) this.#effect = effectOf(this.scene, scene);
     this.scene = scene;
     const theme = themeOf(this.root);
-    const send = this.#send.bind(this);
+    const send = this.#line.send.bind(this.#line);
     this.#subject.replaceChildren(...subjectOf(scene, send));
     this.#neighbours.replaceChildren(...neighboursOf(scene, theme, send));
     this.#answers.show(scene, theme);
@@ -101,7 +104,6 @@ export class Board {
     this.#panel.paint(0, null);
     if (newNode) this.#bringIntoView(scene.question?.slot ?? -1);
     this.#line.receive(scene.handled, newNode);
-    this.#tell();
   }
 
   destroy() {
@@ -112,29 +114,19 @@ export class Board {
     this.root.remove();
   }
 
-  /**
-   * Say whether the request went.
-   * @param {BoardRequest} request
-   */
-  #send(request) {
-    const id = this.#line.take(request.act === "answer" || request.act === "skip");
-    if (id) this.host?.report({ ...request, id });
-    return id !== null;
-  }
-
   /** @param {number} label */
   #answer(label) {
     const { question } = this.scene;
-    if (question) this.#send({ act: "answer", node: question.node, label });
+    if (question) this.#line.send({ act: "answer", node: question.node, label });
   }
 
   #pass() {
     const { question } = this.scene;
-    if (question && question.label < 0) this.#send({ act: "skip", node: question.node });
+    if (question && question.label < 0) this.#line.send({ act: "skip", node: question.node });
   }
 
   #takeBack() {
-    this.#send({ act: "undo", steps: this.scene.steps });
+    this.#line.send({ act: "undo", steps: this.scene.steps });
   }
 
   /** @param {KeyboardEvent} event */

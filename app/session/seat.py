@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from ...data.answers import Progress, Session
+from ...data.answers import Progress, Session, Step
 from ...data.own.phrases import quoted
 from ...engine.errors import InputError
 from ...engine.nodes.learner import MAX_SCORES
@@ -34,6 +34,8 @@ class Seat:
 
     def handle(self, request: Mapping[str, Any]) -> None:
         """Carry out a request of player/board.js. Sending one again does no harm."""
+        if request.get("id") == self.handled:
+            return
         try:
             self.message, self.failed = self._carry_out(request, self.session.progress()), False
         except InputError as error:
@@ -47,12 +49,13 @@ class Seat:
             case {"act": "answer", "node": int(node), "label": int(label)} if (
                 0 <= node < len(names)
             ):
-                if progress.problem.labels[node] != label:
+                if Step(node, label) not in progress.steps[-1:]:
                     self.session.answer(node, label)
                 self.chosen = None
                 return f"Saved {quoted(names[node])} as {quoted(progress.problem.classes[label])}."
             case {"act": "skip", "node": int(node)}:
-                self.session.skip(node)
+                if Step(node, None) not in progress.steps[-1:]:
+                    self.session.skip(node)
                 self.chosen = None
                 return f"Skipped {quoted(names[node])}."
             case {"act": "undo", "steps": int(steps)}:

@@ -92,28 +92,27 @@ def _choice(form: Form, file: FilePreview, keyword: str) -> None:
     held(
         st.selectbox,
         title,
-        column if column in file.columns else None,
-        lambda column: choose(column or ""),
+        column if column in file.columns else "",
+        choose,
         key=key,
-        options=file.columns,
-        index=None,
-        placeholder="None",
+        # An option, since a box that can be cleared is also cleared by Escape.
+        options=["", *file.columns],
+        format_func=lambda column: column or "(none)",
         help=help,
-        width=165,
+        width=150,
     )
 
 
 def _blank_label(form: Form, file: FilePreview, preview: Preview) -> None:
-    marked = form.choices.get("unlabelled")
+    marked = form.choices.get("unlabelled") or ""
     held(
         st.selectbox,
         "Means no label",
         marked,
-        partial(form.choose, "unlabelled", file_name=file.name),
+        lambda mark: form.choose("unlabelled", mark or None, file.name),
         key="choice-unlabelled",
-        options=list(dict.fromkeys(filter(None, [*preview.classes, marked]))),
-        index=None,
-        placeholder="Empty, NA or ?",
+        options=list(dict.fromkeys(["", *preview.classes, marked])),
+        format_func=lambda mark: mark or "(empty, NA or ?)",
         help="A value such as unknown or -1 that marks a node with no label, in place of NA.",
         width=165,
     )
