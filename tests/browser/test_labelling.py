@@ -4,7 +4,7 @@ from roundwise.data import read_nodes
 from roundwise.data.own import Upload
 from tests.support.dashboard import Server
 from tests.support.own_files import INPUTS
-from tests.support.uploading import MARKUP, go, open_data, rows_of, upload
+from tests.support.uploading import MARKUP, go, hover_points, open_data, rows_of, upload
 
 READY = ".rw-board[data-state=ready]"
 
@@ -51,9 +51,12 @@ def test_label_an_upload_then_reload_and_restart(arrive, tmp_path):
 
         enter(visitor, "Add a class", "**1 green**")
         expect(page.locator(".rw-class")).to_have_text(["<u>red</u>", "=blue", "**1 green**"])
-        for name in MARKUP:
-            enter(visitor, "Find a node", name)
-            expect(page.locator(".rw-name")).to_have_text(name)
+        points = hover_points(page)
+        assert set(points) == {*MARKUP}
+        page.mouse.click(*points["<b>href</b>"])
+        expect(page.locator(".rw-name")).to_have_text("<b>href</b>")
+        enter(visitor, "Find a node", "[A]")
+        expect(page.locator(".rw-name")).to_have_text("[a](b)")
         expect(page.locator(".rw-chips span")).to_have_count(2)
         page.locator(".rw-chips").get_by_role("button", name="**bold**").click()
         expect(page.locator(".rw-name")).to_have_text("**bold**")

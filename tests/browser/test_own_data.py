@@ -7,7 +7,7 @@ from roundwise.data import Spec
 from roundwise.data.own import example_files
 from roundwise.data.run_file import run_bytes
 from tests.support.own_files import INPUTS
-from tests.support.uploading import MARKUP, go, open_data, rows_of, upload
+from tests.support.uploading import MARKUP, go, hover_points, open_data, rows_of, upload
 
 
 def expect_counts(visitor, *counts):
@@ -107,7 +107,7 @@ def test_markup_stays_text_in_the_preview_the_run_and_the_exports(visitor):
     for name, label in classes.items():
         assert any(f"node {name}," in line and f"truth “{label}”" in line for line in told)
     visitor.wait_for_query("round", 5)
-    assert {*MARKUP} == hovered_names(page)
+    assert set(hover_points(page)) == {*MARKUP}
 
     frame = page.locator("[role=tabpanel] iframe")
     frame.scroll_into_view_if_needed()
@@ -123,17 +123,3 @@ def test_markup_stays_text_in_the_preview_the_run_and_the_exports(visitor):
     assert set(nx.parse_graphml(visitor.download("GraphML").decode())) == {*MARKUP}
     visitor.tab("Share")
     assert {row["label"] for row in rows_of(visitor.download("CSV"))} == {"<u>red</u>", "'=blue"}
-
-
-def hovered_names(page):
-    """The tooltip's title at each node, found by sweeping the pointer over the graph."""
-    sweep = """stage => {
-      const names = [], box = stage.getBoundingClientRect();
-      for (let x = 0; x < box.width; x += 16) for (let y = 0; y < box.height; y += 16) {
-        const at = { clientX: box.left + x, clientY: box.top + y };
-        stage.dispatchEvent(new PointerEvent("pointermove", at));
-        names.push(document.querySelector(".rw-tooltip:not([hidden]) strong")?.textContent);
-      }
-      return names.filter(Boolean);
-    }"""
-    return set(page.locator(".rw-stage").evaluate(sweep))

@@ -30,3 +30,18 @@ def go(visitor, title):
 
 def rows_of(content):
     return list(csv.DictReader(io.StringIO(content.decode())))
+
+
+def hover_points(page):
+    """A point on each node, by the name in its tooltip, found by sweeping the pointer."""
+    sweep = """stage => {
+      const points = {}, box = stage.getBoundingClientRect();
+      for (let x = 0; x < box.width; x += 16) for (let y = 0; y < box.height; y += 16) {
+        const at = { clientX: box.left + x, clientY: box.top + y };
+        stage.dispatchEvent(new PointerEvent("pointermove", at));
+        const title = document.querySelector(".rw-tooltip:not([hidden]) strong");
+        if (title) points[title.textContent] = [at.clientX, at.clientY];
+      }
+      return points;
+    }"""
+    return page.locator(".rw-stage").evaluate(sweep)
