@@ -17,6 +17,9 @@ from .features_search import LADDERS, Ladders, search
 # Parameters are chosen on pilot problems. Trials count their seeds from 0, and never reach these.
 FIRST_PILOT = 1000
 MOST_PILOTS = 4
+# These forget whatever leaves their support. On average they do best with the largest sparsity,
+# but single runs vary so much that a search on a few pilots would settle on a worse one.
+FORGETFUL = ("sto-iht", "graph-sto-iht")
 
 
 @dataclass(frozen=True)
@@ -63,7 +66,7 @@ class Results:
         return np.array([trial.figures[figure] for trial in self.trials[method][size]], float)
 
     def typical(self, method: str, size: int, figure: str) -> float:
-        """The mean over trials. Errors span many decades, so for them it is the median."""
+        """The mean over trials. For errors the median, which one blow-up cannot swamp."""
         values = self.values(method, size, figure)
         return float(np.median(values) if figure == "error" else values.mean())
 
@@ -81,7 +84,11 @@ MNIST = Experiment(
     LADDERS,
     {"digit": range(10), "weights": ("intensities", "ones", "gaussian")},
 )
-KEGG = Experiment("kegg", (20, 50, 100, 150, 200), {**LADDERS, "sparsity": (40, 46, 52, 60)})
+KEGG = Experiment(
+    "kegg",
+    (20, 50, 100, 150, 200),
+    {**LADDERS, "sparsity": (40, 46, 52, 60), "edge_costs": (False, True)},
+)
 
 
 def run_experiments(experiments: Sequence[Experiment], trials: int) -> list[Results]:
@@ -115,13 +122,16 @@ def study(experiment: Experiment, method: str, trials: int) -> dict[int, list[Tr
 
 def _choose(experiment: Experiment, method: str, count: int) -> dict[int, dict[str, Any]]:
     """Settings by size. Each search starts from the result for the next larger size."""
-    if not experiment.ladders:
+    ladders = dict(experiment.ladders)
+    if method in FORGETFUL:
+        ladders["sparsity"] = ladders.get("sparsity", LADDERS["sparsity"])[-1:]
+    if not ladders:
         return {size: {} for size in experiment.sizes}
     pilots = [experiment.problem(FIRST_PILOT + index) for index in range(count)]
     chosen, settings = {}, {}
     for size in sorted(experiment.sizes, reverse=True):
         shortened = [_first_rounds(pilot, size) for pilot in pilots]
-        chosen[size] = settings = search(shortened, method, settings, ladders=experiment.ladders)
+        chosen[size] = settings = search(shortened, method, settings, ladders=ladders)
     return chosen
 
 

@@ -57,8 +57,7 @@ def curves_picture(results: Results, labels: Mapping[str, str]) -> Figure:
             axes.plot(
                 sizes, values, color=colour, marker=marker, ms=5, lw=width, label=method.title
             )
-        scale = "log" if name == "error" else "linear"
-        axes.set(xlabel="Training samples", ylabel=label, yscale=scale)
+        axes.set(xlabel="Training samples", ylabel=label)
         axes.grid(color="#eeeeee")
         axes.spines[["top", "right"]].set_visible(False)
     handles, names = figure.axes[0].get_legend_handles_labels()
@@ -71,6 +70,7 @@ def genes_picture(results: Results, size: int) -> Figure:
     problem = results.experiment.problem(0)
     truth = np.asarray(problem.phases[0].truth)
     pathway = problem.graph.subgraph(truth)
+    pathway = Graph.from_edges(pathway.edges()[0], names=pathway.names)  # Unit lengths read best.
     figure = Figure(figsize=(13, 4.3 * -(-len(FEATURES.methods) // 3)), layout="constrained")
     for panel, (key, method) in enumerate(FEATURES.methods.items(), 1):
         support = results.first(key, size).support

@@ -63,8 +63,7 @@ def figures_table(columns: Sequence[tuple[str, Results, int]], figure: str) -> s
     def cell(results: Results, method: str, size: int) -> str:
         value, f1 = (results.typical(method, size, name) for name in (figure, "support_f1"))
         diverged = sum(trial.diverged for trial in results.trials[method][size])
-        shown = f"{value:.1e}" if 0 < value < 0.001 else f"{value:.3f}"
-        return f"{shown} / {f1:.2f}" + (f" ({diverged} diverged)" if diverged else "")
+        return f"{value:.3f} / {f1:.2f}" + (f" ({diverged} diverged)" if diverged else "")
 
     rows = [
         [_title(method), *(cell(results, method, size) for _, results, size in columns)]

@@ -13,7 +13,7 @@ from .stress import stress_layouts
 # Components up to this size have every distance fitted; larger ones, only their neighbourhoods.
 SMALL = 100
 # A small graph has room to show its edges, so its components are drawn this much larger.
-AIRY = 2.5
+AIRY = 1.7
 ASPECT = 1.15
 
 

@@ -15,7 +15,7 @@ from ..memory import Memory
 from .arrangement import arrange
 
 # Raise this whenever the algorithm or the file changes, so that stored layouts are passed over.
-VERSION = 2
+VERSION = 3
 
 _layouts = Memory(megabytes=32)
 
