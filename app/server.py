@@ -31,6 +31,7 @@ _CONFIG = {
     "runner.postScriptGC": False,
     "server.fileWatcherType": "none",
     "server.headless": True,
+    "server.maxUploadSize": 400,
     "theme.baseFontSize": 15,
     "theme.headingFontSizes": ["1.7rem", "1.35rem", "1.1rem"],
     **{
@@ -71,6 +72,7 @@ def _page() -> None:
 def _prepare() -> None:
     """Import and compile what the first page needs, while the browser is still loading it."""
     import_module(".dashboard", __package__)
+    import_module(".session.offload", __package__).offload_pcst()
     import_module("..data", __package__).Spec("digits").run()
     # What is loaded by now lives for ever; the collector need not walk it again.
     gc.freeze()

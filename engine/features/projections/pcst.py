@@ -1,6 +1,8 @@
 """The paper's projection: prize-collecting Steiner forests (Hegde, Indyk and Schmidt, 2015)."""
 
 import math
+from collections.abc import Callable
+from typing import ClassVar
 
 import numpy as np
 from pcst_fast import pcst_fast  # pyright: ignore[reportAttributeAccessIssue]
@@ -27,6 +29,9 @@ class PcstProjection(Projection):
     λ is bisected until the forest's size fits: about p/2 nodes in the head step, then s to 1.1s
     in the tail step. Each search starts from its last λ, as a multiple of a typical prize.
     """
+
+    #: It holds the interpreter lock while it solves, so a server puts a stand-in here.
+    library: ClassVar[Callable[..., tuple[Ints, Ints]]] = pcst_fast
 
     def __init__(
         self, graph: Graph, sparsity: int, pieces: int = 1, edge_costs: bool = False
@@ -83,4 +88,4 @@ class PcstProjection(Projection):
 
     def solve(self, prizes: Floats, price: float) -> tuple[Ints, Ints]:
         """The nodes and edge numbers of the forest at λ = ``price``."""
-        return pcst_fast(self._edges, prizes, price * self.costs, -1, self.pieces, "gw", 0)
+        return PcstProjection.library(self._edges, prizes, price * self.costs, -1, self.pieces, "gw", 0)
