@@ -22,7 +22,7 @@ def quoted(text: object, most: int = 60) -> str:
 def examples(values: Iterable[object], most: int = 5) -> str:
     """
     >>> examples("abc", most=2)
-    '"a", "b", …'
+    '"a", "b" and more'
     """
     first = [quoted(value) for value in islice(values, most + 1)]
-    return ", ".join(first[:most] + ["…"] * (len(first) > most))
+    return ", ".join(first[:most]) + " and more" * (len(first) > most)
