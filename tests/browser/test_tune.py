@@ -23,7 +23,7 @@ def click_near(visitor, mark, offset):
     """Click beside a mark. Plotly takes a click for the point that it is showing a label for."""
     mark.scroll_into_view_if_needed()
     box, mouse = mark.bounding_box(), visitor.page.mouse
-    mouse.move(box["x"] + offset, box["y"] + offset, steps=3)
+    mouse.move(box["x"] + offset, box["y"] + offset)
     visitor.page.locator(f"{CHART} .hovertext").wait_for()
     mouse.down()
     mouse.up()
@@ -38,7 +38,7 @@ def test_the_best_sets_the_slider_and_a_click_or_a_key_opens_another_point(visit
     visitor.settle()
     kappas = next(each["x"] for each in traces(visitor) if "customdata" in each)
     right = {k: ~Spec("karate", kappa=k, play="sample").run().trace.mistakes for k in kappas}
-    chosen = right[float(visitor.query.get("kappa", [34])[0])]
+    chosen = right[float(visitor.query["kappa"][0])]
     assert chosen[:17].sum() == max(each[:17].sum() for each in right.values())
     expect(verdict).to_contain_text(f"its accuracy is {chosen[17:].mean():.3f}")
 
