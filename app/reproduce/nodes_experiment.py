@@ -1,7 +1,7 @@
 """The 90/10 experiment of Rakhlin and Sridharan: learn on nine tenths, predict the rest."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -22,7 +22,7 @@ VALIDATION_NODES = 700
 
 _KINDS = ("combinatorial", "normalized")
 # Each contestant's method and its candidate settings. ``share`` is κ / n.
-CONTESTANTS: dict[str, tuple[str, list[Settings]]] = {
+CONTESTANTS: dict[str, tuple[str, Sequence[Settings]]] = {
     "relaxation, κ = n": ("relaxation", [{"laplacian": "combinatorial", "share": 1}]),
     "relaxation": (
         "relaxation",
@@ -63,7 +63,7 @@ def run_split(problem: NodeProblem, seed: int) -> dict[str, Outcome]:
 
 
 def choose(
-    visible: NodeProblem, train: Ints, method: str, candidates: list[Settings], seed: int
+    visible: NodeProblem, train: Ints, method: str, candidates: Sequence[Settings], seed: int
 ) -> Settings:
     """The candidate that best predicts validation nodes taken from ``train``."""
     folds = np.array_split(train, 10)[: math.ceil(10 * VALIDATION_NODES / len(train))]

@@ -24,7 +24,7 @@ def belief_history(problem: NodeProblem, trace: NodeTrace, rounds: Ints) -> Ints
     learner = new_learner(problem, trace.method, trace.seed, trace.parameters)
     history, done = np.empty((len(rounds), problem.graph.n_nodes), np.int16), 0
     for row in np.argsort(rounds):
-        stop = checked_rounds(trace, rounds[row])
+        stop = checked_rounds(trace, int(rounds[row]))
         learner.catch_up(trace, done, stop)
         history[row], done = learner.predictions(), stop
     return history

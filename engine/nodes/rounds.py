@@ -46,7 +46,7 @@ def predict_and_reveal(rounds: Rounds, t: int) -> int:
     that is among the least likely.
     """
     played = rounds.played[t]
-    rounds.prediction[t] = draw(played, rounds.chance[rounds.node[t]])
+    rounds.prediction[t] = draw(played, rounds.chance[int(rounds.node[t])])
     rounds.evidence[t] = has_evidence(rounds.scores[t])
     if rounds.adversary:
         for c in range(len(played)):

@@ -37,7 +37,7 @@ class _Delayed(NamedTuple):
     """Kalman updates not yet taken off the core: its covariance is core − rowsᵀ·rows."""
 
     rows: Floats
-    count: Ints
+    filled: Ints
     surprise: Floats
 
 
@@ -67,14 +67,14 @@ class GaussianField(Learner):
         return exact.read_all(self._mean)
 
     def _play(self, rounds: Rounds, start: int, stop: int) -> int:
-        (rows, count, _), core = self._delayed, self._mean.factor.core
+        (rows, filled, _), core = self._delayed, self._mean.factor.core
         while start < stop:
             start = _play(self._mean, self._delayed, self._noise, rounds, start, stop)
-            if count[0] == len(rows):
+            if filled[0] == len(rows):
                 (rank_update,) = get_blas_funcs(("syrk",), (core,))
                 rank_update(-1.0, rows.T, beta=1.0, c=core.T, lower=True, overwrite_c=True)
                 mirror(core)
-                count[0] = 0
+                filled[0] = 0
         return stop
 
     def catch_up(self, trace: NodeTrace, start: int, stop: int) -> None:
@@ -86,7 +86,7 @@ class GaussianField(Learner):
         posterior = self._matrix._replace(diagonal=self._matrix.diagonal + pull.sum(axis=1))
         self._mean = exact.start(factorise(posterior, self._pattern), self.n_classes)
         exact.write_all(self._mean, pull)
-        self.revealed[nodes], self._delayed.count[0] = True, 0
+        self.revealed[nodes], self._delayed.filled[0] = True, 0
         return None
 
 
@@ -95,7 +95,7 @@ def _play(
     mean: exact.Exact, delayed: _Delayed, noise: float, rounds: Rounds, start: int, stop: int
 ) -> int:
     for t in range(start, stop):
-        if delayed.count[0] == len(delayed.rows):
+        if delayed.filled[0] == len(delayed.rows):
             return t
         exact.read(mean, rounds.node[t], rounds.scores[t])
         proportional(rounds.scores[t], rounds.q[t], rounds.played[t])
@@ -119,7 +119,7 @@ def _observe(mean: exact.Exact, delayed: _Delayed, noise: float, node: int, labe
     x[j] = 1.0
     while j < outer:
         share, x[j], last = x[j], 0.0, j
-        total = noise + share * share * variance[j]
+        total = float(noise + share * share * variance[j])
         gain = share * variance[j] / total
         variance[j] *= noise / total
         noise = total
@@ -135,7 +135,7 @@ def _observe(mean: exact.Exact, delayed: _Delayed, noise: float, node: int, labe
 
     touched = rows[starts[last] : starts[last + 1]]
     exact.core_column(core, x, touched, column)
-    for waiting in range(delayed.count[0]):
+    for waiting in range(delayed.filled[0]):
         overlap = 0.0
         for i in touched:
             overlap += delayed.rows[waiting, i - outer] * x[i]
@@ -148,10 +148,10 @@ def _observe(mean: exact.Exact, delayed: _Delayed, noise: float, node: int, labe
         x[i] = 0.0
     # A node whose neighbours in the core are all known exactly has nothing to tell the core.
     if explained > 0:
-        noise += explained
+        noise += float(explained)
         for c in range(len(surprise)):
             exact.add_multiple(inner[c], surprise[c] / noise, column)
         scale = noise**-0.5
         for i in range(len(column)):
-            delayed.rows[delayed.count[0], i] = column[i] * scale
-        delayed.count[0] += 1
+            delayed.rows[delayed.filled[0], i] = column[i] * scale
+        delayed.filled[0] += 1
