@@ -4,8 +4,8 @@ import numpy as np
 import streamlit as st
 from sklearn.metrics import confusion_matrix
 
-from ..scenes.palette import class_colors
-from ..ui.plots import ink, labels, named_axis, plot
+from ..scenes.palette import INK, class_colors
+from ..ui.plots import labels, named_axis, plot
 from ..ui.text import prose
 from .showing import Showing
 
@@ -23,7 +23,9 @@ def show(showing: Showing) -> None:
     shares = counts / np.maximum(seen, 1)[:, None]
     prose(f"Up to round {rounds:,}: {counts.trace():,} right, or {counts.trace() / rounds:.1%}.")
     height = min(180 + 26 * len(names), 760)
-    rows = named_axis(names, autorange="reversed", title="Truth", showgrid=False, zeroline=False)
+    rows = named_axis(
+        names, autorange="reversed", title={"text": "Truth"}, showgrid=False, zeroline=False
+    )
     left, right = st.columns([3, 2])
     with left:
         matrix = {
@@ -33,14 +35,14 @@ def show(showing: Showing) -> None:
             "texttemplate": "%{text}" if len(names) <= _MOST_NUMBERED else "",
             "hovertemplate": "%{z:.1%} of this row's class<extra></extra>",
             "colorscale": [[0, "rgba(116, 112, 242, 0.07)"], [1, "rgba(116, 112, 242, 0.75)"]],
-            "textfont": {"color": ink(), "size": 13},
+            "textfont": {"color": INK, "size": 13},
             "zmin": 0,
             "zmax": 1,
             "xgap": 2,
             "ygap": 2,
             "showscale": False,
         }
-        columns = named_axis(names, title="Predicted")
+        columns = named_axis(names, title={"text": "Predicted"})
         plot([matrix], key="confusion", height=height, xaxis=columns, yaxis=rows)
     with right:
         bars = {
@@ -56,5 +58,11 @@ def show(showing: Showing) -> None:
             "hovertemplate": "%{hovertext}: %{x:.1%}<extra></extra>",
             "marker": {"color": class_colors(len(names))},
         }
-        across = {"title": "Accuracy", "range": [0, 1], "tickformat": ".0%"}
-        plot([bars], key="class-accuracy", height=height, xaxis=across, yaxis=rows | {"title": ""})
+        across = {"title": {"text": "Accuracy"}, "range": [0, 1], "tickformat": ".0%"}
+        plot(
+            [bars],
+            key="class-accuracy",
+            height=height,
+            xaxis=across,
+            yaxis=rows | {"title": {"text": ""}},
+        )

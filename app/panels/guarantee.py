@@ -8,13 +8,13 @@ import streamlit as st
 
 from ...data.spec import Run
 from ...engine.nodes.guarantee import across_kappa
-from ..scenes.palette import ACCENT, EXPECTED, GREY, GUARANTEE
+from ..scenes.palette import ACCENT, EXPECTED, GREY, GUARANTEE, INK
 from ..scenes.promise import Promise
 from ..scenes.titles import dial_of, number
 from ..session import work
 from ..session.visit import visit
 from ..tours import TOURS
-from ..ui.plots import ink, plot
+from ..ui.plots import plot
 from ..ui.text import notice, prose, small_print
 from .showing import Showing
 
@@ -89,7 +89,7 @@ def _across(run: Run, promise: Promise) -> None:
         line("comparator term", [each.comparator for each in points], "#e0529c", "longdash"),
         line("their sum", totals, GUARANTEE, "solid", 3.5),
         line("expected, sampling", [each.expected_error for each in points], EXPECTED, "dashdot"),
-        line("measured error", [each.error for each in points], ink(), "solid"),
+        line("measured error", [each.error for each in points], INK, "solid"),
         line("guessing", [promise.guessing] * len(points), GREY, "dot"),
     ]
     marks = [("κ", promise.kappa, "solid"), ("κ*", promise.kappa_star, "dot")]
@@ -103,10 +103,10 @@ def _across(run: Run, promise: Promise) -> None:
         xaxis={
             "type": "log",
             "dtick": 1,
-            "title": "κ",
+            "title": {"text": "κ"},
             "range": np.log10([kappas[0], kappas[-1]]).tolist(),
         },
-        yaxis={"title": "Share of the rounds", "range": [0, 2], "hoverformat": ".3f"},
+        yaxis={"title": {"text": "Share of the rounds"}, "range": [0, 2], "hoverformat": ".3f"},
         shapes=[
             upright | {"x0": at, "x1": at, "line": {"color": GREY, "dash": dash}}
             for _, at, dash in marks

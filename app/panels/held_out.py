@@ -47,8 +47,8 @@ def _roc(scores: Floats, y: Floats) -> None:
         ],
         key="roc",
         height=400,
-        xaxis={"title": "False positive rate", "range": [-0.01, 1]},
-        yaxis={"title": "True positive rate", "range": [0, 1.01]},
+        xaxis={"title": {"text": "False positive rate"}, "range": [-0.01, 1]},
+        yaxis={"title": {"text": "True positive rate"}, "range": [0, 1.01]},
     )
 
 
@@ -59,8 +59,8 @@ def _fit(scores: Floats, y: Floats) -> None:
         [points | {"name": "samples"}, _DIAGONAL | {"x": ends, "y": ends, "name": "a perfect fit"}],
         key="fit",
         height=400,
-        xaxis={"title": "Target"},
-        yaxis={"title": "Prediction"},
+        xaxis={"title": {"text": "Target"}},
+        yaxis={"title": {"text": "Prediction"}},
     )
 
 

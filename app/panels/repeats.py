@@ -84,8 +84,12 @@ def _charts(repeats: Repeats, figure: str, titles: Sequence[str]) -> None:
             key=key,
             hovermode="x unified",
             showlegend=True,
-            xaxis={"title": "Round"},
-            yaxis={"title": title, "hoverformat": ".3f", "range": _span(list(spreads.values()))},
+            xaxis={"title": {"text": "Round"}},
+            yaxis={
+                "title": {"text": title},
+                "hoverformat": ".3f",
+                "range": _span(list(spreads.values())),
+            },
         )
 
     means, *beside = st.columns(min(len(titles), 2), gap="large")

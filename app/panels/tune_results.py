@@ -8,9 +8,10 @@ from ...data.exports import csv_bytes
 from ...data.studies.grid import Cell, Grid
 from ...data.studies.points import Point, Points, measured, tidy
 from ...data.studies.scores import TITLES, yardstick_of
+from ..scenes.palette import INK
 from ..scenes.sweep_charts import cell_text, sweep_chart
 from ..session.desk import Desk
-from ..ui.plots import _CONFIG, download, figure, ink, table
+from ..ui.plots import download, plot, table
 from ..ui.text import small_print
 
 
@@ -64,22 +65,19 @@ def show_results(desk: Desk, grid: Grid, points: Points, winner: Point | None) -
             ready=bool(finished),
         )
 
-    def clicked() -> None:
-        for mark in st.session_state["sweep-chart"].selection.points:
-            if (index := mark.get("customdata")) in range(len(cells)):
-                play(list(cells)[index])
-
     curve = len(grid.axes) == 1
     figures = [choosing, reported] if curve and shown == choosing else [shown]
     chosen = [cell for cell, own in cells.items() if winner in own]
-    data, layout = sweep_chart(grid.axes, cells, figures, ink(), chosen=chosen, playing=playing)
-    chart.plotly_chart(
-        figure(data, height=400, **layout),
-        key="sweep-chart",
-        config=_CONFIG,
-        on_select=clicked,
-        selection_mode="points",
-    )
+    data, layout = sweep_chart(grid.axes, cells, figures, INK, chosen=chosen, playing=playing)
+    with chart:
+        by_index = dict(enumerate(cells))
+        plot(
+            data,
+            key="sweep-chart",
+            height=400,
+            on_click=lambda at: play(by_index.get(at)),
+            **layout,
+        )
     numbers = st.expander("Every run", key="sweep-table", on_change="rerun")
     if numbers.open and finished:
         with numbers:

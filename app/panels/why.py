@@ -7,9 +7,9 @@ import streamlit as st
 from ...data.spec import Run
 from ...engine.arrays import Floats
 from ...engine.nodes.explain import Explanation, explain
-from ..scenes.palette import GREY, class_colors
+from ..scenes.palette import GREY, INK, class_colors
 from ..ui.network import SHAPES, show_network
-from ..ui.plots import ink, named_axis, plot, table
+from ..ui.plots import named_axis, plot, table
 from ..ui.text import prose, small_print
 from .showing import Showing
 
@@ -133,15 +133,19 @@ def _water_filling(run: Run, found: Explanation) -> None:
         barmode="overlay",
         margin={"l": 8, "r": 76, "t": 24, "b": 8},
         xaxis=named_axis(names),
-        yaxis={"title": "Score ψ, with q in colour", "zeroline": False},
-        shapes=[water | {"line": {"color": ink(), "dash": "dash", "width": 1.5}}],
-        annotations=[name | {"showarrow": False, "font": {"color": ink()}}],
+        yaxis={"title": {"text": "Score ψ, with q in colour"}, "zeroline": False},
+        shapes=[water | {"line": {"color": INK, "dash": "dash", "width": 1.5}}],
+        annotations=[name | {"showarrow": False, "font": {"color": INK}}],
     )
 
 
 def _terms(run: Run, found: Explanation, rows: np.ndarray) -> None:
     names, classes = run.problem.graph.names, run.problem.classes
-    with st.expander("The terms of M[u, :]·G, which add up to the scores"):
+    title = "The terms of M[u, :]·G, which add up to the scores"
+    fold = st.expander(title, key="terms", on_change="rerun")
+    if not fold.open:
+        return
+    with fold:
         rest = np.delete(found.terms, rows, axis=0).sum(axis=0)
         frame = pd.DataFrame(
             np.vstack([found.terms[rows], rest, found.scores]),

@@ -1,11 +1,9 @@
 // A Plotly chart of the whole run. It is drawn once; a veil over the future shows the round.
 
-import { button, element, icon, segments, write } from "./dom.js";
+import { element, icon, segments, write } from "./dom.js";
+import { CONFIG, dressed, INK, saveButtons } from "./plotting.js";
 import { lastAtMost } from "./scene.js";
-import { faded } from "./theme.js";
 
-/** A curve of this colour takes the colour of the text. */
-const INK = "black";
 /** @type {Record<string, string>} */
 const DASHES = { solid: "none", dot: "1 5", dash: "7 6", dashdot: "9 5 1 5", longdash: "14 6" };
 
@@ -72,13 +70,9 @@ export class Chart {
       this.#chosen = index;
       this.#fill();
     });
-    const saves = ["svg", "png"].map((format) => {
-      const name = format.toUpperCase();
-      return button(`Save the chart as ${name}`, name, () => this.#save(format));
-    });
     this.#heading.replaceChildren(
       figures.length > 1 ? choice : element("strong", {}, titles[0]),
-      element("span", { class: "rw-saves" }, ...saves),
+      saveButtons(() => this.#whole()),
     );
     this.#fill();
   }
@@ -122,70 +116,28 @@ export class Chart {
     return [this.#frame.clientWidth, this.#frame.clientHeight];
   }
 
-  /** The figure in the theme's colours and type. */
-  #dressed() {
-    const { ink, font, scale, panel } = this.#theme;
-    const { data, layout } = this.#figure;
-    const axis = {
-      gridcolor: faded(ink, 0.09),
-      zeroline: false,
-      ticklabelstandoff: 3,
-      fixedrange: true,
-    };
-    return {
-      data: data.map((series) => {
-        const color = series.line.color.replace(INK, ink);
-        return { ...series, line: { ...series.line, color, width: series.line.width * scale } };
-      }),
-      layout: {
-        ...layout,
-        xaxis: { ...layout.xaxis, ...axis },
-        yaxis: { ...layout.yaxis, ...axis },
-        font: { family: font, color: faded(ink, 0.8), size: 11 * scale },
-        hoverlabel: { bgcolor: panel, font: { color: ink }, namelength: -1 },
-        paper_bgcolor: "rgba(0, 0, 0, 0)",
-        plot_bgcolor: "rgba(0, 0, 0, 0)",
-      },
-    };
-  }
-
   #draw() {
     const [width, height] = this.#size();
     this.#drawnSize = [width, height].join();
     if (!width || !height) return;
-    const [l, r, t, b] = [36, 14, 4, 18].map((side) => Math.round(side * this.#theme.scale));
+    const { scale } = this.#theme;
+    const [l, r, t, b] = [36, 14, 4, 18].map((side) => Math.round(side * scale));
     this.#area.style.inset = `${t}px ${r}px ${b}px ${l}px`;
-    const { data, layout } = this.#dressed();
+    const { data, layout } = dressed(this.#figure, this.#theme);
+    for (const { line } of data) line.width *= scale;
+    const margin = { l, r, t, b, autoexpand: false };
     Plotly.react(this.#plot, {
       data,
-      layout: {
-        ...layout,
-        width,
-        height,
-        margin: { l, r, t, b, autoexpand: false },
-        showlegend: false,
-      },
-      config: { displayModeBar: false, showSendToCloud: false },
+      layout: { ...layout, width, height, margin, showlegend: false },
+      config: CONFIG,
     });
   }
 
-  /** @param {string} format */
-  #save(format) {
-    const { data, layout } = this.#dressed();
-    const { title } = this.#figure;
-    const { paper } = this.#theme;
+  /** The figure as it is saved: with the title and the legend that the page draws itself. */
+  #whole() {
+    const { title, data, layout } = this.#figure;
     const xaxis = { ...layout.xaxis, title: { text: "Round" } };
-    const whole = {
-      ...layout,
-      xaxis,
-      title: { text: title },
-      showlegend: true,
-      paper_bgcolor: paper,
-    };
-    const filename = title.toLowerCase().replace(/\W+/g, "-");
-    Plotly.downloadImage(
-      { data, layout: whole },
-      { format, filename, width: 900, height: 500, scale: format === "png" ? 2 : 1 },
-    );
+    const whole = { ...layout, xaxis, title: { text: title }, showlegend: true };
+    return { name: title, drawing: { data, layout: whole }, theme: this.#theme };
   }
 }

@@ -149,12 +149,12 @@ interface PlayerState {
 }
 
 interface Host {
-  report(state: PlayerState): void;
+  report(state: PlayerState | { point: number }): void;
   nudge(direction: number): void;
 }
 
 declare const Plotly: {
-  react(element: HTMLElement, figure: object): Promise<unknown>;
+  react(element: HTMLElement, figure: object): Promise<any>;
   purge(element: HTMLElement): void;
   downloadImage(figure: object, options: object): Promise<unknown>;
 };

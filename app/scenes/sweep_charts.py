@@ -27,7 +27,6 @@ _SYMBOLS = ("circle", "diamond")
 _LOWER_IS_BETTER = ("error", "regret_bound", "seconds")
 # A click or a hover anywhere finds the nearest point.
 _POINTING = {"hovermode": "closest", "hoverdistance": -1, "showlegend": True}
-_UNDIMMED = {"unselected": {"marker": {"opacity": 1}}}
 
 
 def value_text(axis: Axis, value: Any) -> str:
@@ -131,7 +130,7 @@ class _Drawing:
         layers = [layer(bright, "#000"), layer(~bright, "#fff")]
         colors = {"colorscale": "Viridis", "reversescale": reverse, "cmin": low, "cmax": high}
         colors["colorbar"] = {"title": {"text": TITLES[name], "side": "right"}, "thickness": 12}
-        # Plotly cannot select the cells of a heat map, so an unseen mark lies on each.
+        # Plotly gives no hover for a heat map's empty cells, so an unseen mark lies on each.
         x, y = zip(*map(self._place, self.cells), strict=True)
         unseen = {"mode": "markers", "marker": {"color": "rgba(0,0,0,0)"}, "showlegend": False}
         targets = {"x": x, "y": y, **unseen, **self._pointed()}
@@ -152,7 +151,7 @@ class _Drawing:
             # A point with no figure is marked at the level of the lowest that has one.
             known = [each.mean for row in self.means.values() for each in row if each.size]
             y = np.nan_to_num(y, nan=min(known, default=0))
-        look = {"mode": "markers", "marker": marker, "hoverinfo": "skip", **_UNDIMMED}
+        look = {"mode": "markers", "marker": marker, "hoverinfo": "skip"}
         return [{"name": name, "x": x.tolist(), "y": y.tolist(), **look}]
 
     def outline(self, name: str, cell: Cell | None, color: str) -> list[Series]:
@@ -182,7 +181,7 @@ class _Drawing:
             lines = [cell_text(self.axes, cell), *lines, *troubles[:1]]
             texts.append("<br>".join(escape(line, quote=False) for line in lines))
         indices = list(range(len(self.cells)))
-        return {"customdata": indices, "hovertext": texts, "hoverinfo": "text", **_UNDIMMED}
+        return {"customdata": indices, "hovertext": texts, "hoverinfo": "text"}
 
     def _axis(self, axis: Axis) -> dict[str, Any]:
         """The range is set, so that it holds still while points arrive."""

@@ -6,34 +6,34 @@ from typing import Any
 
 import pandas as pd
 import streamlit as st
+from plotly.io.json import to_json_plotly
 
-from ..scenes.palette import THEMES
+from ..scenes.packing import pack
+from .embed import embed
 
-_CONFIG = {
-    "displaylogo": False,
-    "showSendToCloud": False,
-    "modeBarButtons": [["toImage"]],
-    "toImageButtonOptions": {"format": "svg"},
+_LAYOUT = {
+    "margin": {"l": 8, "r": 8, "t": 34, "b": 8},
+    "legend": {"orientation": "h", "y": 1.02, "yanchor": "bottom", "traceorder": "normal"},
 }
 
 
-def plot(data: Sequence[Mapping[str, Any]], *, key: str, height: int = 340, **layout: Any) -> None:
-    """Draw Plotly traces. Pass any user's text through ``labels`` first."""
-    st.plotly_chart(figure(data, height=height, **layout), key=key, config=_CONFIG)
+def plot(
+    data: Sequence[Mapping[str, Any]],
+    *,
+    key: str,
+    height: int = 340,
+    on_click: Callable[[int], None] | None = None,
+    **layout: Any,
+) -> None:
+    """Draw Plotly traces. Pass any user's text through ``labels`` first.
 
-
-def figure(data: Sequence[Mapping[str, Any]], **layout: Any) -> dict[str, Any]:
-    base = {
-        "margin": {"l": 8, "r": 8, "t": 34, "b": 8},
-        "legend": {"orientation": "h", "y": 1.02, "yanchor": "bottom", "traceorder": "normal"},
-        "dragmode": False,
-    }
-    return {"data": list(data), "layout": base | layout}
-
-
-def ink() -> str:
-    """The theme's text colour."""
-    return THEMES[st.context.theme.type or "light"]["textColor"]
+    ``on_click`` receives the ``customdata``, a whole number, of the point clicked.
+    """
+    # Streamlit's own chart would load a second copy of Plotly, and hold up the player.
+    figure = to_json_plotly({"data": list(data), "layout": _LAYOUT | layout})
+    scene = pack({"name": key, "height": height, "figure": figure, "clickable": bool(on_click)})
+    handlers = {"report": lambda event: on_click(int(event["point"]))} if on_click else {}
+    embed("Plot", scene, key=key, **handlers)
 
 
 def labels(names: Iterable[str]) -> list[str]:

@@ -1,0 +1,80 @@
+// What every Plotly chart shares: the theme's colours and type, and saving as a picture.
+
+import { button, element } from "./dom.js";
+import { faded } from "./theme.js";
+
+/** @typedef {{data: any[], layout: Record<string, any>}} Drawing */
+
+/** A figure gives this colour to what should take the colour of the text. */
+export const INK = "black";
+export const CONFIG = { displayModeBar: false, showSendToCloud: false };
+
+/**
+ * @param {Drawing} drawing
+ * @param {Theme} theme
+ * @returns {Drawing}
+ */
+export function dressed({ data, layout }, { ink, font, scale, panel }) {
+  const axis = {
+    gridcolor: faded(ink, 0.09),
+    zeroline: false,
+    ticklabelstandoff: 3,
+    fixedrange: true,
+  };
+  return inked(
+    {
+      data,
+      layout: {
+        font: { family: font, color: faded(ink, 0.8), size: 11 * scale },
+        hoverlabel: { bgcolor: panel, font: { color: ink }, namelength: -1 },
+        paper_bgcolor: "rgba(0, 0, 0, 0)",
+        plot_bgcolor: "rgba(0, 0, 0, 0)",
+        ...layout,
+        xaxis: { ...axis, ...layout.xaxis },
+        yaxis: { ...axis, ...layout.yaxis },
+      },
+    },
+    ink,
+  );
+}
+
+/**
+ * A copy of part of a figure, with INK replaced. Plotly writes into what it is given.
+ * @param {any} part
+ * @param {string} ink
+ * @returns {any}
+ */
+function inked(part, ink) {
+  if (Array.isArray(part)) return part.map((each) => inked(each, ink));
+  if (part?.constructor !== Object) return part;
+  return Object.fromEntries(
+    Object.entries(part).map(([key, value]) => [
+      key,
+      key === "color" && value === INK ? ink : inked(value, ink),
+    ]),
+  );
+}
+
+/**
+ * Buttons that save a chart, on the page's background.
+ * @param {() => {name: string, drawing: Drawing, theme: Theme}} current
+ */
+export function saveButtons(current) {
+  const buttons = ["svg", "png"].map((format) =>
+    button(`Save the chart as ${format.toUpperCase()}`, format.toUpperCase(), () => {
+      const { name, drawing, theme } = current();
+      const { data, layout } = dressed(drawing, theme);
+      Plotly.downloadImage(
+        { data, layout: { ...layout, paper_bgcolor: theme.paper } },
+        {
+          format,
+          filename: name.toLowerCase().replace(/\W+/g, "-"),
+          width: 900,
+          height: 500,
+          scale: format === "png" ? 2 : 1,
+        },
+      );
+    }),
+  );
+  return element("span", { class: "rw-saves" }, ...buttons);
+}
