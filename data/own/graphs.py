@@ -1,8 +1,8 @@
 """Any source of a graph, sent to the reader of its format."""
 
 import re
+import sys
 
-import networkx as nx
 import numpy as np
 import pandas as pd
 from scipy import sparse
@@ -29,7 +29,8 @@ _BULKY = "bytes of XML, GML or workbook"
 
 
 def read_network(source: object, choices: GraphChoices, preview: Preview) -> Network:
-    if isinstance(source, nx.Graph):
+    # NetworkX is slow to import, and whoever holds one of its graphs has imported it already.
+    if "networkx" in sys.modules and isinstance(source, sys.modules["networkx"].Graph):
         return networkx_network(str(source.name or "The graph"), source, choices, preview)
     if sparse.issparse(source) or isinstance(source, np.ndarray):
         return matrix_network("The matrix", source)

@@ -7,7 +7,6 @@ from collections import Counter
 from dataclasses import replace
 from typing import Any
 
-import networkx as nx
 import numpy as np
 
 from ...engine.arrays import Floats
@@ -24,6 +23,8 @@ from .table import Table, flags
 
 def parse_network(file: Upload, kind: str) -> Any:
     """The NetworkX graph in a file. XML must have passed ``root_tag``."""
+    import networkx as nx
+
     with parsing(file.name, kind), warnings.catch_warnings(action="ignore"):
         if kind == "GraphML":
             network = nx.read_graphml(io.BytesIO(file.content), force_multigraph=True)

@@ -77,7 +77,7 @@ def on_cluster(specs: Sequence[Spec], scheduler: str) -> Finished:
     try:
         from distributed import Client, as_completed
     except ImportError as error:
-        raise InputError("A cluster needs Dask: pip install 'roundwise[dask]'.") from error
+        raise InputError("A cluster needs Dask. In a clone, run: pip install '.[dask]'.") from error
     try:
         client = Client(scheduler, set_as_default=False)
     except (OSError, ValueError) as error:

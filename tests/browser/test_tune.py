@@ -3,11 +3,21 @@
 import re
 
 import numpy as np
+import pytest
 from playwright.sync_api import expect
 
 from roundwise.data import Spec
 
 CHART = ".st-key-sweep-chart"
+SHORT_PLAYER = ":root { --rw-height: 500px }"
+
+
+@pytest.fixture
+def visitor(arrive):
+    """A chart is drawn once it is in sight, so this window is tall enough to show the tabs."""
+    visitor = arrive(viewport={"width": 1366, "height": 1500})
+    visitor.page.on("load", lambda page: page.add_style_tag(content=SHORT_PLAYER))
+    return visitor
 
 
 def press(visitor, name):

@@ -88,4 +88,6 @@ class PcstProjection(Projection):
 
     def solve(self, prizes: Floats, price: float) -> tuple[Ints, Ints]:
         """The nodes and edge numbers of the forest at λ = ``price``."""
-        return PcstProjection.library(self._edges, prizes, price * self.costs, -1, self.pieces, "gw", 0)
+        return PcstProjection.library(
+            self._edges, prizes, price * self.costs, -1, self.pieces, "gw", 0
+        )

@@ -1,0 +1,48 @@
+# Needs Python 3.11 or later and make. Everything else is installed into .venv.
+PYTHON ?= python3
+BIN := .venv/bin
+# Node comes with the development tools, so none need be installed.
+NODE_PATH_FIRST := PATH="$(CURDIR)/$(BIN):$$PATH"
+
+.PHONY: run test lint browser lock
+
+run: .venv/.run
+	$(BIN)/roundwise $(ARGS)
+
+test: lint browser
+	$(BIN)/python -m roundwise.app.warm
+	$(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
+
+lint: .venv/.dev node_modules/.package-lock.json
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/pyright
+	$(NODE_PATH_FIRST) npx biome ci --error-on-warnings
+	$(NODE_PATH_FIRST) npx tsc
+
+# An installed Chromium or Chrome, else the system's package, else Playwright's own build.
+browser: .venv/.dev
+	@test -n "$$CHROMIUM" || command -v chromium || command -v google-chrome \
+		|| { test "$$(id -u)" = 0 && apt-get update -qq && apt-get install -y -qq chromium; } \
+		|| $(BIN)/playwright install chromium
+
+lock: | $(BIN)/uv
+	$(BIN)/uv pip compile pyproject.toml --universal --python-version 3.11 --all-extras \
+		--no-annotate --custom-compile-command "make lock" --output-file requirements.txt --quiet
+
+$(BIN)/uv:
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --constraint requirements.txt uv
+
+INSTALL := $(BIN)/uv pip install --python $(BIN)/python --compile-bytecode --constraint requirements.txt
+
+.venv/.run: pyproject.toml requirements.txt | $(BIN)/uv
+	$(INSTALL) --editable .
+	touch $@
+
+.venv/.dev: pyproject.toml requirements.txt | $(BIN)/uv
+	$(INSTALL) --editable ".[dev,dask]"
+	touch $@ .venv/.run
+
+node_modules/.package-lock.json: package-lock.json | .venv/.dev
+	$(NODE_PATH_FIRST) npm ci --no-audit --no-fund

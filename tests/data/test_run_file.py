@@ -1,0 +1,79 @@
+import io
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from roundwise.data import Spec, load_run, read_nodes, save_run
+from roundwise.data.own import Upload
+from roundwise.data.run_file import run_bytes
+from roundwise.engine import InputError
+
+HERE = Path(__file__).parent
+
+
+def altered(content, change):
+    arrays = dict(np.load(io.BytesIO(content)))
+    header = json.loads(arrays["run"].tobytes())
+    change(arrays, header)
+    file = io.BytesIO()
+    np.savez(file, **arrays | {"run": np.frombuffer(json.dumps(header).encode(), np.uint8)})
+    return Upload("altered.roundwise", file.getvalue())
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda: Spec("karate", kappa=5, noise=0.2, seed=3),
+        lambda: Spec("tiny", "vote"),
+        lambda: Spec("grid-26", rounds=30, move=True, iterate="average"),
+        lambda: Spec("grid-26", "adam", rounds=30),
+        lambda: Spec(
+            read_nodes(HERE / "inputs/markup-edges.csv", HERE / "inputs/markup-labels.csv")
+        ),
+    ],
+)
+def test_a_saved_run_opens_whole_and_runs_again(make, tmp_path):
+    run = make().run()
+    save_run(run, tmp_path / "run.roundwise")
+    opened, again = (load_run(tmp_path / "run.roundwise", again=flag) for flag in (False, True))
+    assert opened.summary() | {"dataset": ""} == run.summary() | {"dataset": ""}
+    assert opened.spec.dataset.title == run.spec.dataset.title
+    assert opened.spec.without_defaults().run().trace is opened.trace
+    assert again.trace.seconds != run.trace.seconds
+    assert opened.table().equals(run.table())
+    assert again.table().equals(run.table())
+
+
+@pytest.mark.parametrize("task", ["nodes", "features"])
+def test_a_file_of_version_1_still_opens(task):
+    run = load_run(HERE / "saved" / f"{task}-1.roundwise")
+    stored = json.loads((HERE / "saved" / f"{task}-1.json").read_text(encoding="utf-8"))
+    table = run.table()
+    assert {name: table[name].tolist() for name in stored} == stored
+    assert run.spec.change(seed=5).run().trace.rounds == len(table)
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        (lambda _, header: header.update(version=2), "newer Roundwise"),
+        (lambda arrays, _: arrays["trace.node"].put(0, 999), "do not fit"),
+        (lambda arrays, _: arrays["trace.label"].put(0, -1), "do not fit"),
+        (lambda arrays, _: arrays.update({"trace.gradient": np.zeros((12, 1))}), "do not fit"),
+        (lambda arrays, _: arrays.pop("trace.q"), "altered.roundwise"),
+        (lambda arrays, _: arrays.update({"trace.q": np.array([print], object)}), "altered"),
+        (lambda _, header: header["trace"]["parameters"].update(kappa=-1), "kappa must be"),
+    ],
+)
+def test_a_damaged_file_is_refused(change, message):
+    with pytest.raises(InputError, match=message):
+        load_run(altered(run_bytes(Spec("tiny").run()), change))
+
+
+def test_another_kind_of_file_is_refused():
+    whole = run_bytes(Spec("tiny").run())
+    for content in (b"source,target\na,b\n", whole[: len(whole) // 2]):
+        with pytest.raises(InputError, match=r"x\.roundwise"):
+            load_run(Upload("x.roundwise", content))
