@@ -80,9 +80,7 @@ async def latency(server: Server) -> None:
     for member in family:
         member.cpu_percent()
     await asyncio.sleep(2)
-    print(
-        f"after all have left, the server uses {sum(m.cpu_percent() for m in family):.0f}% of a core"
-    )
+    print(f"after all have left, it uses {sum(m.cpu_percent() for m in family):.0f}% of a core")
 
 
 async def memory(server: Server) -> None:

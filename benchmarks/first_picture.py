@@ -20,7 +20,7 @@ if __name__ == "__main__":
                 page.locator(".rw-plot svg").first.wait_for()
                 seconds[start] = time.perf_counter() - began
                 print(
-                    f"{start} start: serving in {listening:.1f} s, picture in {seconds[start]:.1f} s"
+                    f"{start} start: serving in {listening:.1f} s, drawn in {seconds[start]:.1f} s"
                 )
                 # Let the rest compile, as it would while someone looks at the first page.
                 page.wait_for_timeout(45_000 if start == "first" else 0)

@@ -35,7 +35,8 @@ TIME_REPAINT = """() => {
   window.repaint = new Promise(resolve => document.addEventListener("keydown", () => {
     const start = performance.now();
     const poll = () => {
-      const done = title.textContent !== before && !document.querySelector(".rw-progress").textContent;
+      const computing = document.querySelector(".rw-progress").textContent;
+      const done = title.textContent !== before && !computing;
       if (done) requestAnimationFrame(() => resolve(performance.now() - start));
       else requestAnimationFrame(poll);
     };

@@ -62,12 +62,13 @@ def load_run(source: str | Path | Upload, *, again: bool = False) -> Run:
         parts = _joined(header["trace"], "trace", arrays)
         nodes = isinstance(problem, NodeProblem)
         trace = _node_trace(problem, parts) if nodes else _feature_trace(problem, parts)
+        described: Any = {name: str(header["dataset"][name]) for name in _DESCRIPTION}
         dataset = Dataset(
             name=f"own-{hashlib.sha256(file.content + bytes([again])).hexdigest()[:24]}",
             task="nodes" if nodes else "features",
             notes=tuple(map(str, header["dataset"]["notes"])),
             build=lambda: problem,
-            **{name: str(header["dataset"][name]) for name in _DESCRIPTION},
+            **described,
         )
         spec = Spec(dataset, trace.method, trace.seed, **trace.parameters)
         if not again:
@@ -128,7 +129,7 @@ def _node_trace(problem: NodeProblem, parts: dict[str, Any]) -> NodeTrace:
 
 def _feature_trace(problem: FeatureProblem, parts: dict[str, Any]) -> FeatureTrace:
     p = problem.graph.n_nodes
-    framed = {name: _frames(parts[name], p) for name in ("frames", "projected") if parts[name]}
+    framed: Any = {name: _frames(parts[name], p) for name in ("frames", "projected") if parts[name]}
     trace = FeatureTrace(**parts | framed)
     _require(trace.rounds <= trace.planned == problem.rounds)
     for column in (trace.target, trace.margin, trace.loss, *trace.curves.values()):

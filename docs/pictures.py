@@ -10,6 +10,7 @@ from typing import Any
 
 from PIL import Image
 
+from roundwise.app.exports.gif import in_one_palette
 from roundwise.app.tours import TOURS
 from tests.support.dashboard import Server, Visitor, chromium
 
@@ -20,7 +21,7 @@ COVER_SHOTS = {
     "digits": (200, ".rw-stage"),
     "kappa": (1797, ".rw-lanes"),
     "crossing": (1797, ".rw-frame"),
-    "adversary": (1000, ".rw-lanes"),
+    "adversary": (700, ".rw-lanes"),
     "shape": (400, ".rw-lanes"),
     "pathway": (200, ".rw-stage"),
     "moving": (400, ".rw-lanes"),
@@ -51,8 +52,7 @@ def animation(visitor: Visitor) -> None:
             visitor.scrubber.blur()
             page.wait_for_timeout(700)
             scenes.append(shot(page))
-        palette = scenes[-1].quantize(255, method=Image.Quantize.MAXCOVERAGE, kmeans=2)
-        stills = [scene.quantize(palette=palette, dither=Image.Dither.NONE) for scene in scenes]
+        stills = in_one_palette(scenes)
         frames += [(still, 1600 if still is stills[-1] else 280) for still in stills]
     # The first frame is what a reader sees before it plays, so it starts mid-run.
     (first, *rest), durations = zip(*frames[14:], *frames[:14], strict=True)
@@ -79,8 +79,8 @@ def covers(visitor: Visitor) -> None:
             content=".rw-zoom, .rw-panel > :not(.rw-view) { display: none !important }"
             ".rw-card { border: 0 !important } .rw-lanes { background: var(--rw-panel) }"
             f"{part} {{ flex: none !important; width: 640px; height: 360px; z-index: 9; "
-            "position: fixed !important; inset: 200px auto auto 400px !important; "
-            "background: var(--rw-panel) }"
+            "position: fixed !important; inset: 300px auto auto 400px !important; "
+            "background: var(--rw-panel); box-shadow: 0 0 0 20px var(--rw-panel) }"
         )
         page.wait_for_timeout(1000)
         shot(page.locator(part).first).save(COVERS / f"{name}.webp", quality=82)

@@ -103,11 +103,11 @@ class Graph:
     def edges(self) -> tuple[Ints, Floats]:
         """Each edge once: the pairs (m, 2), lower node first, and their weights (m,)."""
         upper = sparse.triu(self.adjacency, format="coo")
-        return np.column_stack([upper.row, upper.col]), upper.data
+        return np.column_stack([upper.row, upper.col]), np.asarray(upper.data, float)
 
     def subgraph(self, nodes: Ints) -> "Graph":
         """The graph induced by ``nodes``, numbered in that order."""
         adjacency = sparse.csr_array(self.adjacency[nodes][:, nodes])
         adjacency.sort_indices()
         positions = None if self.positions is None else self.positions[nodes]
-        return Graph(tuple(self.names[node] for node in nodes), adjacency, positions=positions)
+        return Graph(tuple(self.names[node] for node in nodes.tolist()), adjacency, positions=positions)

@@ -1,10 +1,13 @@
 """A run as an animated GIF, drawn from the same scene as the player."""
 
+from collections.abc import Sequence
 from io import BytesIO
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from PIL import Image
+from scipy.spatial import KDTree
 
 from ...data.spec import Run
 from ..scenes.scene import Cue, scene_of
@@ -21,11 +24,26 @@ def gif_bytes(run: Run) -> bytes:
     stills = Stills(scene)
     rounds = np.unique(np.linspace(0, run.trace.rounds, _FRAMES, dtype=int))
     pictures = [stills.at(int(number)) for number in rounds]
-    # One palette for all frames keeps still parts from flickering, and the file small.
-    palette = pictures[-1].quantize(255, method=Image.Quantize.FASTOCTREE)
-    first, *rest = (each.quantize(palette=palette, dither=Image.Dither.NONE) for each in pictures)
+    first, *rest = in_one_palette(pictures)
     pace = _FRAME_MILLISECONDS * min(_FRAMES // len(rounds), 5)
     file = BytesIO()
     durations = [pace] * len(rest) + [_LAST_FRAME_MILLISECONDS]
     first.save(file, "GIF", save_all=True, append_images=rest, duration=durations, loop=0)
     return file.getvalue()
+
+
+def in_one_palette(pictures: Sequence[Image.Image]) -> list[Image.Image]:
+    """The last picture's palette for all, which keeps still parts steady and the file small."""
+    palette = pictures[-1].quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=2).getpalette()
+    assert palette is not None
+    # Pillow's own mapping rounds to six bits first, which tints flat backgrounds.
+    nearest, indexed = KDTree(np.reshape(palette, (-1, 3))), []
+    for picture in pictures:
+        pixels = np.asarray(picture.convert("RGBA")).view(np.uint32)[..., 0]
+        places, colors = pd.factorize(pixels.ravel())
+        chosen = np.asarray(
+            nearest.query(np.asarray(colors).view(np.uint8).reshape(-1, 4)[:, :3])[1]
+        )
+        indexed.append(Image.fromarray(chosen.astype(np.uint8)[places].reshape(pixels.shape)))
+        indexed[-1].putpalette(palette)
+    return indexed

@@ -51,7 +51,7 @@ def _theorem(run: Run, promise: Promise) -> None:
         f"{summary['expected_error']:.3f}."
     )
     prose(
-        f"The set F holds the labellings of roughness at most κ = {number(promise.kappa)}. The true "
+        f"F holds the labellings of roughness at most κ = {number(promise.kappa)}. The true "
         f"labels have κ* = {number(promise.kappa_star)}."
     )
     if certificate := promise.certificate:

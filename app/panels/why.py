@@ -7,6 +7,7 @@ import streamlit as st
 from ...data.spec import Run
 from ...engine.arrays import Floats
 from ...engine.nodes.explain import Explanation, explain
+from ...engine.nodes.simplex import has_evidence
 from ..scenes.palette import GREY, INK, class_colors
 from ..ui.network import SHAPES, show_network
 from ..ui.plots import named_axis, plot, table
@@ -68,8 +69,8 @@ def _summary(run: Run, found: Explanation, rounds: int, share: float) -> str:
         told.append(f"was predicted in round {found.round:,}, and is “{truth}”.")
     else:
         told.append(f"is not revealed after round {rounds:,}.")
-    if not share:
-        return " ".join([*told, "There is no evidence: nothing revealed is connected to it."])
+    if not has_evidence(found.scores):
+        return " ".join([*told, "There is no evidence: nothing revealed favours any class."])
     told.append(f"Its scores favour “{problem.classes[found.scores.argmax()]}”.")
     told.append(
         f"Of {len(found.sources):,} nodes revealed, those shown give {share:.0%} of the pull."
@@ -132,7 +133,7 @@ def _water_filling(run: Run, found: Explanation) -> None:
         key="water-filling",
         barmode="overlay",
         margin={"l": 8, "r": 76, "t": 24, "b": 8},
-        xaxis=named_axis(names),
+        xaxis=named_axis(names, showgrid=False),
         yaxis={"title": {"text": "Score ψ, with q in colour"}, "zeroline": False},
         shapes=[water | {"line": {"color": INK, "dash": "dash", "width": 1.5}}],
         annotations=[name | {"showarrow": False, "font": {"color": INK}}],

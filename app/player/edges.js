@@ -10,6 +10,8 @@ const MOST_DRAWN = 40000;
 const MOST_LIVE = 2500;
 /** Browsers stroke many short paths far faster than one long one. */
 const BATCH = 200;
+/** However many edges cross, they are no more opaque than this. */
+const DENSEST = 0.26;
 
 /**
  * @param {Stage} stage
@@ -79,7 +81,9 @@ export class EdgeLayer {
     pen.lineWidth = total < 500 ? stage.ratio : 1;
     pen.strokeStyle = stage.theme.ink;
     const ink = (0.035 * stage.width * stage.height) / length;
-    pen.globalAlpha = Math.min(Math.max(ink, 0.012), total < 500 ? 0.3 : 0.16 * stage.ratio);
+    const opacity = Math.min(Math.max(ink, 0.008), total < 500 ? DENSEST : 0.16 * stage.ratio);
+    pen.globalAlpha = Math.min(opacity / DENSEST, 1);
+    this.canvas.style.opacity = `${DENSEST}`;
     strokeLines(stage, pen, friendly);
     pen.setLineDash([3 * stage.ratio, 4 * stage.ratio]);
     strokeLines(stage, pen, hostile);

@@ -12,9 +12,7 @@ import { faded } from "./theme.js";
 
 /** A code is a shade from 0 to SHADES - 1, plus these flags. */
 const SHADES = 8;
-const [NEGATIVE, FALSE, DISPUTED, CONNECTOR, UNLIT, OUTLINE, SMALL] = [
-  8, 16, 32, 64, 128, 256, 512,
-];
+const [NEGATIVE, FALSE, CONNECTOR, UNLIT, OUTLINE, SMALL] = [8, 16, 32, 64, 128, 256];
 /** A support larger than this is drawn small, with no crosses or names. */
 const CROWD = 250;
 
@@ -62,8 +60,8 @@ export class FeaturePainter {
       let code = strength ? Math.round(Math.abs(strength) * (SHADES - 1)) : CONNECTOR;
       if (strength < 0) code += NEGATIVE;
       if (truth && !crowded && !this.#truth.has(node)) code += FALSE;
-      if (disputed.has(node)) code += DISPUTED;
       stage.stamp(pen, node, code + (crowded ? SMALL : 0), this.#glyphOf);
+      if (disputed.has(node)) stage.halo(pen, node, 0.85 * this.#enlargement);
     }
     if (this.#isGrid) {
       this.#paintTree(stage, support);
@@ -106,8 +104,8 @@ export class FeaturePainter {
         : { fill: GREY, size: 0.62, opacity: 0.5 };
     }
     if (code & OUTLINE) return { size, ringed: true };
-    const marked = { crossed: Boolean(code & FALSE), haloed: Boolean(code & DISPUTED) };
-    if (code & CONNECTOR) return { fill: GREY, size: size * 0.6, ...marked };
+    const crossed = Boolean(code & FALSE);
+    if (code & CONNECTOR) return { fill: GREY, size: size * 0.6, crossed };
     const strength = (code % SHADES) / (SHADES - 1);
     const { positive, negative } = this.#scene.colors;
     return {
@@ -115,7 +113,7 @@ export class FeaturePainter {
       shape: code & NEGATIVE ? CIRCLE : SQUARE,
       size: code & SMALL && !this.#isGrid ? size * (0.3 + 0.7 * strength) : size,
       opacity: code & SMALL ? 0.12 + 0.88 * strength : 0.4 + 0.6 * strength,
-      ...marked,
+      crossed,
     };
   };
 

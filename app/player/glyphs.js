@@ -14,7 +14,7 @@ import { element, penOf } from "./dom.js";
  * @property {boolean} [haloed]
  */
 
-const HALO = "rgba(250, 204, 21, 0.8)";
+const HALO = "#facc15";
 export const CIRCLE = 0;
 export const SQUARE = 1;
 
@@ -47,9 +47,10 @@ export function drawGlyph(pen, glyph, x, y, radius, theme) {
   pen.save();
   pen.setTransform(unit, 0, 0, unit, x, y);
   if (glyph.haloed) {
-    pen.fillStyle = HALO;
+    // Opaque, so that halos do not darken where they overlap.
+    pen.fillStyle = `color-mix(in srgb, ${HALO} 42%, ${theme.panel})`;
     pen.beginPath();
-    pen.arc(0, 0, 2.1, 0, 2 * Math.PI);
+    pen.arc(0, 0, 2, 0, 2 * Math.PI);
     pen.fill();
   }
   if (fill) {
@@ -59,7 +60,7 @@ export function drawGlyph(pen, glyph, x, y, radius, theme) {
     pen.globalAlpha = 1;
   }
   pen.strokeStyle = theme.ink;
-  pen.lineWidth = Math.max(0.2, 1.25 / unit);
+  pen.lineWidth = Math.min(Math.max(0.2, 1.25 / unit), 0.36);
   pen.beginPath();
   if (glyph.ringed) pen.arc(0, 0, 1.55, 0, 2 * Math.PI);
   if (glyph.boxed) pen.rect(-1.1, -1.1, 2.2, 2.2);

@@ -2,7 +2,7 @@
 
 import { nameable, spotlight, writeNames } from "./annotations.js";
 import { count } from "./dom.js";
-import { BELIEVED, codeOf, glyphsIn, HALOED, RINGED } from "./node-glyphs.js";
+import { BELIEVED, codeOf, glyphsIn, RINGED } from "./node-glyphs.js";
 import { lastAtMost } from "./scene.js";
 
 /** @typedef {import("./stage.js").Stage} Stage */
@@ -29,7 +29,7 @@ export class NodePainter {
   constructor(scene, lane, view) {
     this.#scene = scene;
     this.#lane = lane;
-    this.#glyphOf = glyphsIn(scene.colors);
+    this.#glyphOf = glyphsIn(scene.colors, Boolean(scene.picture.grid));
     this.#beliefs = view === "beliefs" ? lane.beliefs : null;
     this.#certificate = view === "certificate" ? lane.certificate : null;
     this.#believed = new Int16Array(scene.picture.names.length).fill(-1);
@@ -124,10 +124,10 @@ export class NodePainter {
   #paintMarks(stage, from, to) {
     const { node, label, mistakes, disputed } = this.#lane;
     for (let row = from; row < to; row++) {
-      const standing = (mistakes?.[row] ? RINGED : 0) + (disputed?.[row] ? HALOED : 0);
-      if (node[row] >= 0) {
-        stage.stamp(stage.marks, node[row], codeOf(label[row], standing), this.#glyphOf);
-      }
+      if (node[row] < 0) continue;
+      const code = codeOf(label[row], mistakes?.[row] ? RINGED : 0);
+      stage.stamp(stage.marks, node[row], code, this.#glyphOf);
+      if (disputed?.[row]) stage.halo(stage.marks, node[row], stage.picture.grid ? 0.8 : 1.2);
     }
   }
 }

@@ -3,7 +3,7 @@
 import { Bars, shareOf } from "./bars.js";
 import { count, element, write } from "./dom.js";
 import { legendEntry } from "./glyphs.js";
-import { BELIEVED, codeOf, GREY, glyphsIn, HALOED, RINGED } from "./node-glyphs.js";
+import { BELIEVED, codeOf, GREY, glyphsIn, RINGED } from "./node-glyphs.js";
 import { NodePainter } from "./node-painter.js";
 import { lastAtMost } from "./scene.js";
 import { Thumbnail } from "./thumbnail.js";
@@ -75,10 +75,12 @@ function legendOf(scene, theme, view) {
         [codeOf(0, RINGED), "mistake"],
       ];
   const racing = scene.lanes.length > 1;
-  if (racing) entries.push([codeOf(0, HALOED), "they disagree"]);
   const named = racing ? scene.classes.slice(0, 12) : [];
   return [
     ...entries.map(([code, meaning]) => legendEntry(plain(code), meaning, theme)),
+    ...(scene.lanes[0].disputed
+      ? [legendEntry({ fill: GREY, haloed: true }, "they disagree", theme)]
+      : []),
     ...named.map((name, shape) => legendEntry({ fill: scene.colors[shape], shape }, name, theme)),
     element("span", {}, scene.picture.negative ? "dashed: negative edge" : ""),
   ];

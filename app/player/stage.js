@@ -140,6 +140,18 @@ export class Stage {
   }
 
   /**
+   * Put a halo behind a node, and behind all else that is on the layer.
+   * @param {CanvasRenderingContext2D} pen
+   * @param {number} node
+   * @param {number} size The size of the node's glyph.
+   */
+  halo(pen, node, size) {
+    pen.globalCompositeOperation = "destination-over";
+    this.stamp(pen, node, -1, () => ({ haloed: true, size }));
+    pen.globalCompositeOperation = "source-over";
+  }
+
+  /**
    * The node nearest to a point, if one is within reach.
    * @param {number} x
    * @param {number} y

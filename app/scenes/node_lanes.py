@@ -30,7 +30,9 @@ def node_parts(runs: Sequence[Run], beliefs: Sequence[BeliefFrames | None]) -> d
         _, height, width = problem.images.shape
         pixels = problem.images[picture_of(problem.graph).nodes].astype(np.uint8)
         images = {"height": height, "width": width, "pixels": pixels}
-    disputed = _disputed(runs) if len(runs) > 1 else None
+    # An adversary gives each lane labels of its own, so their predictions cannot be compared.
+    comparable = len(runs) > 1 and not runs[0].trace.parameters["adversary"]
+    disputed = _disputed(runs) if comparable else None
     lanes = [
         _lane(run, disputed) | {"beliefs": held} for run, held in zip(runs, beliefs, strict=True)
     ]

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 import streamlit as st
 from streamlit import runtime
+from streamlit.components.v2 import component
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from .jobs import Job, Jobs
@@ -20,7 +21,7 @@ JOBS = Jobs(
 )
 
 # The browser asks for the next rerun once this one has arrived, so a slow link is never flooded.
-_ticker = st.components.v2.component(
+_ticker = component(
     "roundwise_ticker",
     js="""export default ({ setTriggerValue }) => {
       clearTimeout(window.roundwiseTicker);

@@ -52,7 +52,7 @@ def _pathway(run: Run) -> Iterator[Caption]:
     yield Caption(
         0,
         f"{genes:,} genes, joined where their proteins interact. The patients are simulated: in "
-        f"the cases, the {size} ringed genes of the endometrial cancer pathway are slightly raised.",
+        f"the cases, the {size} ringed genes of the endometrial cancer pathway are raised.",
     )
     yield Caption(
         40,

@@ -6,6 +6,7 @@ from functools import cache
 from typing import Any
 
 import streamlit as st
+from streamlit.components.v2 import component
 
 from ..assets import FOLDERS, route
 
@@ -50,7 +51,7 @@ def _component(view: str) -> Any:
         "view": script_url("player", f"{view.lower()}.js"),
         "name": view,
     }
-    return st.components.v2.component(
+    return component(
         f"roundwise_{view.lower()}",
         js=_BRIDGE % json.dumps(urls),
         css=(FOLDERS["player"] / "player.css").read_text(encoding="utf-8"),

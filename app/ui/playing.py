@@ -29,7 +29,7 @@ def play(desk: Desk, runs: Sequence[Run], pinned: Run | None) -> None:
         desk.node = None
     if desk.round is None:
         # A third of the way in, every panel has something to show.
-        desk.round = runs[0].trace.planned // 3
+        desk.round = int(runs[0].trace.planned) // 3
     if desk.start is None:
         desk.start = desk.round
     cue = Cue(desk.start, desk.view, desk.node, captions_for(desk, runs))

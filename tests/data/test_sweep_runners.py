@@ -154,5 +154,5 @@ def test_a_scheduler_that_does_not_answer_gets_a_message():
 
 def test_without_dask_the_message_names_the_extra(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
-    with pytest.raises(InputError, match=r"roundwise\[dask\]"):
+    with pytest.raises(InputError, match=r"\.\[dask\]"):
         next(on_cluster(KARATE.specs(), "unused"))
