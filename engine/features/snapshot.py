@@ -21,6 +21,9 @@ class Snapshot:
     ----------
     weights : (p,)
         With ``intercept`` and ``support``, the chosen iterate.
+    slope
+        The round's gradient was this times x. It is taken at w, even where w̄ gave the recorded
+        margin. 0 before round 1.
     before : (p,) or None
         The vector that the round projected or shrank: the dual average z, or for the StoIHT
         methods the weights after a plain gradient step. None for Adam, and before round 1.
@@ -33,6 +36,7 @@ class Snapshot:
     weights: Floats
     intercept: float
     support: Ints
+    slope: float
     before: Floats | None
     after_head: Floats | None
     test_scores: Floats | None
@@ -82,6 +86,7 @@ def snapshot(problem: FeatureProblem, trace: FeatureTrace, rounds: int) -> Snaps
         weights=iterate[:-1],
         intercept=float(iterate[-1]),
         support=learner.support.nodes,
+        slope=learner.slope,
         before=learner.before,
         after_head=replay.after_head if replay else None,
         test_scores=None if test is None else scores(test, iterate),

@@ -39,6 +39,8 @@ class Learner:
         The last iterate w, with the intercept last.
     before : (p,) or None
         The vector that the last update projected or shrank.
+    slope
+        The loss's derivative at w's score in the last round. The gradient was this times x.
     projection
         The graph projection, for the methods that have one.
     """
@@ -57,12 +59,13 @@ class Learner:
         self.rounds = 0
         self.weights: Floats = np.zeros(graph.n_nodes + 1)
         self.before: Floats | None = None
+        self.slope = 0.0
         self.projection: Projection | None = None
         if "projection" in self.settings:
             self.projection = make_projection(graph, self.settings)
         self._sum_of_weights = np.zeros_like(self.weights)
         self._sample = np.ones_like(self.weights)
-        self._slope = LOSSES[self.settings["loss"]].slope
+        self._slope_at = LOSSES[self.settings["loss"]].slope
         self._squared = self.settings["loss"] == "squared"
         self._averaged = self.settings["iterate"] == "average"
         self._largest_target = 0.0
@@ -146,7 +149,8 @@ class Learner:
             self._largest_target = max(self._largest_target, abs(y))
         given = float(sample.dot(self.averaged_weights)) if self._averaged else score
         self.rounds += 1
-        self.update(self._slope(score, y) * sample)
+        self.slope = self._slope_at(score, y)
+        self.update(self.slope * sample)
         self._sum_of_weights += self.weights
         return given
 

@@ -125,3 +125,11 @@ def test_enrichment_of_nothing_is_empty():
     assert enrichment(np.array([], int), {"a": np.arange(3)}, 10) == []
     assert enrichment(np.arange(3), {}, 10) == []
     assert enrichment(np.arange(3), {"a": np.arange(3)}, 10)[0].adjusted == pytest.approx(1 / 120)
+
+
+@pytest.mark.parametrize("iterate", ["last", "average"])
+def test_the_slope_is_taken_at_the_last_iterate(iterate):
+    margin, y = run_features(PROBLEM, gamma=4).margin[29], PROBLEM.train.y[29]
+    trace = run_features(PROBLEM, gamma=4, iterate=iterate)
+    assert snapshot(PROBLEM, trace, 30).slope == pytest.approx(-y / (1 + np.exp(y * margin)))
+    assert snapshot(PROBLEM, trace, 0).slope == 0
