@@ -3,7 +3,10 @@
 import sys
 import threading
 from collections.abc import Callable, Hashable, Mapping
+from functools import partial
+from types import FunctionType, MethodType, ModuleType
 from typing import Any, TypeVar
+from weakref import WeakValueDictionary
 
 import numpy as np
 from cachetools import LRUCache
@@ -12,17 +15,23 @@ T = TypeVar("T")
 
 
 def size_of(value: object, seen: set[int] | None = None) -> int:
-    """About how many bytes ``value`` keeps alive, through its containers and attributes."""
+    """About how many bytes ``value`` keeps alive, through containers, attributes and closures."""
     seen = set() if seen is None else seen
-    if id(value) in seen or callable(value):
+    if id(value) in seen or isinstance(value, type | ModuleType):
         return 0
     seen.add(id(value))
     if isinstance(value, np.ndarray):
         return size_of(value.base, seen) if isinstance(value.base, np.ndarray) else value.nbytes
-    if isinstance(value, Mapping):
+    if isinstance(value, FunctionType):
+        parts = [cell.cell_contents for cell in value.__closure__ or ()]
+    elif isinstance(value, MethodType):
+        parts = [value.__self__]
+    elif isinstance(value, partial):
+        parts = [value.func, value.args, value.keywords]
+    elif isinstance(value, Mapping):
         parts = list(value.values())
     elif isinstance(value, list | tuple):
-        if value and isinstance(value[0], str | float | int):
+        if len(value) > 100 and isinstance(value[0], str | float | int):
             return len(value) * (sys.getsizeof(value[0]) + 8)
         parts = value
     else:
@@ -38,6 +47,7 @@ class Memory:
             megabytes * 2**20, getsizeof=lambda entry: entry[1]
         )
         self._lock = threading.Lock()
+        self._turns: WeakValueDictionary[Hashable, Any] = WeakValueDictionary()
 
     def get(self, key: Hashable) -> Any:
         """The value kept under ``key``, or None."""
@@ -46,16 +56,18 @@ class Memory:
 
     def put(self, key: Hashable, value: object) -> None:
         """Keep ``value``. One larger than the whole budget displaces everything else."""
-        size = min(size_of(value), int(self._cache.maxsize))
+        # A key can hold a whole upload, through its dataset.
+        size = min(size_of((key, value)), int(self._cache.maxsize))
         with self._lock:
             self._cache[key] = (value, size)
 
     def recall(self, key: Hashable, compute: Callable[[], T]) -> T:
-        """The value kept under ``key``, computed and kept first if there is none."""
+        """The value kept under ``key``. If there is none, one caller computes it for all."""
         with self._lock:
-            entry = self._cache.get(key)
-        if entry is not None:
-            return entry[0]
-        value = compute()
-        self.put(key, value)
-        return value
+            turn = self._turns.setdefault(key, threading.RLock())
+        with turn:
+            value = self.get(key)
+            if value is None:
+                value = compute()
+                self.put(key, value)
+            return value

@@ -7,6 +7,7 @@ from tqdm import tqdm
 
 from ...data.downloads import FILES, download, is_cached
 from ...data.spec import Run, Spec
+from ...engine.errors import InputError
 
 
 def fetch_with_progress(files: Iterable[str]) -> None:
@@ -19,7 +20,10 @@ def fetch_with_progress(files: Iterable[str]) -> None:
 def run_with_progress(spec: Spec) -> Run:
     """Run ``spec``. A bar appears if that takes more than a moment."""
     runs = spec.stream()
-    run = next(runs)
+    try:
+        run = next(runs)
+    except InputError as error:
+        raise InputError(f"{spec.dataset.title}: {error}") if spec.dataset.own else error from None
     if not run.finished:
         with tqdm(total=run.trace.planned, initial=run.trace.rounds, unit=" rounds") as bar:
             for run in runs:

@@ -3,7 +3,6 @@
 import numpy as np
 import streamlit as st
 
-from ...engine.features.losses import LOSSES
 from ..ui.formulas import steps
 from ..ui.text import prose, small_print
 from .projection import snapshot_of
@@ -44,14 +43,15 @@ def show(showing: Showing) -> None:
     st.subheader(f"Round {t:,}", anchor=False)
     margin, target = float(trace.margin[t - 1]), float(trace.target[t - 1])
     loss, slope = _LOSSES[settings["loss"]]
-    steepness = LOSSES[settings["loss"]].slope(margin, target)
+    if settings["iterate"] == "average":
+        slope += r"\Big|_{m = x \cdot w_{\text{last}} + b}"
     rows = [
         (
             "Score the sample, then see y",
             rf"m = x \cdot w + b = {margin:.3f}, \quad y = {target:.3g}",
         ),
         ("Suffer the loss", rf"{loss} = {trace.loss[t - 1]:.3f}"),
-        ("Take its gradient", rf"g = {slope}\, x = {steepness:.3f}\, x"),
+        ("Take its gradient", rf"g = {slope}\, x = {state.slope:.3f}\, x"),
     ]
     if "gamma" in settings and state.before is not None:
         fading = " (older ones fading)" if settings.get("forgetting") else ""

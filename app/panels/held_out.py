@@ -5,10 +5,11 @@ import pandas as pd
 import streamlit as st
 from sklearn.metrics import roc_curve
 
-from ...data.catalog.cross_validation import count_folds, cross_validate
+from ...data.catalog.cross_validation import count_folds, cross_validating
 from ...engine.arrays import Floats
 from ...engine.features.evaluation import area_under_roc
 from ..scenes.palette import ACCENT, GREY
+from ..session import work
 from ..ui.plots import plot, table
 from ..ui.text import notice, prose, small_print
 from .projection import snapshot_of
@@ -67,8 +68,10 @@ def _fit(scores: Floats, y: Floats) -> None:
 def _cross_validation(showing: Showing) -> None:
     spec, names = showing.run.spec, showing.run.problem.graph.names
     st.subheader("Cross-validation", anchor=False)
-    result = showing.compute("cross-validation", lambda: cross_validate(spec, _REPEATS))
+    job = work.follow("folds", ("folds", spec), lambda: cross_validating(spec, _REPEATS))
+    result = work.so_far(job, 0.3)
     if result is None:
+        small_print("Computing…")
         return
     prose(
         f"Over {result.runs} runs, with every fold held out in turn, accuracy is "

@@ -28,6 +28,9 @@ def show(showing: Showing) -> None:
     if errand and st.session_state.get("repeated") != specs:
         errand = st.session_state["repeats"] = None
     st.subheader("Repeat over seeds", anchor=False)
+    if specs[0].dataset.task == "features" and not specs[0].dataset.seeded:
+        small_print("This data has one fixed order and split, so every seed gives the same run.")
+        return
     row = st.container(horizontal=True, vertical_alignment="bottom")
     count = row.selectbox(
         "Seeds",

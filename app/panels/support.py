@@ -36,7 +36,7 @@ def show(showing: Showing) -> None:
         st.subheader(f"The support after round {rounds:,}", anchor=False)
         _network(run, state, support[:_MOST_DRAWN], truth, rounds)
         cut = f"The {_MOST_DRAWN} strongest are drawn. " if len(support) > _MOST_DRAWN else ""
-        ringed = "" if truth is None else " Outlined nodes are in the true support."
+        ringed = "" if truth is None else " Ringed nodes are in the true support."
         small_print(f"{cut}Drag any node. Squares are positive and circles negative.{ringed}")
     with right:
         showing.node_finder("Find a gene or feature")
@@ -61,8 +61,8 @@ def _network(run: Run, state: Snapshot, support: Ints, truth: Ints | None, round
             "label": graph.names[node],
             "title": f"{graph.names[node]}: weight {weight:.3g}",
             "color": POSITIVE if weight > 0 else NEGATIVE if weight else GREY,
-            "shape": "square" if weight > 0 else "dot",
-            "size": 8 + 12 * abs(weight) / largest,
+            "glyph": int(weight > 0),
+            "size": 7 + 9 * abs(weight) / largest,
             "ringed": truth is not None and node in truth,
         }
     tree = set()

@@ -9,7 +9,7 @@ from ...engine.arrays import Floats
 from ...engine.nodes.explain import Explanation, explain
 from ...engine.nodes.simplex import has_evidence
 from ..scenes.palette import GREY, INK, class_colors
-from ..ui.network import SHAPES, show_network
+from ..ui.network import show_network
 from ..ui.plots import named_axis, plot, table
 from ..ui.text import prose, small_print
 from .showing import Showing
@@ -83,7 +83,7 @@ def _summary(run: Run, found: Explanation, rounds: int, share: float) -> str:
 def _neighbourhood(run: Run, found: Explanation, rows: np.ndarray, pull: Floats) -> None:
     problem, graph = run.problem, run.problem.graph
     colors = class_colors(problem.n_classes)
-    centre = {"label": graph.names[found.node], "color": GREY, "size": 14, "ringed": True}
+    centre = {"label": graph.names[found.node], "color": GREY, "size": 10, "ringed": True}
     nodes = {found.node: centre}
     for row in rows:
         label, source = run.trace.label[row], int(found.sources[row])
@@ -91,7 +91,7 @@ def _neighbourhood(run: Run, found: Explanation, rows: np.ndarray, pull: Floats)
             "label": graph.names[source],
             "title": f"“{problem.classes[label]}”, revealed in round {row + 1:,}",
             "color": colors[label],
-            "shape": SHAPES[label % len(SHAPES)],
+            "glyph": int(label),
             "size": float(6 + 18 * np.sqrt(pull[row] / pull.max())),
         }
     members = np.array(list(nodes))

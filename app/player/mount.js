@@ -35,6 +35,23 @@ export function mount({ parentElement, data, setTriggerValue }, Kind) {
     nudge: (direction) => setTriggerValue("nudge", direction),
   };
   existing?.show(scene);
+  if (!existing) rerunOnReconnection(view);
+}
+
+/**
+ * Streamlit does not rerun the page for a restarted server, which would then miss the first thing
+ * that it is told. A nudge of nothing gives it that first run.
+ * @param {View} view
+ */
+function rerunOnReconnection(view) {
+  const STATE = "data-test-connection-state";
+  const app = view.root.closest(`[${STATE}]`);
+  if (!app || !view.root.matches(".rw-player")) return;
+  const observer = new MutationObserver(() => {
+    if (!view.root.isConnected) observer.disconnect();
+    else if (app.getAttribute(STATE) === "CONNECTED") view.host?.nudge(0);
+  });
+  observer.observe(app, { attributeFilter: [STATE] });
 }
 
 /** @param {Component} component */

@@ -1,6 +1,10 @@
 // Draws a pyvis network inside its frame, in the colours of the page around it.
 
 import { element } from "./dom.js";
+import { sprite } from "./glyphs.js";
+import { themeOf } from "./theme.js";
+
+const SPRITE_RADIUS = 40;
 
 /**
  * @param {HTMLElement} parent
@@ -21,9 +25,11 @@ export async function drawNetwork(parent, script, nodes, edges) {
   const page = getComputedStyle(window.frameElement ?? parent);
   document.documentElement.style.colorScheme = page.colorScheme;
   const ink = page.color;
-  const styled = nodes.map(({ color, ringed, ...node }) => {
-    const look = { background: color, border: ringed ? ink : color };
-    return { ...node, color: { ...look, highlight: look }, borderWidth: ringed ? 3 : 1 };
+  const theme = { ...themeOf(parent), ink };
+  const styled = nodes.map(({ color, glyph, ringed, size, ...node }) => {
+    const mark = sprite({ fill: color, shape: glyph, ringed }, SPRITE_RADIUS, theme);
+    const reach = mark.width / 2 / SPRITE_RADIUS;
+    return { ...node, shape: "image", image: mark.toDataURL(), size: size * reach };
   });
   const network = new vis.Network(
     parent,

@@ -83,7 +83,7 @@ interface Figure {
 }
 
 interface Common {
-  /** Names the dataset. While it stays the same, so do the round and the zoom. */
+  /** Names the dataset and the tour. While it stays the same, so do the round and the zoom. */
   key: string;
   title: string;
   picture: Picture;

@@ -18,12 +18,13 @@ MOST_LANES = len(LANES)
 
 @dataclass(frozen=True)
 class Cue:
-    """How the player opens: its round, view and chosen node, and any (round, caption) pairs."""
+    """How the player opens: its round, view and chosen node, and any tour's captions by round."""
 
     start: int = 0
     view: str = "run"
     selected: int | None = None
     captions: tuple[tuple[int, str], ...] = ()
+    tour: str | None = None
 
 
 def scene_of(
@@ -51,7 +52,7 @@ def scene_of(
     slot = -1 if cue.selected is None else picture.slots[cue.selected]
     return parts | {
         "task": spec.dataset.task,
-        "key": spec.dataset.name,
+        "key": f"{spec.dataset.name} {cue.tour}",
         "title": spec.dataset.title,
         "picture": picture.scene,
         "charts": charts,

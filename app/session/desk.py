@@ -1,5 +1,6 @@
 """What one visitor has set up on the node page or the feature page."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -27,6 +28,8 @@ class Desk:
         send the scene again. None asks for it to be taken from ``round``.
     tour
         The name of the guided tour on show.
+    unread
+        The rest of a link, which is read once the dataset's files have arrived.
     """
 
     spec: Spec
@@ -37,6 +40,7 @@ class Desk:
     view: str = VIEWS[0]
     start: int | None = None
     tour: str | None = None
+    unread: Mapping[str, Sequence[str]] | None = None
 
     @property
     def specs(self) -> list[Spec]:

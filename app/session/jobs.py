@@ -12,6 +12,8 @@ from ...data.memory import Memory
 
 T = TypeVar("T")
 
+#: A visitor's own workers. A step cannot be interrupted, so these bound what one can tie up.
+_WORKERS = 4
 #: A job that has run for this many seconds moves to the slow lane.
 _QUICK_SECONDS = 0.5
 
@@ -23,6 +25,7 @@ class Job(Generic[T]):
         self.key = key
         self.latest: T | None = None
         self.error: Exception | None = None
+        self.error_shown = False
         self.began = threading.Event()
         self.ended = threading.Event()
 
@@ -34,8 +37,9 @@ class Job(Generic[T]):
 class Jobs:
     """Runs each distinct job once, however many visitors ask for it.
 
-    A visitor has named slots, and each slot holds one job. Long jobs take turns, a step at a
-    time, on all cores but one, so that a slider move never queues behind them.
+    A visitor has named slots, and each slot holds one job. A job starts on its visitor's
+    own workers. Long jobs then take turns, a step at a time, on all cores but one, so that a
+    slider move never queues behind anyone else's work.
     ``present(visitor)`` says whether a visitor is still connected.
     """
 
@@ -44,7 +48,7 @@ class Jobs:
         self._results = Memory(megabytes)
         self._slots: dict[tuple[str, str], Job[Any]] = {}
         self._lock = threading.Lock()
-        self._quick = ThreadPoolExecutor(2 * cpu_count() + 2, "quick job")
+        self._workers: dict[str, ThreadPoolExecutor] = {}
         self._slow = ThreadPoolExecutor(max(cpu_count() - 1, 1), "slow job")
 
     def follow(
@@ -52,12 +56,14 @@ class Jobs:
     ) -> Job[T]:
         """Put the job named ``key`` in a slot, starting ``produce`` if it has no result yet."""
         with self._lock:
-            job = next((job for job in self._slots.values() if job.key == key), None)
+            held = (job for job in self._slots.values() if job.key == key)
+            job = next((job for job in held if not job.error_shown), None)
             if job is None:
                 job = Job[T](key)
                 job.latest = self._results.get(key)
                 if job.latest is None:
-                    self._quick.submit(self._step, job, _steps(produce), time.monotonic())
+                    own = self._workers.setdefault(visitor, ThreadPoolExecutor(_WORKERS, "job"))
+                    own.submit(self._step, job, _steps(produce), own, time.monotonic())
                 else:
                     job.end()
             self._slots[visitor, slot] = job
@@ -71,6 +77,7 @@ class Jobs:
                 for (who, slot), job in self._slots.items()
                 if (slot in slots if who == visitor else self._present(who))
             }
+            self._workers = {who: own for who, own in self._workers.items() if self._present(who)}
 
     def _wanted(self, job: Job[Any]) -> bool:
         with self._lock:
@@ -81,7 +88,9 @@ class Jobs:
                 del self._slots[place]
             return False
 
-    def _step(self, job: Job[T], steps: Generator[T], started: float) -> None:
+    def _step(
+        self, job: Job[T], steps: Generator[T], own: ThreadPoolExecutor, started: float
+    ) -> None:
         if not self._wanted(job):
             steps.close()
             job.end()
@@ -96,8 +105,8 @@ class Jobs:
             job.end()
         else:
             job.began.set()
-            lane = self._quick if time.monotonic() - started < _QUICK_SECONDS else self._slow
-            lane.submit(self._step, job, steps, started)
+            lane = own if time.monotonic() - started < _QUICK_SECONDS else self._slow
+            lane.submit(self._step, job, steps, own, started)
 
 
 def _steps(produce: Callable[[], Iterator[T]]) -> Generator[T]:

@@ -28,8 +28,9 @@ class Visit:
         self.desks[dataset.task] = desk
         self.notices = []
         if dataset.own:
-            others = [each for each in self.own.values() if each != dataset]
-            self.own = {each.name: each for each in [*others, dataset][-MOST_OWN:]}
+            shown = [each.spec.dataset for each in self.desks.values() if each.spec.dataset.own]
+            others = [each for each in self.own.values() if each not in shown]
+            self.own = {each.name: each for each in [*others, *shown][-MOST_OWN:]}
 
     def open(self, desk: Desk) -> NoReturn:
         """Go to the page that plays ``desk``."""

@@ -49,11 +49,18 @@ def follow(slot: str, key: Hashable, produce: Callable[[], Iterator[T]]) -> Job[
     return JOBS.follow(_visitor(), slot, key, produce)
 
 
-def so_far(job: Job[T], patience: float = 0.0) -> T | None:
-    """The job's latest result, after up to ``patience`` seconds. The page reruns until it ends."""
+def linger(job: Job[Any], patience: float) -> None:
+    """Wait up to ``patience`` seconds for the job to end. If it has not, the page will rerun."""
     if not job.ended.wait(patience):
         _rerun.unfinished = True
+
+
+def so_far(job: Job[T], patience: float = 0.0) -> T | None:
+    """The job's latest result, after up to ``patience`` seconds. The page reruns until it ends."""
+    linger(job, patience)
     if job.error:
+        # The next request starts it afresh.
+        job.error_shown = True
         raise job.error
     return job.latest
 

@@ -9,9 +9,6 @@ from pyvis.network import Network
 
 from .embed import script_url
 
-#: The player's class shapes, as near as vis-network has them.
-SHAPES = ("dot", "square", "triangle", "diamond", "triangleDown", "hexagon", "star")
-
 
 def show_network(
     nodes: Mapping[int, Mapping[str, Any]],
@@ -20,7 +17,10 @@ def show_network(
     description: str,
     height: int = 420,
 ) -> None:
-    """Nodes by number, and edges, each with vis-network's options. ``ringed`` outlines a node."""
+    """Nodes by number, and edges, each with vis-network's options.
+
+    A node is drawn as in the player, from its ``color``, its ``glyph`` number and ``ringed``.
+    """
     network = Network()
     # The stock template loads from other hosts, and runs any markup in a node's title.
     network.set_template_dir(str(Path(__file__).parent), "network.html")

@@ -32,7 +32,7 @@ def play(desk: Desk, runs: Sequence[Run], pinned: Run | None) -> None:
         desk.round = int(runs[0].trace.planned) // 3
     if desk.start is None:
         desk.start = desk.round
-    cue = Cue(desk.start, desk.view, desk.node, captions_for(desk, runs))
+    cue = Cue(desk.start, desk.view, desk.node, captions_for(desk, runs), desk.tour)
     wanted = desk.view == "beliefs" and desk.spec.dataset.task == "nodes"
     beliefs = [
         work.once(f"beliefs {lane}", ("beliefs", run.spec), partial(belief_frames, run), 0.05)

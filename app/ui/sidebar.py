@@ -1,12 +1,14 @@
 """The sidebar of a run page: the dataset, the method and their parameters."""
 
-from contextlib import suppress
+from collections import Counter
+from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
 import streamlit as st
 
 from ...data.catalog import CATALOG
+from ...data.dataset import Dataset
 from ...data.spec import Spec
 from ...engine.errors import InputError
 from ...engine.parameters import SEED, Choice, Parameter
@@ -28,7 +30,7 @@ def dataset_controls(desk: Desk) -> None:
         name="dataset",
         label="Dataset",
         help="The data to learn from. Some are downloaded on first use; add yours under Your data.",
-        options={name: dataset.title for name, dataset in offered.items()},
+        options=_distinct_titles(offered),
     )
 
     def switch(name: str) -> None:
@@ -36,6 +38,15 @@ def dataset_controls(desk: Desk) -> None:
 
     control(choice, current.name, switch, key=f"{current.task}-dataset")
     small_print(current.about)
+
+
+def _distinct_titles(datasets: Mapping[str, Dataset]) -> dict[str, str]:
+    """A select box tells its options apart by their text."""
+    titles, seen = {}, Counter[str]()
+    for name, dataset in datasets.items():
+        seen[dataset.title] += 1
+        titles[name] = dataset.title + f" ({seen[dataset.title]})" * (seen[dataset.title] > 1)
+    return titles
 
 
 def parameter_controls(desk: Desk, kappa_star: float | None) -> None:
@@ -48,9 +59,10 @@ def parameter_controls(desk: Desk, kappa_star: float | None) -> None:
 
     def change(name: str, value: Any) -> None:
         visit().notices.clear()
-        # A widget of the method just left can still report in.
-        with suppress(InputError):
-            desk.spec = desk.spec.change(**{name: value})
+        try:
+            desk.spec = desk.spec.change(**{name: value}).without_defaults()
+        except InputError as error:
+            visit().notices.append(f"That setting was not taken. {error}")
 
     def draw(parameter: Parameter) -> None:
         name = parameter.name

@@ -1,14 +1,15 @@
 """Cross-validation of a feature learner, on a dataset that declares a ``fold`` parameter."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from ...engine.arrays import Floats, Ints
 from ...engine.errors import InputError
-from ...engine.features import run_features
 from ...engine.features.evaluation import area_under_roc, scores
 from ...engine.features.losses import predicted_class
+from ...engine.features.run import stream_features
 from ...engine.parameters import SEED, Number
 from ..dataset import Dataset
 from ..spec import Spec
@@ -63,6 +64,13 @@ def cross_validate(spec: Spec, repeats: int = 1) -> CrossValidation:
 
     Each further repeat deals the folds anew, with the next seed.
     """
+    *_, result = cross_validating(spec, repeats)
+    assert result is not None
+    return result
+
+
+def cross_validating(spec: Spec, repeats: int) -> Iterator[CrossValidation | None]:
+    """:func:`cross_validate` in steps that can be abandoned: None for each, and then the result."""
     folds = count_folds(spec.dataset)
     if not folds:
         raise InputError(f"{spec.dataset.name} has no folds to cross-validate on. Try p53.")
@@ -72,9 +80,12 @@ def cross_validate(spec: Spec, repeats: int = 1) -> CrossValidation:
     for seed in range(spec.seed, spec.seed + repeats):
         for fold in range(1, folds + 1):
             problem = spec.change(seed=seed % (SEED.high + 1), fold=fold).problem()
-            trace = run_features(problem, spec.method, record=False, **settings)
-            averaged = trace.parameters["iterate"] == "average"
-            final = trace.averaged_weights if averaged else trace.weights
+            traces = stream_features(problem, spec.method, record=False, **settings)
+            trace = next(traces)
+            yield None
+            for trace in traces:  # noqa: B007
+                yield None
+            final = trace.final_weights
             test = problem.phases[0].test
             margins = scores(test, final)
             right.append(predicted_class(margins) == test.y)
@@ -83,7 +94,7 @@ def cross_validate(spec: Spec, repeats: int = 1) -> CrossValidation:
             supports.append(trace.support)
             weights.append(final[:-1])
             stopped = stopped or trace.stopped
-    return CrossValidation(
+    yield CrossValidation(
         accuracy=float(np.concatenate(right).mean()),
         majority_rate=float(np.concatenate(commonest).mean()),
         auc=float(np.mean(areas)),

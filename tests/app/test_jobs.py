@@ -1,8 +1,11 @@
 import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
+import pytest
 
 from roundwise.app.session.jobs import Jobs
+from roundwise.app.session.work import so_far
 from roundwise.data.memory import Memory
 from roundwise.engine import InputError
 
@@ -72,8 +75,8 @@ def test_a_result_is_kept_and_an_error_is_not():
     def refuse():
         raise InputError("no")
 
-    assert str(finished(jobs, "key", refuse).error) == "no"
-    jobs.keep("a", set())
+    with pytest.raises(InputError, match="no"):
+        so_far(finished(jobs, "key", refuse))
     assert finished(jobs, "key", lambda: iter([1])).latest == 1
     jobs.keep("a", set())
     assert finished(jobs, "key", refuse, "b").latest == 1
@@ -86,3 +89,39 @@ def test_a_memory_holds_its_budget_and_drops_the_least_recently_used():
     memory.get(0)
     memory.put(3, np.zeros(300_000, np.uint8))
     assert [key for key in range(4) if memory.get(key) is not None] == [0, 2, 3]
+
+
+def test_steps_that_cannot_be_interrupted_hold_up_only_their_own_visitor():
+    jobs, release = Jobs(lambda _: True, 1), threading.Event()
+    for number in range(50):
+        jobs.follow("hog", f"slot {number}", number, lambda: iter([release.wait()]))
+    try:
+        assert finished(jobs, "quick", lambda: iter(["done"])).latest == "done"
+    finally:
+        release.set()
+
+
+def test_a_memory_counts_what_its_keys_keep_alive():
+    def holding(upload):
+        return lambda: upload
+
+    memory, keys = Memory(megabytes=1), [holding(np.zeros(600_000, np.uint8)) for _ in range(2)]
+    for key in keys:
+        memory.put(key, "small")
+    assert [memory.get(key) for key in keys] == [None, "small"]
+
+
+def test_a_crowd_that_asks_at_once_computes_once():
+    memory, computed, everyone = Memory(megabytes=1), [], threading.Barrier(8)
+
+    def compute():
+        computed.append(1)
+        return np.linalg.svd(np.eye(200))
+
+    def ask(_):
+        everyone.wait()
+        return memory.recall("key", compute)
+
+    with ThreadPoolExecutor(8) as crowd:
+        assert len({id(answer) for answer in crowd.map(ask, range(8))}) == 1
+    assert computed == [1]

@@ -108,3 +108,29 @@ def test_a_refusal_keeps_the_controls_that_mend_it():
     assert "rw-error" in text_of(app)
     app.sidebar.selectbox(key="nodes-method").set_value("vote").run()
     assert "rw-error" not in text_of(app)
+
+
+@pytest.mark.download
+def test_a_setting_that_the_data_refuses_is_not_taken():
+    app = opened("features", "Share", dataset="mnist-pixels", rounds="20")
+    app.sidebar.selectbox(key="features-loss").set_value("logistic").run()
+    assert "That setting was not taken" in text_of(app)
+    assert app.sidebar.selectbox(key="features-loss").value == "squared"
+
+
+def test_a_rival_or_a_pin_that_cannot_run_leaves_the_page_working():
+    app = opened("nodes", "Compare", dataset="karate", vs="method:minimax", pin="method:minimax")
+    assert "A rival is left out" in text_of(app)
+    assert "The pinned run is left out" in text_of(app)
+    assert app.selectbox(key="rival-0-method").value == "minimax"
+
+
+@pytest.mark.download
+def test_a_link_outlasts_a_failed_download(tmp_path, monkeypatch):
+    monkeypatch.setenv("ROUNDWISE_HOME", str(tmp_path))
+    with monkeypatch.context() as offline:
+        offline.setenv("ROUNDWISE_MIRROR", str(tmp_path / "gone"))
+        app = opened("features", "Share", dataset="kegg", pathway="hsa04110", rounds="20")
+        assert "kegg_2016_pathways.gmt" in text_of(app)
+    app.button[0].click().run()
+    assert "--pathway hsa04110" in text_of(app)

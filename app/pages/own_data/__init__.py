@@ -31,6 +31,7 @@ def show() -> None:
                 form.kind,
                 lambda kind: state.update(kind=kind),
                 key="own-kind",
+                help="What you have, which decides the files that are asked for.",
                 options=list(KINDS),
                 format_func=lambda kind: KINDS[kind].title,
                 required=True,

@@ -43,8 +43,8 @@ def limits() -> None:
         f"{markup} MB for XML, GML and xlsx), {counts} and {LIMITS['samples']:,} samples."
     )
     small_print(
-        "No other visitor can see your files. They last until you reload or close this tab; only "
-        "a labelling session stores them."
+        "No other visitor can see your files. They leave this page when you reload it, and only "
+        "a labelling session writes them to disk."
     )
 
 
