@@ -4,14 +4,17 @@ BIN := .venv/bin
 # Node comes with the development tools, so none need be installed.
 NODE_PATH_FIRST := PATH="$(CURDIR)/$(BIN):$$PATH"
 
-.PHONY: run test lint browser lock
+.PHONY: run test kernels lint browser lock
 
 run: .venv/.run
 	$(BIN)/roundwise $(ARGS)
 
-test: lint browser
+test: .venv/.dev
+	$(MAKE) --jobs 3 lint browser kernels
+	$(BIN)/pytest --numprocesses 2 --dist worksteal $(ARGS)
+
+kernels: .venv/.dev
 	$(BIN)/python -m roundwise.app.warm
-	$(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
 
 lint: .venv/.dev node_modules/.package-lock.json
 	$(BIN)/ruff check

@@ -56,6 +56,7 @@ def serve(host: str, port: int | None, base_path: str, browse: bool) -> None:
         compiler = subprocess.Popen(
             [sys.executable, "-P", "-m", f"{__package__}.warm"], stderr=subprocess.DEVNULL
         )
+        threading.Thread(target=compiler.wait, daemon=True).start()
         if browse:
             threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
         yield
