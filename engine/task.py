@@ -19,6 +19,17 @@ class Method(Protocol):
     parameters: ClassVar[tuple[Parameter, ...]]
 
 
+def method_choice(methods: Mapping[str, type[Method]]) -> Choice:
+    """The choice among ``methods``, of which the first is the default."""
+    return Choice(
+        name="method",
+        label="Method",
+        help="The learner that plays the rounds.",
+        default=next(iter(methods)),
+        options={name: method.title for name, method in methods.items()},
+    )
+
+
 @dataclass(frozen=True, kw_only=True)
 class Task(Generic[ProblemT, TraceT]):
     """One kind of learning problem, with its learners.
@@ -52,10 +63,4 @@ class Task(Generic[ProblemT, TraceT]):
     @property
     def method(self) -> Choice:
         """The choice of learner, as a parameter."""
-        return Choice(
-            name="method",
-            label="Method",
-            help="The learner that plays the rounds.",
-            default=next(iter(self.methods)),
-            options={name: method.title for name, method in self.methods.items()},
-        )
+        return method_choice(self.methods)

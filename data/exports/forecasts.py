@@ -9,7 +9,9 @@ from xml.sax.saxutils import escape, quoteattr
 import numpy as np
 import pandas as pd
 
+from ...engine.arrays import Floats, Ints
 from ...engine.nodes.beliefs import beliefs
+from ...engine.nodes.learner import best_classes, chances
 from ...engine.nodes.problem import UNLABELLED
 
 if TYPE_CHECKING:
@@ -25,14 +27,17 @@ def predictions(run: "Run") -> pd.DataFrame:
     The columns are ``node``, ``prediction``, ``no_evidence``, ``margin`` (the best score less the
     second best) and ``q_<class>``. q is a betting strategy, not a calibrated probability. Where
     ``no_evidence`` is true, no revealed label bears on the node and the prediction is a guess.
+
+    The prediction is the class with the best score, whatever the run's ``play``.
     """
     problem = run.problem
     nodes = np.flatnonzero(problem.labels == UNLABELLED)
     final = beliefs(problem, run.trace, run.trace.rounds)
+    best = _best(run, nodes, final.scores[nodes])
     return pd.DataFrame(
         {
             "node": np.array(problem.graph.names, dtype=object)[nodes],
-            "prediction": np.array(problem.classes, dtype=object)[final.prediction[nodes]],
+            "prediction": np.array(problem.classes, dtype=object)[best],
             "no_evidence": ~final.evidence[nodes],
             "margin": final.margin[nodes],
             **{f"q_{name}": final.q[nodes, place] for place, name in enumerate(problem.classes)},
@@ -41,7 +46,7 @@ def predictions(run: "Run") -> pd.DataFrame:
 
 
 def accuracy_by_margin(run: "Run") -> pd.DataFrame:
-    """The run's own accuracy in up to five bands of margin, each with about as many rounds.
+    """The best class's accuracy in up to five bands of margin, each with about as many rounds.
 
     The columns are ``no_evidence``, ``margin_from``, ``margin_to``, ``rounds`` and ``accuracy``.
     Rounds with no evidence form a band of their own, which comes first.
@@ -52,7 +57,8 @@ def accuracy_by_margin(run: "Run") -> pd.DataFrame:
     if trace.evidence.any():
         cuts = np.quantile(margin[trace.evidence], np.arange(1, _BANDS) / _BANDS)
         bands[trace.evidence] = np.searchsorted(cuts, margin[trace.evidence])
-    rounds = pd.DataFrame({"blind": ~trace.evidence, "margin": margin, "right": ~trace.mistakes})
+    right = _best(run, trace.node, trace.scores) == trace.label
+    rounds = pd.DataFrame({"blind": ~trace.evidence, "margin": margin, "right": right})
     table = rounds.groupby(bands).agg(
         no_evidence=("blind", "any"),
         margin_from=("margin", "min"),
@@ -61,6 +67,10 @@ def accuracy_by_margin(run: "Run") -> pd.DataFrame:
         accuracy=("right", "mean"),
     )
     return pd.DataFrame(table.reset_index(drop=True))
+
+
+def _best(run: "Run", nodes: Ints, scores: Floats) -> Ints:
+    return best_classes(scores, chances(run.trace.seed, run.problem.graph.n_nodes)[nodes])
 
 
 def graphml_bytes(run: "Run") -> bytes:

@@ -12,7 +12,8 @@ import numpy as np
 
 from ..errors import InputError
 from ..graph import Graph
-from ..parameters import SEED, Choice, Parameter, settle
+from ..parameters import SEED, Parameter, settle
+from ..task import method_choice
 from .frames import Frame, pack
 from .learners import LEARNERS
 from .learners.base import DivergenceError
@@ -24,7 +25,7 @@ from .recorder import Recorder
 from .settings import LOSS
 from .trace import FeatureTrace
 
-METHOD = Choice(name="method", label="", help="", options={name: name for name in LEARNERS})
+METHOD = method_choice(LEARNERS)
 # Seconds of work before the first trace of a stream, and between later ones.
 FIRST_WAIT, WAIT = 0.15, 0.25
 

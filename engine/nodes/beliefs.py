@@ -27,6 +27,10 @@ def belief_history(problem: NodeProblem, trace: NodeTrace, rounds: Ints) -> Ints
         stop = checked_rounds(trace, int(rounds[row]))
         learner.catch_up(trace, done, stop)
         history[row], done = learner.predictions(), stop
+        if stop == trace.planned < problem.graph.n_nodes:
+            # The picture that stays on screen is worth the solve that the exports get.
+            final = learner.beliefs()
+            history[row] = np.where(final.evidence, final.prediction, NO_EVIDENCE)
     return history
 
 

@@ -65,7 +65,7 @@ class Learner(ABC):
         self.settings = settle([declared.on(graph) for declared in self.parameters], parameters)
         self.revealed = np.zeros(graph.n_nodes, np.bool_)
         self.stopped: str | None = None
-        self._chance = generator(SEED.parse(seed), "prediction").random(graph.n_nodes)
+        self._chance = chances(SEED.parse(seed), graph.n_nodes)
         self._prepare(**self.settings)
 
     def predict_proba_one(self, node: int) -> Floats:
@@ -84,13 +84,15 @@ class Learner(ABC):
             raise InputError(f"A label is a number from 0 to {self.n_classes - 1}, not {label!r}.")
         self.play(self.plan(np.array([node]), np.array([label])), 0, 1)
 
-    def beliefs(self) -> Beliefs:
-        """The forecast for every node at once."""
-        scores = self._score_all()
+    def beliefs(self, *, quick: bool = False) -> Beliefs:
+        """The forecast for every node at once.
+
+        The local solver first finishes spreading the labels, unless ``quick`` asks for the
+        scores just as its next round would read them.
+        """
+        scores = self._score_all() if quick else self._score_all_fully()
         q, played = self._forecast(scores)
-        n = len(scores)
-        prediction, evidence, margin = np.empty(n, np.int64), np.empty(n, np.bool_), np.empty(n)
-        _decide(scores, played, self._chance, prediction, evidence, margin)
+        prediction, evidence, margin = _decisions(scores, played, self._chance)
         return Beliefs(prediction, scores, q, evidence, margin)
 
     def predictions(self) -> Ints:
@@ -101,6 +103,9 @@ class Learner(ABC):
         chosen, room = np.empty(len(scores), np.int64), np.empty(self.n_classes)
         _pick(scores, played, self._plays_greedily(), self._chance, room, chosen)
         return chosen
+
+    def expect(self, rounds: int) -> None:  # noqa: B027
+        """Hear how many labels there will be in all. With few, each is worth more work."""
 
     def plan(self, nodes: Ints, labels: Ints, adversary: bool = False) -> Rounds:
         """Blank rounds for :meth:`play` to fill."""
@@ -130,6 +135,10 @@ class Learner(ABC):
         """Whether the next round is sure to be played on the best classes, whatever its scores."""
         return True
 
+    def _score_all_fully(self) -> Floats:
+        """Every node's scores, with no work left undone for the sake of speed."""
+        return self._score_all()
+
     def _forecast(self, scores: Floats) -> tuple[Floats, Floats]:
         """q and the distribution played, for each row of ``scores``."""
         q, played = np.empty_like(scores), np.empty_like(scores)
@@ -148,6 +157,25 @@ class Learner(ABC):
 
     @abstractmethod
     def _play(self, rounds: Rounds, start: int, stop: int) -> int: ...
+
+
+def chances(seed: int, n_nodes: int) -> Floats:
+    """Each node's uniform draw, which settles its ties and samples."""
+    return generator(seed, "prediction").random(n_nodes)
+
+
+def best_classes(scores: Floats, chance: Floats) -> Ints:
+    """The class with the best score in each row, as greedy play picks it."""
+    q, played = np.empty_like(scores), np.empty_like(scores)
+    _proportional_rows(scores, q, played)
+    return _decisions(scores, played, chance)[0]
+
+
+def _decisions(scores: Floats, played: Floats, chance: Floats) -> tuple[Ints, Bools, Floats]:
+    n = len(scores)
+    prediction, evidence, margin = np.empty(n, np.int64), np.empty(n, np.bool_), np.empty(n)
+    _decide(scores, played, chance, prediction, evidence, margin)
+    return prediction, evidence, margin
 
 
 @kernel

@@ -4,7 +4,8 @@ from collections import deque
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from ..parameters import SEED, Choice, Parameter, settle
+from ..parameters import SEED, Parameter, settle
+from ..task import method_choice
 from .compiled import clock
 from .learner import Learner
 from .learners import LEARNERS
@@ -20,8 +21,7 @@ YIELD_EVERY = 0.25
 
 
 def learner_class(method: str) -> type[Learner]:
-    names = Choice(name="method", label="", help="", options=dict.fromkeys(LEARNERS, ""))
-    return LEARNERS[names.parse(method)]
+    return LEARNERS[method_choice(LEARNERS).parse(method)]
 
 
 def fitted_parameters(
@@ -36,7 +36,9 @@ def new_learner(problem: NodeProblem, method: str, seed: int, values: Mapping[st
     """A learner that has seen nothing. It takes those of a run's ``values`` that are its own."""
     kind = learner_class(method)
     own = {parameter.name: values[parameter.name] for parameter in kind.parameters}
-    return kind(problem.graph, problem.n_classes, seed=seed, **own)
+    learner = kind(problem.graph, problem.n_classes, seed=seed, **own)
+    learner.expect(len(problem.labelled))
+    return learner
 
 
 def stream_nodes(

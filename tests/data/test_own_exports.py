@@ -69,10 +69,11 @@ def test_accuracy_by_margin_accounts_for_every_round():
     table, trace = accuracy_by_margin(run), run.trace
     assert table.no_evidence.tolist() == [True] + [False] * 5
     assert table["rounds"].sum() == 34
+    wrong = Spec("karate", play="greedy").run().trace.mistakes
     margins = np.abs(trace.scores[:, 0] - trace.scores[:, 1])
     for band in table.itertuples():
         inside = (band.margin_from <= margins) & (margins <= band.margin_to)
-        assert band.accuracy == pytest.approx(1 - trace.mistakes[inside].mean())
+        assert band.accuracy == pytest.approx(1 - wrong[inside].mean())
 
 
 @pytest.mark.parametrize("method", ["graphda", "da-iht"])
@@ -89,3 +90,14 @@ def test_the_support_as_a_table_and_as_sif(method):
     assert set(drawn.names) == set(support)
     assert set(edges_of(drawn)) == {edge for edge in edges_of(graph) if edge <= set(support)}
     assert sif.count(b"\ttree\t") == (len(support) - 1 if method == "graphda" else 0)
+
+
+def test_exports_take_the_best_class_whatever_the_play():
+    dataset = read_nodes(nx.path_graph(20), {0: "a", 1: "a", 2: "a", 17: "b", 18: "b", 19: "b"})
+    sampled, greedy = (Spec(dataset, play=play).run() for play in ("sample", "greedy"))
+    table = predictions(sampled)
+    assert table.prediction.tolist() == np.where(table.q_a > table.q_b, "a", "b").tolist()
+    sampled, greedy = (Spec("karate", play=play).run() for play in ("sample", "greedy"))
+    bands = accuracy_by_margin(sampled)
+    assert sampled.trace.mistakes.sum() > greedy.trace.mistakes.sum()
+    assert bands.rounds @ bands.accuracy == pytest.approx((~greedy.trace.mistakes).sum())

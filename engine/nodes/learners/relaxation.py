@@ -9,10 +9,11 @@ from ...arrays import Floats
 from ...parameters import Choice, Number
 from ..compiled import inner, kernel
 from ..laplacian import KAPPA, LAPLACIAN
+from ..laplacian import laplacian as laplacian_of
 from ..learner import Learner
 from ..rounds import Rounds, predict_and_reveal
 from ..simplex import greedy, tie_line, water_fill
-from ..solvers import exact
+from ..solvers import exact, local
 from ..solvers.choice import Solver, read, read_all, start_solver, write
 from ..trace import NodeTrace
 
@@ -210,6 +211,10 @@ class Relaxation(Learner):
         """By how many mistakes the run is ahead of its guarantee."""
         return self.ledger.regret - self.radius + self.ledger.totals[2]
 
+    def expect(self, rounds: int) -> None:
+        if isinstance(self.solver, local.Local):
+            local.expect(self.solver, self.settings["tolerance"], rounds)
+
     def _plays_greedily(self) -> bool:
         return self.ledger.play == _GREEDY or (self.ledger.play == _GUARDED and self.slack >= 1)
 
@@ -220,6 +225,13 @@ class Relaxation(Learner):
 
     def _score_all(self) -> Floats:
         return read_all(self.solver) * (-self.ledger.scale / self.radius)
+
+    def _score_all_fully(self) -> Floats:
+        if not isinstance(self.solver, local.Local) or self.revealed.all():
+            return self._score_all()
+        shift = self.settings["kappa"] / self.graph.n_nodes
+        matrix = laplacian_of(self.graph, self.settings["laplacian"]).shifted(shift)
+        return local.solve_all(self.solver, matrix) * (-self.ledger.scale / self.radius)
 
     def _forecast(self, scores: Floats) -> tuple[Floats, Floats]:
         q, played = np.empty_like(scores), np.empty_like(scores)

@@ -47,12 +47,10 @@ class Local(NamedTuple):
 def start(matrix: Laplacian, k: int, tolerance: float) -> Local:
     """The solution for G = 0. ``tolerance`` is what may stay pending at an average node."""
     ties, n = matrix.ties, len(matrix.diagonal)
-    # A push costs a node's degree, so a hub waits until it has more to pass on.
-    cost = np.diff(ties.indptr) + 1.0
     return Local(
         *arcs(ties),
         matrix.diagonal,
-        tolerance * cost / cost.mean(),
+        _allowance(ties.indptr, tolerance),
         np.zeros((n, k)),
         np.zeros((n, k)),
         np.zeros(1, np.int64),
@@ -60,6 +58,18 @@ def start(matrix: Laplacian, k: int, tolerance: float) -> Local:
         np.zeros(n, np.bool_),
         np.empty(k),
     )
+
+
+def expect(solver: Local, tolerance: float, rows: int) -> None:
+    """Push further if under half of the rows will be written, at up to a whole run's cost."""
+    share = min(2 * max(rows, 1) / len(solver.pivot), 1.0)
+    solver.allowance[:] = _allowance(solver.first, tolerance * math.sqrt(share))
+
+
+def _allowance(first: Ints, tolerance: float) -> Floats:
+    # A push costs a node's degree, so a hub waits until it has more to pass on.
+    cost = np.diff(first) + 1.0
+    return tolerance * cost / cost.mean()
 
 
 @kernel
@@ -121,6 +131,12 @@ def read_all(solver: Local) -> Floats:
     rows = np.empty_like(solver.settled)
     _read_each(solver, rows)
     return rows
+
+
+def solve_all(solver: Local, matrix: Laplacian) -> Floats:
+    """F (n, k) to rounding: all that is pending is spread by a solve. The solver is unchanged."""
+    # Far from every label a score is tiny, and its sign still decides the class.
+    return solver.settled + np.column_stack([solve(matrix, c, 1e-13) for c in solver.pending.T])
 
 
 @kernel

@@ -76,7 +76,11 @@ def test_beliefs_are_the_next_prediction(problem, method, given):
     rounds = np.linspace(trace.rounds - 1, 0, 3).astype(int)
     history = belief_history(problem, trace, rounds)
     for t, row in zip(rounds, history, strict=True):
-        now, node = beliefs(problem, trace, t), trace.node[t]
+        learner = run.new_learner(problem, method, trace.seed, trace.parameters)
+        learner.catch_up(trace, 0, t)
+        now, node = learner.beliefs(quick=True), trace.node[t]
+        if trace.solver != "local":
+            assert_array_equal(beliefs(problem, trace, t).scores, now.scores)
         assert_allclose(now.scores[node], trace.scores[t], atol=1e-10)
         assert_allclose(now.q[node], trace.q[t], atol=1e-10)
         assert (now.prediction[node], now.evidence[node]) == (
