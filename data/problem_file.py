@@ -11,7 +11,7 @@ from scipy import sparse
 from ..engine.errors import InputError
 from ..engine.features.problem import FeatureProblem, Phase, Samples
 from ..engine.graph import Graph
-from ..engine.nodes.problem import UNLABELLED, NodeProblem
+from ..engine.nodes.problem import NodeProblem
 from .dataset import Problem
 from .own.files import Upload, archive_members, parsing
 from .own.limits import check_limit
@@ -134,8 +134,6 @@ class _Stored:
         check_limit(self.name, len(classes), "classes")
         n = graph.n_nodes
         labels, listed = self.array("labels", "i", n), self.array("listed", "i", None)
-        labelled = np.flatnonzero(labels != UNLABELLED)
-        _require(listed is None or np.array_equal(np.sort(listed), labelled), "labels")
         attributes = {key: _texts(v, "attributes") for key, v in self.text["attributes"].items()}
         _texts(list(attributes), "attributes")
         _require(all(len(values) == n for values in attributes.values()), "attributes")

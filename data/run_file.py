@@ -20,11 +20,14 @@ from ..engine.nodes.problem import NodeProblem
 from ..engine.nodes.trace import NodeTrace
 from .dataset import Dataset
 from .own.files import ZIP, Upload, open_file, parsing
+from .own.limits import check_limit
 from .problem_file import Arrays, pack, problem_arrays, problem_from_arrays, unpack
 from .spec import Run, Spec
 
 FORMAT, VERSION = "roundwise run", 1
 _DESCRIPTION = ("title", "about", "credit", "terms")
+# More than the bytes of an array's .npy header and its entries in the archive.
+_ARRAY_OVERHEAD = 512
 
 
 def save_run(run: Run, path: str | Path) -> None:
@@ -42,7 +45,11 @@ def run_bytes(run: Run) -> bytes:
         "dataset": {name: getattr(dataset, name) for name in (*_DESCRIPTION, "notes")},
         "trace": _split(run.trace, "trace", arrays),
     }
-    return pack(arrays | {"run": np.frombuffer(json.dumps(header).encode(), np.uint8)})
+    arrays["run"] = np.frombuffer(json.dumps(header).encode(), np.uint8)
+    size = sum(array.nbytes + _ARRAY_OVERHEAD for array in arrays.values())
+    remedy = "It could not be opened again. Export its rounds or results as CSV instead."
+    check_limit("This run, with its data,", size, "bytes", remedy)
+    return pack(arrays)
 
 
 def load_run(source: str | Path | Upload, *, again: bool = False) -> Run:

@@ -20,6 +20,16 @@ def check_numbers(values: Floats, what: str) -> None:
         raise InputError(f"{what} must be a finite number, no larger than {LARGEST:g}.")
 
 
+def _numbers(values: Any) -> Floats:
+    """An array of numbers as it is, so that it is not copied, and anything else as floats."""
+    if isinstance(values, np.ndarray) and values.dtype.kind in "fiu":
+        return np.asarray(values)
+    try:
+        return np.asarray(values, dtype=float)
+    except (TypeError, ValueError) as error:
+        raise InputError("Samples must be numbers, in rows of equal length.") from error
+
+
 @dataclass(frozen=True, eq=False)
 class Samples:
     """Features ``x`` (m, p) and targets ``y`` (m,): ±1 for two classes, else any number."""
@@ -28,6 +38,8 @@ class Samples:
     y: Floats
 
     def __post_init__(self) -> None:
+        for name in ("x", "y"):
+            object.__setattr__(self, name, _numbers(getattr(self, name)))
         if self.x.ndim != 2 or self.y.shape != self.x.shape[:1]:
             raise InputError("Samples need a row of features and one target each.")
         check_numbers(self.x, "Every feature")

@@ -97,11 +97,18 @@ def guarantee(problem: NodeProblem, trace: NodeTrace) -> float | None:
 def across_kappa(
     problem: NodeProblem, trace: NodeTrace, kappas: Iterable[float]
 ) -> Iterator[KappaPoint]:
-    """The whole run again at each κ, with all else unchanged. With no label there is no point."""
+    """The whole run again at each κ, with all else unchanged.
+
+    A κ that the solver refuses has no point, and with no label none has.
+    """
     if trace.regret_total is None:
         raise InputError("Only the relaxation has a guarantee to follow across kappa.")
     for kappa in kappas if trace.planned else ():
-        run = run_nodes(problem, trace.method, trace.seed, **{**trace.parameters, "kappa": kappa})
+        settings = {**trace.parameters, "kappa": kappa}
+        try:
+            run = run_nodes(problem, trace.method, trace.seed, **settings)
+        except InputError:
+            continue
         assert run.regret_total is not None
         certificate = certify(problem, run)
         yield KappaPoint(

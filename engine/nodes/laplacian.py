@@ -74,8 +74,12 @@ def laplacian(graph: Graph, kind: str) -> Laplacian:
     2.0
     """
     if graph.signed and kind != "signed":
+        pairs, strengths = graph.edges()
+        first = int(np.argmax(strengths < 0))
+        one, other = (graph.names[node][:40] for node in pairs[first])
         raise InputError(
-            f"The graph has negative weights, which the {kind} Laplacian cannot take. "
+            f"The graph has negative weights, which the {kind} Laplacian cannot take: "
+            f'the edge between "{one}" and "{other}" weighs {strengths[first]:g}. '
             "Choose the signed Laplacian."
         )
     return recall(graph, ("laplacian", kind), lambda: _build(graph, kind))

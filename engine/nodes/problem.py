@@ -44,6 +44,11 @@ class NodeProblem:
         if not np.isin(labels, np.arange(UNLABELLED, len(self.classes))).all():
             raise InputError(f"Labels must be from 0 to {len(self.classes) - 1}, or -1 for none.")
         object.__setattr__(self, "labels", labels.astype(np.int64))
+        if self.listed is not None:
+            listed, labelled = np.asarray(self.listed), np.flatnonzero(labels != UNLABELLED)
+            if listed.ndim != 1 or not np.array_equal(np.sort(listed), labelled):
+                raise InputError("listed must hold each labelled node once, and no other node.")
+            object.__setattr__(self, "listed", listed.astype(np.int64))
 
     @property
     def n_classes(self) -> int:

@@ -1,12 +1,13 @@
 import io
 import json
+import zipfile
 from pathlib import Path
 
 import numpy as np
 import pytest
 
 from roundwise.data import Spec, load_run, read_nodes, save_run
-from roundwise.data.own import Upload
+from roundwise.data.own import LIMITS, Upload
 from roundwise.data.run_file import run_bytes
 from roundwise.engine import InputError
 
@@ -77,3 +78,13 @@ def test_another_kind_of_file_is_refused():
     for content in (b"source,target\na,b\n", whole[: len(whole) // 2]):
         with pytest.raises(InputError, match=r"x\.roundwise"):
             load_run(Upload("x.roundwise", content))
+
+
+def test_a_run_too_large_to_open_is_not_saved(monkeypatch, tmp_path):
+    run, path = Spec("karate").run(), tmp_path / "run.roundwise"
+    with zipfile.ZipFile(io.BytesIO(run_bytes(run))) as archive:
+        unpacked = sum(member.file_size for member in archive.infolist())
+    monkeypatch.setitem(LIMITS, "bytes", unpacked - 1)
+    with pytest.raises(InputError, match=r"past the limit.*CSV"):
+        save_run(run, path)
+    assert not path.exists()

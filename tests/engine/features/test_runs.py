@@ -161,3 +161,12 @@ def test_dense_frames_are_thinned_evenly_within_the_budget():
     assert np.diff(frames.rounds).max() <= 4
     assert np.array_equal(frame(frames, len(frames.rounds) - 1)[1], trace.weights[:-1])
     assert len(trace.curves["test_accuracy"]) == 200
+
+
+def test_samples_take_lists():
+    listed = Samples(PROBLEM.train.x.tolist(), PROBLEM.train.y.tolist())
+    assert np.array_equal(listed.x, PROBLEM.train.x)
+    assert np.array_equal(listed.y, PROBLEM.train.y)
+    for x in ([[1, 2], [3]], [["a"], ["b"]], [[None], [1]]):
+        with pytest.raises(InputError, match="number"):
+            Samples(x, [1, -1])

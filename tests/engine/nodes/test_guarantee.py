@@ -115,3 +115,9 @@ def test_across_kappa_repeats_the_run():
     )
     with pytest.raises(InputError, match="Only the relaxation"):
         next(across_kappa(problem, run_nodes(problem, "vote"), [1]))
+
+
+def test_a_refused_kappa_costs_only_its_own_point():
+    problem = random_problem(0, 20)
+    points = across_kappa(problem, run_nodes(problem), [1, 1e-30, 5])
+    assert [point.kappa for point in points] == [1, 5]

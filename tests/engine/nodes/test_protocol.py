@@ -61,3 +61,9 @@ def test_the_adversary_shows_the_least_likely_label(method):
     trace = run_nodes(random_problem(0, 12, 2), method, adversary=True)
     assert_allclose(trace.played_true, trace.played.min(axis=1), atol=1e-9)
     assert trace.played_true.min() < 0.5
+
+
+@pytest.mark.parametrize("listed", [[0, 1, 2], [0], [0, 0], [0, 9], [[0, 1]]])
+def test_listed_must_be_the_labelled_nodes(listed):
+    with pytest.raises(InputError, match="each labelled node once"):
+        replace(random_problem(0, 4), labels=[0, 1, -1, -1], listed=listed)

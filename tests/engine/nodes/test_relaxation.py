@@ -4,6 +4,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
+from scipy import sparse
 
 from roundwise.data.catalog import find_dataset
 from roundwise.engine import Graph, InputError, NodeProblem
@@ -189,3 +190,9 @@ def test_cora():
     figures = [NODES.summary(problem, run_nodes(problem, seed=seed)) for seed in range(5)]
     assert figures[0]["regret_bound"] == pytest.approx(1.152933, abs=5e-7)
     assert np.mean([run["accuracy"] for run in figures]) >= 0.815
+
+
+def test_the_refusal_of_negative_weights_names_an_edge():
+    graph = Graph(("a", "b", "c"), sparse.csr_array([[0, 1.0, 0], [1, 0, -2], [0, -2, 0]]))
+    with pytest.raises(InputError, match='between "b" and "c" weighs -2'):
+        run_nodes(NodeProblem(graph, [0, 0, 1], "xy"), laplacian="normalized")
