@@ -20,9 +20,7 @@ def weights_table(run: "Run") -> pd.DataFrame:
     classes, ``favours`` is the one that a higher value speaks for.
     """
     nodes, weights, _ = _support(run)
-    trace, problem = run.trace, run.problem
-    averaged = trace.parameters.get("iterate") == "average"
-    intercept = (trace.averaged_weights if averaged else trace.weights)[-1]
+    problem, intercept = run.problem, run.trace.final_weights[-1]
     order = np.lexsort((nodes, -np.abs(weights)))
     weights = np.append(weights[order], intercept)
     table = pd.DataFrame(

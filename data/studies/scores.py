@@ -139,7 +139,7 @@ def _node_figures(problem: NodeProblem, trace: NodeTrace) -> Figures:
 def _feature_figures(problem: FeatureProblem, trace: FeatureTrace) -> Figures:
     yardstick, figures = yardstick_of(problem), {}
     measure, choosing = yardstick.measure, yardstick.choosing.figure
-    iterate = "averaged_" if trace.parameters["iterate"] == "average" else ""
+    iterate = "averaged_" if trace.averaged else ""
 
     def online(rounds: Ints) -> tuple[Any, Any]:
         """The measure of the predictions made in these rounds, and their AUC."""

@@ -13,10 +13,9 @@ from .trace import FeatureTrace
 def summary(problem: FeatureProblem, trace: FeatureTrace) -> dict[str, Any]:
     """The chosen iterate's figures, as JSON values. ``support`` has the largest weight first."""
     figures = evaluate(problem, trace)
-    iterate = "averaged_" if trace.parameters["iterate"] == "average" else ""
-    weights = trace.averaged_weights if iterate else trace.weights
+    iterate = "averaged_" if trace.averaged else ""
     support = np.sort(trace.support)
-    support = support[np.argsort(-np.abs(weights[support]), kind="stable")]
+    support = support[np.argsort(-np.abs(trace.final_weights[support]), kind="stable")]
     mistakes = int((predicted_class(trace.margin) != trace.target).sum())
     return {
         "method": trace.method,

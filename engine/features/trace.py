@@ -83,6 +83,16 @@ class FeatureTrace:
         return len(self.target)
 
     @property
+    def averaged(self) -> bool:
+        """Whether the chosen iterate is w̄."""
+        return self.parameters["iterate"] == "average"
+
+    @property
+    def final_weights(self) -> Floats:
+        """The chosen iterate (p + 1,) at the end, with the intercept last."""
+        return self.averaged_weights if self.averaged else self.weights
+
+    @property
     def support(self) -> Ints:
         """The nodes that the chosen iterate selects at the end."""
         return self.frames.nodes[self.frames.offsets[-2] :]

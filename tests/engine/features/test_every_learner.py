@@ -85,6 +85,7 @@ def test_chunking_and_recording_change_nothing(spec, monkeypatch):
 def test_the_figures_are_scikit_learns(spec):
     trace, phase = run_features(PROBLEM, **spec), PROBLEM.phases[0]
     weights = trace.weights if spec["iterate"] == "last" else trace.averaged_weights
+    assert trace.final_weights is weights
     scores = phase.test.x @ weights[:-1] + weights[-1]
     masks = np.isin(range(36), phase.truth), np.isin(range(36), trace.support)
     expected = {
