@@ -3,7 +3,9 @@
 import hashlib
 import os
 import shutil
+import time
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, BinaryIO, cast
 
@@ -17,6 +19,7 @@ Progress = Callable[[str, int, int], None]
 
 CHUNK_BYTES = 2**16
 TIMEOUT_SECONDS = 15
+_TICK_NS = 2 * 10**9
 
 
 class DownloadError(InputError):
@@ -25,11 +28,23 @@ class DownloadError(InputError):
 
 def is_cached(name: str) -> bool:
     """Whether a sound copy of the file is on disk, so that using it needs no network."""
+    path = cache_folder("downloads") / name
     try:
-        with (cache_folder("downloads") / name).open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest() == FILES[name].sha256
+        status = path.stat()
+        changed = max(status.st_mtime_ns, status.st_ctime_ns)
+        # Two writes within one tick of the file system's clock leave the same times.
+        digest = _digest if time.time_ns() - changed > _TICK_NS else _digest.__wrapped__
+        stamp = (status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+        return digest(path, stamp) == FILES[name].sha256
     except OSError:
         return False
+
+
+@lru_cache(maxsize=256)
+def _digest(path: Path, _stamp: tuple[int, ...]) -> str:
+    """Remembered for as long as the file keeps its ``_stamp``."""
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def fetch(name: str) -> Path:

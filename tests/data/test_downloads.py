@@ -175,3 +175,14 @@ def test_two_processes_share_one_home(server, folder):
     assert len(server.requests) == 2
     assert [path.name for path in folder.iterdir()] == [NAME]
     assert is_cached(NAME)
+
+
+def test_a_file_is_hashed_again_only_once_it_has_changed(monkeypatch):
+    path, hashed, digest = fetch(NAME), [], hashlib.file_digest
+    os.utime(path, (1, 1))
+    monkeypatch.setattr("roundwise.data.downloads._TICK_NS", -(10**9))
+    monkeypatch.setattr(hashlib, "file_digest", lambda *call: hashed.append(1) or digest(*call))
+    assert [is_cached(NAME) for _ in range(3)] == [True] * 3
+    assert len(hashed) == 1
+    path.write_bytes(CONTENT[::-1])
+    assert not is_cached(NAME)
