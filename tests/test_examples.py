@@ -56,6 +56,11 @@ def test_the_manuals_examples(page, tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_the_manual_has_no_python_that_goes_unrun(page):
+    assert blocks(page, "python", "py") == []
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_the_manuals_links_lead_somewhere(page):
     prose = re.sub(r"^```.*?^```", "", page.read_text(encoding="utf-8"), flags=re.S | re.M)
     targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", prose)
