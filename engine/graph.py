@@ -110,4 +110,5 @@ class Graph:
         adjacency = sparse.csr_array(self.adjacency[nodes][:, nodes])
         adjacency.sort_indices()
         positions = None if self.positions is None else self.positions[nodes]
-        return Graph(tuple(self.names[node] for node in nodes.tolist()), adjacency, positions=positions)
+        names = tuple(self.names[int(node)] for node in nodes)
+        return Graph(names, adjacency, positions=positions)

@@ -31,7 +31,9 @@ _BULKY = "bytes of XML, GML or workbook"
 def read_network(source: object, choices: GraphChoices, preview: Preview) -> Network:
     # NetworkX is slow to import, and whoever holds one of its graphs has imported it already.
     if "networkx" in sys.modules and isinstance(source, sys.modules["networkx"].Graph):
-        return networkx_network(str(getattr(source, "name", "") or "The graph"), source, choices, preview)
+        return networkx_network(
+            str(getattr(source, "name", "") or "The graph"), source, choices, preview
+        )
     if sparse.issparse(source) or isinstance(source, np.ndarray):
         return matrix_network("The matrix", source)
     if isinstance(source, pd.DataFrame):
