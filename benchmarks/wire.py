@@ -43,7 +43,8 @@ class WireVisitor:
         await self._socket.send(message.SerializeToString())
         while True:
             answer = ForwardMsg.FromString(await self._socket.recv(decode=False))
-            if answer.WhichOneof("type") == "script_finished":
+            finished = answer.WhichOneof("type") == "script_finished"
+            if finished and answer.script_finished == ForwardMsg.FINISHED_SUCCESSFULLY:
                 return
             if answer.WhichOneof("type") == "page_info_changed":
                 self._query = answer.page_info_changed.query_string

@@ -61,7 +61,9 @@ def report(run: Run, as_json: bool, out: Sequence[Path]) -> None:
     if as_json:
         click.echo(json.dumps(summary, allow_nan=False))
         return
-    rows = {name: value for name, value in summary.items() if value is not None}
+    rows = {
+        name: value for name, value in summary.items() if value is not None and value is not False
+    }
     width = max(map(len, rows))
     for name, value in rows.items():
         click.echo(f"{name.replace('_', ' '):{width}}  {_plain(value)}")

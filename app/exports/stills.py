@@ -1,5 +1,6 @@
 """Draws a scene at any round with Matplotlib, for the frames of an animation."""
 
+from itertools import cycle
 from typing import Any
 
 import numpy as np
@@ -7,13 +8,14 @@ from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 from PIL import Image
 
 from ...engine.arrays import Floats
 from ..scenes.palette import GREY, INK
 
 #: The player's shapes and dashes, in Matplotlib's spelling.
-_MARKERS = "os^DvP>*<"
+_MARKERS = "os^DvP>*<HX"
 _DASHES = {"solid": "-", "dash": "--", "dot": ":", "dashdot": "-.", "longdash": (0, (7, 2))}
 _MOST_EDGES = 20_000
 
@@ -27,7 +29,7 @@ class Stills:
         self._canvas = FigureCanvasAgg(self._figure)
         self._positions: Floats = scene["picture"]["positions"]
         self._area = min(0.3 * 330**2 / len(self._positions), 260)
-        self._graph = self._figure.add_axes((0.01, 0.07, 0.56, 0.85))
+        self._graph = self._figure.add_axes((0.01, 0.1, 0.56, 0.82))
         self._draw_ground()
         charts = [chart[0] for chart in scene["charts"]]
         cells = self._figure.add_gridspec(
@@ -40,8 +42,7 @@ class Stills:
         ]
         title = " · ".join(filter(None, [scene["title"], self._lane["title"], scene["dial"]]))
         self._figure.text(0.02, 0.945, title, size=13, weight="bold", parse_math=False)
-        key = "ringed: a mistake" if scene["task"] == "nodes" else "ringed: the true support"
-        self._figure.text(0.02, 0.025, key if scene.get("truths", True) else "", size=9)
+        self._draw_key()
         self._counter = self._figure.text(0.98, 0.945, "", size=13, ha="right", animated=True)
         self._canvas.draw()
         self._ground = self._canvas.copy_from_bbox(self._figure.bbox)
@@ -71,6 +72,26 @@ class Stills:
         self._graph.set_autoscale_on(False)
         self._graph.invert_yaxis()
         self._graph.axis("off")
+
+    def _draw_key(self) -> None:
+        scene, ring = self._scene, {"marker": "o", "mfc": "none", "color": INK}
+        if scene["task"] == "nodes":
+            marks = zip(scene["classes"][:12], scene["colors"], cycle(_MARKERS))
+            entries = [
+                (name[:24], {"color": color, "marker": shape}) for name, color, shape in marks
+            ]
+            entries.append(("mistake", ring))
+        else:
+            signs = zip(("positive", "negative"), "so", strict=True)
+            entries = [(name, {"color": scene["colors"][name], "marker": m}) for name, m in signs]
+            entries += [("true support", ring)] * bool(scene["truths"])
+        handles = [Line2D([], [], ls="", ms=5, **look) for _, look in entries]
+        names = [name for name, _ in entries]
+        columns = 11 if max(map(len, names)) < 8 else 4
+        spacing = {"handletextpad": 0.1, "columnspacing": 0.6, "frameon": False, "fontsize": 8}
+        key = self._figure.legend(handles, names, loc="lower left", ncols=columns, **spacing)
+        for text in key.get_texts():
+            text.set_parse_math(False)
 
     def _dots(self, nodes: Any, size: float, **look: Any) -> Any:
         look = {"linewidths": 0, "zorder": 3} | look

@@ -49,6 +49,9 @@ def show(task: str) -> None:
         with above, st.spinner("Computing. The first run also compiles the learner."):
             runs = [work.first(jobs[0]), *_rivals(jobs[1:])]
             pinned = _pinned(desk)
+        with above:
+            for reason in filter(None, (run.trace.stopped for run in runs)):
+                notice(f"A run stopped early. {reason}", "warning")
         with stage:
             play(desk, runs, pinned)
         _write_link(desk)

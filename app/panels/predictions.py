@@ -1,5 +1,6 @@
 """Predictions for the nodes that have no label, and how far to trust them."""
 
+import pandas as pd
 import streamlit as st
 
 from ...data.exports import accuracy_by_margin, csv_bytes, graphml_bytes, predictions
@@ -20,7 +21,7 @@ def show(showing: Showing) -> None:
         st.subheader("Nodes with no label", anchor=False)
         predicted = showing.compute("predictions", lambda: predictions(run))
         if predicted is not None and len(predicted):
-            table(predicted.head(_MOST_ROWS), height=min(38 + 35 * len(predicted), 340))
+            table(_readable(predicted.head(_MOST_ROWS)), height=min(38 + 35 * len(predicted), 340))
             if len(predicted) > _MOST_ROWS:
                 small_print(f"The first {_MOST_ROWS:,} of {len(predicted):,}; the file has all.")
         elif predicted is not None:
@@ -40,8 +41,26 @@ def show(showing: Showing) -> None:
             )
     with right:
         st.subheader("Accuracy by score margin", anchor=False)
-        table(accuracy_by_margin(run))
+        table(_bands(accuracy_by_margin(run)))
         small_print(
             "q is a betting strategy, not a calibrated probability. To judge a prediction, look up "
             "its margin here: this is how often the run was right at such a margin."
         )
+
+
+def _readable(predicted: pd.DataFrame) -> pd.DataFrame:
+    shown = predicted.drop(columns="no_evidence")
+    shown.loc[predicted["no_evidence"], "prediction"] = "(no evidence)"
+    return shown.rename(columns=lambda name: f"q: {name[2:]}" if name[:2] == "q_" else name.title())
+
+
+def _bands(bands: pd.DataFrame) -> pd.DataFrame:
+    rows = [
+        (
+            "no evidence" if blind else f"{low:.3f} to {high:.3f}",
+            f"{round(accuracy * rounds):,} of {rounds:,}",
+            accuracy,
+        )
+        for blind, low, high, rounds, accuracy in bands.itertuples(index=False)
+    ]
+    return pd.DataFrame(rows, columns=pd.Index(["Margin", "Right", "Accuracy"]))

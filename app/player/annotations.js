@@ -1,6 +1,7 @@
 // What both painters draw over the graph: names, and the ring around a chosen node.
 
 import { edgesAt, strokeLines } from "./edges.js";
+import { traceCorners } from "./glyphs.js";
 
 /** @typedef {import("./stage.js").Stage} Stage */
 
@@ -13,8 +14,9 @@ const MOST_LIT = 400;
  * @param {CanvasRenderingContext2D} pen
  * @param {Iterable<number>} nodes
  * @param {number} [gap] How far a name stands from its node's centre.
+ * @param {number} [lit] A node whose name must clear a spotlight.
  */
-export function writeNames(stage, pen, nodes, gap = 1.8 * stage.radius) {
+export function writeNames(stage, pen, nodes, gap = 1.7 * stage.radius + 2, lit = -1) {
   const { theme, ratio } = stage;
   const height = Math.round(11.5 * theme.scale * ratio);
   pen.font = `600 ${height}px ${theme.font}`;
@@ -29,8 +31,9 @@ export function writeNames(stage, pen, nodes, gap = 1.8 * stage.radius) {
     if (!stage.shows(node)) continue;
     const name = stage.picture.names[node].slice(0, 40);
     const { width } = pen.measureText(name);
-    const fits = stage.x[node] + gap + width < stage.width;
-    const left = stage.x[node] + (fits ? gap : -gap - width);
+    const away = node === lit ? spotlightReach(stage) + 4 * ratio : gap;
+    const fits = stage.x[node] + away + width < stage.width;
+    const left = stage.x[node] + (fits ? away : -away - width);
     const box = { left, right: left + width, y: stage.y[node] };
     const collides = taken.some(
       (other) => Math.abs(other.y - box.y) < height && other.left < box.right && left < other.right,
@@ -55,12 +58,12 @@ export function nameable(stage) {
 }
 
 /**
- * Light a node's edges and circle it, on the overlay.
+ * Light a node's edges and mark it, on the overlay.
  * @param {Stage} stage
  * @param {number} node
- * @param {boolean} [dashed] Whether a person chose it, rather than the round.
+ * @param {"ring" | "dashes" | "corners"} [look] A run rings its mistakes, so its node gets corners.
  */
-export function spotlight(stage, node, dashed = false) {
+export function spotlight(stage, node, look = "ring") {
   const { overlay: pen, ratio } = stage;
   const ends = edgesAt(stage.picture, node).slice(0, 2 * MOST_LIT);
   pen.save();
@@ -70,13 +73,20 @@ export function spotlight(stage, node, dashed = false) {
   strokeLines(stage, pen, ends);
   pen.globalAlpha = 1;
   pen.beginPath();
-  pen.arc(stage.x[node], stage.y[node], 1.5 * stage.radius + 6 * ratio, 0, 2 * Math.PI);
+  const [x, y, reach] = [stage.x[node], stage.y[node], spotlightReach(stage)];
+  if (look === "corners") traceCorners(pen, x, y, reach);
+  else pen.arc(x, y, reach, 0, 2 * Math.PI);
   pen.strokeStyle = stage.theme.panel;
   pen.lineWidth = 5 * ratio;
   pen.stroke();
-  if (dashed) pen.setLineDash([4 * ratio, 3 * ratio]);
+  if (look === "dashes") pen.setLineDash([4 * ratio, 3 * ratio]);
   pen.strokeStyle = stage.theme.ink;
   pen.lineWidth = 2.2 * ratio;
   pen.stroke();
   pen.restore();
+}
+
+/** @param {Stage} stage */
+function spotlightReach({ radius, ratio }) {
+  return 1.5 * radius + 6 * ratio;
 }

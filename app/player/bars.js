@@ -7,16 +7,17 @@ import { swatch } from "./glyphs.js";
 const WHOLE = 10000;
 
 /**
- * The q that `label` had in `round`.
+ * The q, or other share, that `label` had in `round`.
  * @param {NodeLane} lane
  * @param {number} round
  * @param {number} label
+ * @param {Numbers} [shares]
  */
-export function shareOf({ bars, barClass, q }, round, label) {
+export function shareOf({ bars, barClass, q }, round, label, shares = q) {
   const first = (round - 1) * bars;
   let bar = 0;
   while (bar < bars - 1 && (barClass?.[first + bar] ?? bar) !== label) bar++;
-  return q[first + bar] / WHOLE;
+  return shares[first + bar] / WHOLE;
 }
 
 export class Bars {

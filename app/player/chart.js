@@ -83,8 +83,7 @@ export class Chart {
     this.#veil.style.transform = `translateX(${(100 * round) / this.#lastRound}%)`;
     for (const [index, { x, y, meta }] of this.#figure.data.entries()) {
       const value = y[x ? lastAtMost(x, round) : Math.min(round, y.length) - 1];
-      if (meta !== null)
-        write(this.#values[index], Number.isFinite(value) ? value.toFixed(meta) : "–");
+      if (meta !== null) write(this.#values[index], brief(value, meta));
     }
   }
 
@@ -140,4 +139,13 @@ export class Chart {
     const whole = { ...layout, xaxis, title: { text: title }, showlegend: true };
     return { name: title, drawing: { data, layout: whole }, theme: this.#theme };
   }
+}
+
+/**
+ * @param {number} value
+ * @param {number} decimals
+ */
+function brief(value, decimals) {
+  if (!Number.isFinite(value)) return "–";
+  return Math.abs(value) < 1e5 ? value.toFixed(decimals) : value.toExponential(1);
 }

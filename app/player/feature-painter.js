@@ -144,8 +144,8 @@ export class FeaturePainter {
    */
   #paintTree(stage, support) {
     const { overlay: pen, theme, ratio } = stage;
-    pen.strokeStyle = this.#isGrid ? faded(theme.paper, 0.9) : faded(theme.ink, 0.5);
-    pen.lineWidth = this.#isGrid ? Math.max(stage.cell / 9, 1) : ratio;
+    pen.strokeStyle = this.#isGrid ? faded(theme.ink, 0.4) : faded(theme.ink, 0.5);
+    pen.lineWidth = this.#isGrid ? Math.max(stage.cell / 12, 1) : ratio;
     pen.lineCap = "round";
     strokeLines(
       stage,

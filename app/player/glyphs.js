@@ -10,6 +10,7 @@ import { element, penOf } from "./dom.js";
  * @property {number} [opacity]
  * @property {boolean} [ringed]
  * @property {boolean} [boxed]
+ * @property {boolean} [cornered]
  * @property {boolean} [crossed]
  * @property {boolean} [haloed]
  */
@@ -64,6 +65,7 @@ export function drawGlyph(pen, glyph, x, y, radius, theme) {
   pen.beginPath();
   if (glyph.ringed) pen.arc(0, 0, 1.55, 0, 2 * Math.PI);
   if (glyph.boxed) pen.rect(-1.1, -1.1, 2.2, 2.2);
+  if (glyph.cornered) traceCorners(pen, 0, 0, 1.25);
   if (glyph.crossed) {
     for (const side of [-0.55, 0.55]) {
       pen.moveTo(side, -0.55);
@@ -106,4 +108,21 @@ export function swatch(glyph, theme) {
  */
 export function legendEntry(glyph, meaning, theme) {
   return element("span", {}, swatch(glyph, theme), meaning);
+}
+
+/**
+ * The four corners of a square.
+ * @param {CanvasRenderingContext2D} pen
+ * @param {number} x
+ * @param {number} y
+ * @param {number} reach
+ */
+export function traceCorners(pen, x, y, reach) {
+  for (const dx of [-reach, reach]) {
+    for (const dy of [-reach, reach]) {
+      pen.moveTo(x + dx, y + 0.4 * dy);
+      pen.lineTo(x + dx, y + dy);
+      pen.lineTo(x + 0.4 * dx, y + dy);
+    }
+  }
 }

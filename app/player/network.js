@@ -25,6 +25,8 @@ export async function drawNetwork(parent, script, nodes, edges) {
   const page = getComputedStyle(window.frameElement ?? parent);
   document.documentElement.style.colorScheme = page.colorScheme;
   const ink = page.color;
+  // Nothing tells a frame that the page's theme has changed.
+  setInterval(() => page.color !== ink && location.reload(), 700);
   const theme = { ...themeOf(parent), ink };
   const styled = nodes.map(({ color, glyph, ringed, size, ...node }) => {
     const mark = sprite({ fill: color, shape: glyph, ringed }, SPRITE_RADIUS, theme);

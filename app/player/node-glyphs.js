@@ -24,7 +24,7 @@ export function glyphsIn(colors, onGrid = false) {
     const label = (code >> 2) - 1;
     if (label < 0) return { fill: GREY, size: 0.62, opacity: 0.6 };
     const fill = colors[label];
-    if (code & BELIEVED) return { fill, shape: label, size: 0.8, opacity: 0.45 };
+    if (code & BELIEVED) return { fill, shape: label, size: 0.8, opacity: 0.55 };
     const ringed = Boolean(code & RINGED);
     return { fill, shape: label, ringed, size: ringed && onGrid ? 0.7 : 1 };
   };

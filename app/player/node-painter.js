@@ -52,8 +52,10 @@ export class NodePainter {
     if (again) stage.wipe(stage.marks);
     if (!this.#certificate) this.#paintMarks(stage, again ? 0 : this.#painted.round, round);
     this.#painted = { version: stage.version, round };
-    if (round > 0 && this.#lane.node[round - 1] >= 0) spotlight(stage, this.#lane.node[round - 1]);
-    writeNames(stage, stage.overlay, nameable(stage));
+    const current = round > 0 ? this.#lane.node[round - 1] : -1;
+    if (current >= 0) spotlight(stage, current, "corners");
+    const named = nameable(stage).sort((a, b) => Number(b === current) - Number(a === current));
+    writeNames(stage, stage.overlay, named, undefined, current);
   }
 
   /**

@@ -78,6 +78,7 @@ function legendOf(scene, theme, view) {
   const named = racing ? scene.classes.slice(0, 12) : [];
   return [
     ...entries.map(([code, meaning]) => legendEntry(plain(code), meaning, theme)),
+    legendEntry({ cornered: true }, "this round", theme),
     ...(scene.lanes[0].disputed
       ? [legendEntry({ fill: GREY, haloed: true }, "they disagree", theme)]
       : []),
@@ -111,8 +112,9 @@ function sentenceOf({ classes, picture, images }, lane, round) {
   const name = `${images ? "image" : "node"} ${lane.names?.[row] ?? picture.names[lane.node[row]]}`;
   const guess = classes[lane.prediction[row]];
   const share = shareOf(lane, round, lane.prediction[row]).toFixed(2);
+  const drawn = shareOf(lane, round, lane.prediction[row], lane.played ?? lane.q) < 0.995;
   const act = lane.evidence[row]
-    ? `predicted “${guess}” (q = ${share})`
+    ? `${drawn ? "drew" : "predicted"} “${guess}” (q = ${share})`
     : `no evidence, so it guessed “${guess}”`;
   const verdict = lane.mistakes?.[row] ? "A mistake." : "Right.";
   return `Round ${count(round)}: ${name}, ${act}, truth “${classes[lane.label[row]]}”. ${verdict}`;

@@ -70,8 +70,8 @@ export class Panel {
     stage.wipe(stage.overlay);
     this.#painter.paint(stage, round);
     if (selected !== null) {
-      spotlight(stage, selected, true);
-      writeNames(stage, stage.overlay, [selected], 1.5 * stage.radius + 11 * stage.ratio);
+      spotlight(stage, selected, "dashes");
+      writeNames(stage, stage.overlay, [selected], 0, selected);
     }
     this.#tell();
   }

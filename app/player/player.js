@@ -75,6 +75,15 @@ export class Player {
       },
       { signal },
     );
+    // A tab that was clicked would keep the arrow keys from the player.
+    document.addEventListener(
+      "click",
+      ({ target, detail }) => {
+        const tab = detail && target instanceof Element && target.closest("[role=tab]");
+        if (tab instanceof HTMLElement) tab.blur();
+      },
+      { signal },
+    );
     document.addEventListener("fullscreenchange", () => this.refresh(), { signal });
     this.scene = scene;
     this.show(scene, true);
@@ -234,8 +243,9 @@ export class Player {
     this.#sentence.ariaLive = playing ? "off" : "polite";
     write(this.#sentence, told[0]);
     for (const [index, panel] of this.#panels.entries()) {
-      // The lanes of a race share their round, so each footer leaves it out.
-      write(panel.footer, lanes.length > 1 ? told[index].replace(/^Round [\d,]+: /, "") : "");
+      // The lanes of a race share their round, so a footer has the verdict in its place.
+      const verdict = ["✓ ", "✗ "][lanes[index].mistakes?.[round - 1] ?? -1] ?? "";
+      write(panel.footer, lanes.length > 1 ? told[index].replace(/^Round [\d,]+: /, verdict) : "");
       panel.footer.title = told[index];
     }
     const at = Math.max(

@@ -79,9 +79,9 @@ export class Stage {
       : 0;
     const natural = Math.min(
       Math.max(0.25 * Math.sqrt((this.width * this.height) / n), 1.2 * ratio),
-      12 * ratio,
+      Math.min(this.width, this.height) / 44,
     );
-    const margin = grid ? 2 * ratio : 3 * natural + (n <= 40 ? 40 : 10) * ratio;
+    const margin = grid ? 2 * ratio : 3 * natural + (n <= 40 ? 20 : 4) * ratio;
     const whole = Math.max(
       1,
       Math.min(

@@ -20,7 +20,7 @@ def feature_charts(
     runs: Sequence[Run], titles: Sequence[str], pinned: Run | None
 ) -> list[list[Figure]]:
     """Three charts, for the stream, the test set and the support. Each has a few views."""
-    rounds = max(run.trace.planned for run in runs)
+    rounds = max(run.trace.rounds if run.finished else run.trace.planned for run in runs)
     racing = len(runs) > 1
 
     def compared(

@@ -11,7 +11,7 @@ from .figures import Figure, Series, curve, figure, level, running_mean
 from .palette import ACCENT, EXPECTED, GREY, GUARANTEE, INK, LANES
 from .promise import Promise
 
-_TOTAL, _RATE = "Mistakes / n", "Error rate"
+_RATE = "Error rate"
 _REGRET_NOTE = "The level line bounds regret, not mistakes."
 _RATE_NOTE = "Mistakes so far over rounds so far, as the paper plots. The bound divides by n."
 _SLACK_NOTE = "Mistakes that the guarantee can spare. Guarded play spends them on its best guess."
@@ -53,7 +53,7 @@ def _alone(run: Run, totals: list[Series], rates: list[Series]) -> list[Figure]:
         own.append(curve(name, _guarantee(promise, n), GUARANTEE, width=3.5))
     running = [curve(name, running_mean(loss), color, dash) for name, loss, color, dash in losses]
     figures = [
-        figure(_TOTAL, own + totals, n, note=note),
+        figure(f"Mistakes / {n:,}", own + totals, n, note=note),
         figure(_RATE, running + rates, n, note=_RATE_NOTE, span=(0, 1.02)),
     ]
     if trace.slack is not None and trace.parameters["play"] == "guarded":
@@ -78,11 +78,13 @@ def _race(
         if trace.regret_total is not None:
             kappas.add(trace.parameters["kappa"])
             expected.append(curve(title, np.cumsum(1 - trace.q_true) / n, color, dash))
-            expected.append(level("its regret bound", trace.regret_total / n, n, color, dash, 1))
+            expected.append(
+                level(f"regret bound, {title}", trace.regret_total / n, n, color, dash, 1)
+            )
     second = [figure(_RATE, running + rates, n, span=(0, 1.02))]
     if expected:
-        second.insert(0 if len(kappas) > 1 else 1, figure("Expected, sampling from q", expected, n))
-    return [[figure(_TOTAL, made + totals, n)], second]
+        second.insert(0 if len(kappas) > 1 else 1, figure("Expected from q", expected, n))
+    return [[figure(f"Mistakes / {n:,}", made + totals, n)], second]
 
 
 def _rounds(trace: NodeTrace) -> int:

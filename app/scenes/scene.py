@@ -60,5 +60,7 @@ def scene_of(
         "view": cue.view,
         "selected": slot if slot >= 0 else None,
         "captions": [{"round": at, "text": text} for at, text in cue.captions],
-        "dial": setting(dial, runs[0].trace.parameters[dial.name]) if dial else None,
+        "dial": setting(dial, runs[0].trace.parameters[dial.name])
+        if dial and len(runs) == 1
+        else None,
     }

@@ -78,6 +78,7 @@ class Forecaster:
         with self._lock:
             learner = self._learner_before(problem, pairs)
             nodes, labels = pairs[len(self._learned) :].T
+            learner.expect(max(len(pairs), 1))
             rounds = learner.plan(nodes, labels)
             learner.play(rounds, 0, len(nodes))
             self._learned = pairs

@@ -41,7 +41,11 @@ def desk_from(query: Query, task: str, own: Mapping[str, Dataset]) -> tuple[Desk
     """The desk that a link describes, and a notice for each value that fell back to its default."""
     notices: list[str] = []
     fields = {name: values[-1] for name, values in query.items() if name not in ("vs", "pin")}
-    dataset = _dataset(fields.pop("dataset", None), task, own, notices)
+    named = fields.pop("dataset", None)
+    dataset = _dataset(named, task, own, notices)
+    if notices and str(named).startswith("own-"):
+        # Settings made for an upload would only mislead on other data.
+        return Desk(Spec(dataset)), notices
     player = _take(_PLAYER, fields, notices)
     tour = TOURS.get(player.get("tour", ""))
     if tour and tour.setup.spec.dataset.task == task and query.keys() <= player.keys():
@@ -80,7 +84,9 @@ def _dataset(
     if found and found.task == task:
         return found
     if str(name).startswith("own-"):
-        notices.append("Uploaded data stays with its visit, not in a link. Upload it again.")
+        notices.append(
+            "Uploaded data stays with its visit, not in a link. Upload it again under Your data."
+        )
     else:
         notices.append(f"This page has no dataset {str(name)[:40]!r}, so it shows {default.name}.")
     return default

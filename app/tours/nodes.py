@@ -137,7 +137,8 @@ def _adversary(guarded: Run, greedy: Run) -> Iterator[Caption]:
     expected = guarded.summary()["played_error"]
     yield Caption(
         n,
-        f"Guarded play expects an error of {expected:.2f}, within its guarantee of {total:.2f}. "
+        f"Nobody can beat a coin here. Guarded play expects an error of {expected:.2f}, within "
+        f"its guarantee of {total:.2f}. "
         f"Greedy play errs {greedy.trace.mistakes.mean():.2f}, past the "
         f"{_promise(greedy).total:.2f} that the theorem would allow on its labels.",
         expected <= total and greedy.trace.mistakes.mean() > (_promise(greedy).total or 1),

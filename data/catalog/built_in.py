@@ -105,7 +105,7 @@ DATASETS = (
         task="nodes",
         title="Disc on a grid",
         about="A disc on a 40×40 grid, each pixel joined to the four beside it. Few edges cross "
-        "its outline, so this is where the guarantee says most.",
+        "its outline, so near κ* the guarantee is far better than guessing.",
         credit="Made for Roundwise.",
         build=disc,
     ),

@@ -1,10 +1,12 @@
 """Your data: upload files, check how they were read, then run them or label them live."""
 
 from pathlib import Path
+from typing import NoReturn
 
 import streamlit as st
 
 from ....data.catalog import CATALOG
+from ....data.spec import Spec
 from ....engine.errors import InputError
 from ...session.desk import Desk
 from ...session.intake import KINDS, Form, Reading
@@ -109,7 +111,7 @@ def _actions(form: Form, reading: Reading) -> None:
                 help="Stores the graph on the server, and asks you for its labels one at a time.",
             )
     if run and reading.spec:
-        visit().open(Desk(reading.spec))
+        _run(reading.spec)
     with st.container(key="refusal"):
         if live:
             try:
@@ -117,3 +119,12 @@ def _actions(form: Form, reading: Reading) -> None:
                 begin(dataset.load(), dataset.title)
             except InputError as error:
                 notice(str(error), "error")
+
+
+def _run(spec: Spec) -> NoReturn:
+    """Where some nodes have no label, open on what the run ends up predicting for them."""
+    desk, problem = Desk(spec), spec.problem() if spec.dataset.task == "nodes" else None
+    if problem and len(problem.labelled) < problem.graph.n_nodes:
+        desk.round, desk.view = len(problem.labelled), "beliefs"
+        st.session_state["nodes-tab"] = "Predictions"
+    visit().open(desk)

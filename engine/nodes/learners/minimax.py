@@ -37,8 +37,8 @@ class Minimax(Learner):
         most = int(math.log(MAX_LABELLINGS + 0.5, k))
         if n > most:
             raise InputError(
-                f"Exact minimax tries every labelling, and takes up to {MAX_LABELLINGS:,} of them: "
-                f"{most} nodes with {k} classes. This graph has {n:,} nodes. Choose a graph as "
+                f"Exact minimax tries every labelling, so with {k} classes it takes at most "
+                f"{most} nodes. This graph has {n:,} nodes. Choose a graph as "
                 "small as tiny, or the relaxation."
             )
         matrix = laplacian_of(self.graph, laplacian)

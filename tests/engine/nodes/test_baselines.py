@@ -77,7 +77,7 @@ def test_minimax_stops_at_a_negative_probability():
 
 
 def test_minimax_refuses_a_large_graph_and_an_empty_class_of_labellings():
-    with pytest.raises(InputError, match="22 nodes with 2 classes"):
+    with pytest.raises(InputError, match="2 classes it takes at most 22 nodes"):
         run_nodes(random_problem(0, 23, 2), "minimax")
     frustrated = Graph.from_edges([(0, 1), (1, 2), (0, 2)], [-1, -1, -1])
     with pytest.raises(InputError, match="smoothest has 8"):
