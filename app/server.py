@@ -52,15 +52,9 @@ def serve(host: str, port: int | None, base_path: str, browse: bool) -> None:
     async def lifespan(_: st.App) -> AsyncIterator[None]:
         click.echo(f"Roundwise is at {url} (Ctrl+C stops it)", err=True)
         threading.Thread(target=_prepare, daemon=True).start()
-        # Compiling holds the interpreter, so all that can be is compiled in another process.
-        compiler = subprocess.Popen(
-            [sys.executable, "-P", "-m", f"{__package__}.warm"], stderr=subprocess.DEVNULL
-        )
-        threading.Thread(target=compiler.wait, daemon=True).start()
         if browse:
             threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
         yield
-        compiler.terminate()
 
     address = {"server.address": host, "server.port": port, "server.baseUrlPath": base_path}
     st.App(_page, routes=routes(base_path), lifespan=lifespan).run(config=_CONFIG | address)
@@ -74,9 +68,12 @@ def _prepare() -> None:
     """Import and compile what the first page needs, while the browser is still loading it."""
     import_module(".dashboard", __package__)
     import_module(".session.offload", __package__).offload_pcst()
-    import_module("..data", __package__).Spec("digits").run()
+    warming = import_module(".warm", __package__)
+    warming.warm_first_page()
     # What is loaded by now lives for ever; the collector need not walk it again.
     gc.freeze()
+    # Compiling holds the interpreter, so the rest is left to another process.
+    subprocess.run([sys.executable, "-P", "-m", warming.__name__], stderr=subprocess.DEVNULL)
 
 
 def _free_port(host: str, wanted: int | None) -> int:

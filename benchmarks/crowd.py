@@ -1,8 +1,9 @@
 """Thirty visitors moving κ on one server, against one visitor; and memory over 500 moves.
 
-    python -m benchmarks.crowd [latency] [memory]
+    python -m benchmarks.crowd [latency] [burst] [memory]
 
 Each visitor has a seed of its own, so no run is shared, and pauses 2 to 8 seconds between moves.
+In a burst, all move at the same instant.
 Latency runs from the move until the page is finished and holds the whole run.
 """
 
@@ -35,26 +36,47 @@ async def move(visitor: WireVisitor, option: str) -> float:
     return time.perf_counter() - started
 
 
-async def browse(server: Server, seed: int, everyone: asyncio.Barrier) -> list[float]:
+async def browse(
+    server: Server, seed: int, everyone: asyncio.Barrier, together: bool
+) -> list[float]:
     chance = random.Random(seed)
     order = ORDERS[seed].astype(np.int16).tobytes()
     async with WireVisitor(server.origin, "", f"dataset=digits&seed={seed}") as visitor:
         await everyone.wait()
         latencies = []
         for option in chance.sample(list(visitor.sliders["kappa"].options), MOVES):
-            await asyncio.sleep(chance.uniform(2, 8))
+            await (everyone.wait() if together else asyncio.sleep(chance.uniform(2, 8)))
             latencies.append(await move(visitor, option))
             received = visitor.array(visitor.scene["lanes"][0]["node"], 2)
             assert received == order, "a visitor got another's run"
         return latencies
 
 
-async def crowd(server: Server, seeds: range) -> np.ndarray:
+async def crowd(server: Server, seeds: range, together: bool = False) -> np.ndarray:
     everyone = asyncio.Barrier(len(seeds))
-    return np.concatenate(await asyncio.gather(*(browse(server, seed, everyone) for seed in seeds)))
+    return np.concatenate(
+        await asyncio.gather(*(browse(server, seed, everyone, together) for seed in seeds))
+    )
 
 
 ORDERS = [Spec("digits", "majority", seed).run().trace.node for seed in range(2 * VISITORS + 3)]
+
+
+def report(results: dict[str, np.ndarray]) -> None:
+    alone = np.median(results["one visitor"])
+    for name, seconds in results.items():
+        median, tail = np.percentile(seconds, [50, 95])
+        print(
+            f"{name:26} median {median:.2f} s ({median / alone:.1f}×), "
+            f"95th percentile {tail:.2f} s ({tail / alone:.1f}×)"
+        )
+
+
+async def burst(server: Server) -> None:
+    await crowd(server, range(1), together=True)
+    alone = await crowd(server, range(1, 2), together=True)
+    together = await crowd(server, range(3, 3 + VISITORS), together=True)
+    report({"one visitor": alone, f"{VISITORS} at once": together})
 
 
 async def latency(server: Server) -> None:
@@ -67,13 +89,7 @@ async def latency(server: Server) -> None:
         results[f"{VISITORS}, beside a heavy job"] = await crowd(server, last)
         await heavy.rerun()
         assert not heavy.whole, "the heavy job ended too soon to count"
-    alone = np.median(results["one visitor"])
-    for name, seconds in results.items():
-        median, tail = np.percentile(seconds, [50, 95])
-        print(
-            f"{name:26} median {median:.2f} s ({median / alone:.1f}×), "
-            f"95th percentile {tail:.2f} s ({tail / alone:.1f}×)"
-        )
+    report(results)
     process = psutil.Process(server.process.pid)
     await asyncio.sleep(2)
     family = [process, *process.children(recursive=True)]
@@ -95,6 +111,6 @@ async def memory(server: Server) -> None:
 
 
 if __name__ == "__main__":
-    for name in sys.argv[1:] or ["latency", "memory"]:
+    for name in sys.argv[1:] or ["latency", "burst", "memory"]:
         with tempfile.TemporaryDirectory() as home, Server(home) as running:
-            asyncio.run({"latency": latency, "memory": memory}[name](running))
+            asyncio.run({"latency": latency, "burst": burst, "memory": memory}[name](running))

@@ -1,6 +1,6 @@
 """Time and peak memory of reading a graph with its labels, at 100,000 and 1,000,000 edges.
 
-    python benchmarks/reading.py [--formats csv,npz] [--edges 100000 1000000]
+    python -m benchmarks.reading [--formats csv,npz] [--edges 100000 1000000]
 
 Each reading runs in a process of its own. The script fails if the cost of an edge more than
 doubles from the smallest size to the largest.

@@ -58,7 +58,8 @@ class WireVisitor:
             self.errors.append(element.exception.message)
         elif kind == "html" and 'role="alert"' in element.html.body:
             self.errors.append(element.html.body)
-        elif kind == "bidi_component" and (payload := element.bidi_component.bytes):
+        elif kind == "bidi_component" and element.bidi_component.id.endswith("-player"):
+            payload = element.bidi_component.bytes
             (length,) = struct.unpack_from("<I", payload)
             self.scene = json.loads(payload[4 : 4 + length])
             self._arrays = payload[4 + length :]
