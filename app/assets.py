@@ -18,6 +18,13 @@ FOLDERS = {
 }
 
 
+def player_style() -> str:
+    """The player's style sheets as one. Later ones override earlier ones."""
+    names = ("base", "transport", "frame", "graph", "round", "charts", "modes")
+    sheets = (FOLDERS["player"] / "styles" / f"{name}.css" for name in names)
+    return "\n".join(sheet.read_text(encoding="utf-8") for sheet in sheets)
+
+
 def route(base_path: str, name: str) -> str:
     """The URL path of one of the folders.
 

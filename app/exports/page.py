@@ -11,7 +11,7 @@ from pathlib import Path
 from jinja2 import Template
 
 from ...data.spec import Run
-from ..assets import FOLDERS
+from ..assets import FOLDERS, player_style
 from ..scenes.node_lanes import belief_frames
 from ..scenes.packing import pack
 from ..scenes.palette import THEMES
@@ -27,7 +27,7 @@ def page_bytes(*runs: Run, cue: Cue | None = None, pinned: Run | None = None) ->
     page = Template(template, autoescape=True).render(
         dataset=dataset,
         themes=THEMES,
-        style=(FOLDERS["player"] / "player.css").read_text(encoding="utf-8"),
+        style=player_style(),
         modules={"imports": _modules()},
         plotly=_plotly(),
         scene=_squeezed(scene),

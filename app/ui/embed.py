@@ -8,7 +8,7 @@ from typing import Any
 import streamlit as st
 from streamlit.components.v2 import component
 
-from ..assets import FOLDERS, route
+from ..assets import player_style, route
 
 _BRIDGE = """
 const urls = %s;
@@ -54,7 +54,7 @@ def _component(view: str) -> Any:
     return component(
         f"roundwise_{view.lower()}",
         js=_BRIDGE % json.dumps(urls),
-        css=(FOLDERS["player"] / "player.css").read_text(encoding="utf-8"),
+        css=player_style(),
         # Plotly's hover breaks inside a shadow root.
         isolate_styles=False,
     )
