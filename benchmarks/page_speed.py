@@ -46,8 +46,7 @@ TIME_REPAINT = """() => {
 
 
 def whole(visitor: Visitor, link: str) -> None:
-    visitor.open(link).page.locator(".rw-progress").wait_for(state="hidden")
-    visitor.page.wait_for_timeout(4000)
+    visitor.open(link).page.wait_for_timeout(4000)
 
 
 def frames(visitor: Visitor) -> None:

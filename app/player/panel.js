@@ -67,7 +67,8 @@ export class Panel {
     const { stage } = this;
     if (!this.#painter || !this.#size.width) return;
     stage.fit(this.#size.width, this.#size.height);
-    stage.wipe(stage.overlay);
+    // A fresh pen, so that no frame depends on what was drawn before it.
+    stage.overlay.reset();
     this.#painter.paint(stage, round);
     if (selected !== null) {
       spotlight(stage, selected, "dashes");

@@ -109,6 +109,8 @@ def test_markup_stays_text_in_the_preview_the_run_and_the_exports(visitor):
     visitor.wait_for_query("round", 5)
     assert set(hover_points(page)) == {*MARKUP}
 
+    expect(page.get_by_role("tab", name="Predictions")).to_have_attribute("aria-selected", "true")
+    visitor.tab("Why this prediction?")
     frame = page.locator("[role=tabpanel] iframe")
     frame.scroll_into_view_if_needed()
     network = frame.content_frame.locator("[data-settled]")

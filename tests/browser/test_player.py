@@ -112,7 +112,7 @@ def test_a_clicked_node_is_explained_and_views_differ(visitor):
 
 @pytest.mark.download
 def test_a_slow_run_plays_as_it_arrives_and_yields_to_a_new_spec(visitor):
-    page = visitor.open("features?dataset=kegg&projection=pcst&round=0").page
+    page = visitor.open("features?dataset=kegg&projection=pcst&round=0", whole=False).page
     expect(page.locator(".rw-progress")).to_contain_text("Computing")
     visitor.button("Play").click()
     page.wait_for_function("document.querySelector('[aria-label=Round]').valueAsNumber > 2")

@@ -89,14 +89,16 @@ class Visitor:
         if target.scheme.startswith("http") and target.netloc != urlsplit(self.url).netloc:
             self.outside.append(request.url)
 
-    def open(self, path="", ready=".rw-plot svg"):
+    def open(self, path="", ready=".rw-plot svg", whole=True):
         self.page.goto(f"{self.url}/{path}")
         self.page.locator(f"{ready}, [data-testid=stException]").first.wait_for()
-        self.settle()
+        self.settle(whole)
         return self
 
-    def settle(self):
-        """Wait for the server to finish the page, and check that it raised nothing."""
+    def settle(self, whole=True):
+        """Wait for the page and, if ``whole``, all of its run. Check that nothing was raised."""
+        if whole:
+            self.page.locator(".rw-progress").wait_for(state="hidden")
         self.page.locator("[data-test-script-state=notRunning]").wait_for()
         assert self.page.get_by_test_id("stException").all_inner_texts() == []
 
