@@ -5,20 +5,24 @@ from pathlib import Path
 
 import streamlit as st
 
-from .pages import TITLES, gallery, labelling, own_data, runs
-from .session.visit import visit
-from .session.work import working
+from .labelling import page as labelling
+from .lessons import gallery
+from .shell import run_page
+from .shell.pages import TITLES
+from .shell.visit import visit
+from .shell.work import working
+from .uploads import page as uploads
+from .views import VIEWS
 
-_UI = Path(__file__).parent / "ui"
-_STYLE = f"<style>{(_UI / 'page.css').read_text(encoding='utf-8')}</style>"
-_LOGO = (_UI / "logo.svg").read_text(encoding="utf-8")
-_ICON = (_UI / "icon.svg").read_text(encoding="utf-8")
+_SHELL = Path(__file__).parent / "shell"
+_STYLE = f"<style>{(_SHELL / 'page.css').read_text(encoding='utf-8')}</style>"
+_LOGO = (_SHELL / "logo.svg").read_text(encoding="utf-8")
+_ICON = (_SHELL / "icon.svg").read_text(encoding="utf-8")
 
 _PAGES = {
-    "nodes": partial(runs.show, "nodes"),
-    "features": partial(runs.show, "features"),
+    **{task: partial(run_page.show, view) for task, view in VIEWS.items()},
     "tours": gallery.show,
-    "data": own_data.show,
+    "data": uploads.show,
     "label": labelling.show,
 }
 
@@ -27,12 +31,12 @@ def show() -> None:
     st.set_page_config(page_title="Roundwise", page_icon=_ICON, layout="wide")
     st.logo(_LOGO, icon_image=_ICON)
     st.html(_STYLE)
-    state = visit()
-    state.pages = {
+    visitor = visit()
+    visitor.pages = {
         name: st.Page(_PAGES[name], title=title, url_path=name, default=name == "nodes")
         for name, title in TITLES.items()
     }
-    page = st.navigation(list(state.pages.values()), position="top")
+    page = st.navigation(list(visitor.pages.values()), position="top")
     with working():
         page.run()
-    state.page = page.url_path or "nodes"
+    visitor.page = page.url_path or "nodes"

@@ -2,26 +2,31 @@
 
 import os
 
-from ..data.spec import TASKS, Spec
+from ..data.spec import TASKS, Run, Spec, node_run
 from ..engine.nodes.explain import explain
-from .scenes.node_lanes import belief_frames
-from .scenes.scene import Cue, scene_of
+from .nodes.lanes import belief_frames
+from .scene.scene import InitialView, scene_of
+from .views import view_of
+
+
+def _shown(spec: Spec) -> Run:
+    run = spec.run()
+    scene_of(view_of(spec), [run], InitialView())
+    return run
 
 
 def warm_first_page() -> None:
-    run = Spec("digits").run()
-    scene_of([run], Cue())
+    run = node_run(_shown(Spec("digits")))
     explain(run.problem, run.trace, 0, 1)
 
 
 def warm() -> None:
     """Run each kind of thing once, the likeliest to be wanted first."""
     warm_first_page()
-    scene_of([Spec("grid-26").run()], Cue())
+    _shown(Spec("grid-26"))
     specs = [Spec("tiny", method) for method in TASKS["nodes"].methods]
     for spec in (*specs, Spec("tiny", kappa=1, solver="local")):
-        run = spec.run()
-        scene_of([run], Cue(), beliefs=[belief_frames(run)])
+        belief_frames(node_run(_shown(spec)))
     Spec("grid-26", projection="pcst", rounds=10).run()
 
 

@@ -31,7 +31,7 @@ async def move(visitor: WireVisitor, option: str) -> float:
     while not visitor.whole:
         await asyncio.sleep(0.4)
         await visitor.rerun()
-    assert visitor.scene["dial"] == f"κ = {option}", "a visitor got another κ"
+    assert visitor.scene["primary"] == f"κ = {option}", "a visitor got another κ"
     assert not visitor.errors, visitor.errors
     return time.perf_counter() - started
 

@@ -22,7 +22,7 @@ import psutil
 import scipy.io
 from scipy import sparse
 
-from roundwise.data.own import read_nodes
+from roundwise.data.readers import read_nodes
 
 FORMATS = ("csv", "csv.gz", "sif", "mtx", "npz", "graphml", "gml")
 EDGES_PER_NODE = 5

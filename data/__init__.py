@@ -7,9 +7,9 @@
 
 from .catalog import CATALOG
 from .dataset import Dataset
-from .own import read_features, read_nodes
-from .run_file import load_run, save_run
+from .readers import read_features, read_nodes
 from .spec import Run, Spec
+from .storage.run_file import load_run, save_run
 
 __all__ = [
     "CATALOG",

@@ -4,11 +4,29 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from ..engine.errors import InputError
 from ..engine.features.problem import FeatureProblem
+from ..engine.features.trace import FeatureTrace
 from ..engine.nodes.problem import NodeProblem
-from ..engine.parameters import Parameter, settle
+from ..engine.nodes.trace import NodeTrace
+from ..engine.parameters import Parameter, resolve
 
 Problem = NodeProblem | FeatureProblem
+Trace = NodeTrace | FeatureTrace
+
+
+def node_problem(problem: Problem) -> NodeProblem:
+    """``problem``, which must be one of node prediction."""
+    if not isinstance(problem, NodeProblem):
+        raise InputError("This is for node prediction, and the data is for feature learning.")
+    return problem
+
+
+def feature_problem(problem: Problem) -> FeatureProblem:
+    """``problem``, which must be one of feature learning."""
+    if not isinstance(problem, FeatureProblem):
+        raise InputError("This is for feature learning, and the data is for node prediction.")
+    return problem
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -45,13 +63,13 @@ class Dataset:
     parameters: tuple[Parameter, ...] = field(default=(), compare=False)
     seeded: bool = field(default=False, compare=False)
     build: Callable[..., Problem] = field(compare=False, repr=False)
-    recorded: Any = field(default=None, compare=False, repr=False)
+    recorded: Trace | None = field(default=None, compare=False, repr=False)
 
     @property
     def own(self) -> bool:
         return self.name.startswith("own-")
 
-    def load(self, seed: int = 0, **parameters: Any) -> Any:
+    def load(self, seed: int = 0, **parameters: Any) -> Problem:
         """The problem, downloading its files first if they are not cached."""
-        values = settle(self.parameters, parameters)
+        values = resolve(self.parameters, parameters)
         return self.build(seed=seed, **values) if self.seeded else self.build(**values)

@@ -3,21 +3,26 @@
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Generic, cast
 
 import pandas as pd
+from typing_extensions import TypeVar
 
+from ..engine import FeatureProblem, FeatureTrace, NodeProblem, NodeTrace
+from ..engine.cache import SizedCache
 from ..engine.features import FEATURES
 from ..engine.nodes import NODES
-from ..engine.parameters import SEED, Parameter, settle
-from ..engine.task import Task
+from ..engine.parameters import SEED, Parameter, resolve
+from ..engine.task import Method, Task
 from .catalog import find_dataset
-from .dataset import Dataset
-from .memory import Memory
+from .dataset import Dataset, Problem, Trace, feature_problem, node_problem
 
 TASKS: dict[str, Task[Any, Any]] = {task.name: task for task in (NODES, FEATURES)}
 
-_problems = Memory(megabytes=256)
+ProblemT = TypeVar("ProblemT", bound=Problem, default=Problem, covariant=True)
+TraceT = TypeVar("TraceT", bound=Trace, default=Trace, covariant=True)
+
+_problems = SizedCache(megabytes=256)
 
 
 @dataclass(frozen=True, init=False)
@@ -43,17 +48,22 @@ class Spec:
     ) -> None:
         found = find_dataset(dataset) if isinstance(dataset, str) else dataset
         object.__setattr__(self, "dataset", found)
-        for name, value in settle(
+        for name, value in resolve(
             [self.task.method, SEED], {"method": method, "seed": seed}
         ).items():
             object.__setattr__(self, name, value)
         given = {name: value for name, value in parameters.items() if value is not None}
-        values = settle(self.declared, given)
+        values = resolve(self.declared, given)
         object.__setattr__(self, "settings", tuple((name, values[name]) for name in sorted(given)))
 
     @property
-    def task(self) -> Task[Any, Any]:
+    def task(self) -> Task[Problem, Trace]:
         return TASKS[self.dataset.task]
+
+    @property
+    def learner(self) -> type[Method]:
+        """What the method declares about itself."""
+        return self.task.methods[self.method]
 
     @property
     def given(self) -> dict[str, Any]:
@@ -63,8 +73,7 @@ class Spec:
     @property
     def declared(self) -> tuple[Parameter, ...]:
         """The parameters that this dataset and method take. This loads nothing."""
-        task = self.task
-        return (*self.dataset.parameters, *task.methods[self.method].parameters, *task.shared)
+        return (*self.dataset.parameters, *self.learner.parameters, *self.task.shared)
 
     def change(self, **changes: Any) -> "Spec":
         """A copy with another ``dataset``, ``method``, ``seed`` or parameters.
@@ -80,11 +89,11 @@ class Spec:
         kept = {name: value for name, value in self.settings if name in names}
         return Spec(bare.dataset, bare.method, bare.seed, **(kept | changes))
 
-    def problem(self) -> Any:
+    def problem(self) -> Problem:
         """The problem that this spec's learner faces."""
         options, _ = self._split()
         key = (self.dataset, self.dataset.seeded and self.seed, *options.items())
-        return _problems.recall(key, lambda: self.dataset.load(self.seed, **options))
+        return _problems.get_or_compute(key, lambda: self.dataset.load(self.seed, **options))
 
     def parameters(self) -> tuple[Parameter, ...]:
         """Every parameter, with the default and span that it has on this problem."""
@@ -93,7 +102,7 @@ class Spec:
 
     def values(self) -> dict[str, Any]:
         """Every parameter's value, defaults included."""
-        return settle(self.parameters(), self.given)
+        return resolve(self.parameters(), self.given)
 
     def without_defaults(self) -> "Spec":
         """The same run, with only those parameters set that differ from their defaults."""
@@ -122,12 +131,12 @@ class Spec:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Run:
+class Run(Generic[ProblemT, TraceT]):
     """A spec with its problem and its trace. In a notebook it displays as the player."""
 
     spec: Spec
-    problem: Any
-    trace: Any
+    problem: ProblemT
+    trace: TraceT
 
     @property
     def finished(self) -> bool:
@@ -147,3 +156,19 @@ class Run:
         return (
             f"<Run of {self.spec.method} on {self.spec.dataset.name}: {self.trace.rounds} rounds>"
         )
+
+
+NodeRun = Run[NodeProblem, NodeTrace]
+FeatureRun = Run[FeatureProblem, FeatureTrace]
+
+
+def node_run(run: Run) -> NodeRun:
+    """``run``, which must be of node prediction."""
+    node_problem(run.problem)
+    return cast(NodeRun, run)
+
+
+def feature_run(run: Run) -> FeatureRun:
+    """``run``, which must be of feature learning."""
+    feature_problem(run.problem)
+    return cast(FeatureRun, run)

@@ -11,11 +11,11 @@ from typing import Any
 from PIL import Image
 
 from roundwise.app.exports.gif import in_one_palette
-from roundwise.app.tours import TOURS
+from roundwise.app.lessons import TOURS
 from tests.support.dashboard import Server, Visitor, chromium
 
 IMAGES = Path(__file__).parent / "images"
-COVERS = Path(__file__).parents[1] / "app" / "tours" / "pictures"
+COVERS = Path(__file__).parents[1] / "app" / "lessons" / "pictures"
 #: The round of each tour that its cover shows, and the part of the player.
 COVER_SHOTS = {
     "digits": (200, ".rw-stage"),

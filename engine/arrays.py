@@ -1,4 +1,4 @@
-"""Names for the array types that the engine passes around."""
+"""Names for the array types that the engine passes around, and their running mean."""
 
 from typing import Any
 
@@ -8,3 +8,8 @@ from numpy.typing import NDArray
 Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.integer[Any]]
 Bools = NDArray[np.bool_]
+
+
+def running_mean(values: Floats | Bools) -> Floats:
+    """The mean of the first t values, for each t."""
+    return np.cumsum(values) / np.arange(1, len(values) + 1)

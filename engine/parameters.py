@@ -109,10 +109,10 @@ SEED = Number(
 )
 
 
-def settle(parameters: Iterable[Parameter], given: Mapping[str, object]) -> dict[str, Any]:
+def resolve(parameters: Iterable[Parameter], given: Mapping[str, object]) -> dict[str, Any]:
     """A checked value for every parameter: the given one, or its default where none is given.
 
-    >>> settle([SEED], {"seed": "7"})
+    >>> resolve([SEED], {"seed": "7"})
     {'seed': 7}
     """
     declared = {parameter.name: parameter for parameter in parameters}

@@ -7,10 +7,14 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[1]
+TASKS = ("roundwise.app.nodes", "roundwise.app.features", "roundwise.app.views")
+ABOVE_STATE = ("roundwise.app.scene", "roundwise.app.lessons", "roundwise.app.compare")
 FORBIDDEN = {
     "engine": ("roundwise.app", "roundwise.data", "streamlit", "plotly", "pathlib", "os", "click"),
     "data": ("roundwise.app", "streamlit", "plotly", "click"),
-    "app/scenes": ("streamlit",),
+    "app/scene": ("streamlit", "roundwise.app.shell", *TASKS),
+    "app/shell": TASKS,
+    **{f"app/shell/{name}.py": ABOVE_STATE for name in ("state", "links", "visit", "jobs")},
     "app/exports": ("streamlit",),
 }
 
@@ -28,7 +32,7 @@ def imports_of(path):
 def crossings(folder, forbidden):
     return [
         f"{path.relative_to(ROOT)} imports {name}"
-        for path in (ROOT / folder).rglob("*.py")
+        for path in ([ROOT / folder] if folder.endswith(".py") else (ROOT / folder).rglob("*.py"))
         for name in imports_of(path)
         if f"{name}.".startswith(tuple(f"{each}." for each in forbidden))
     ]

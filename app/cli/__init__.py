@@ -51,6 +51,6 @@ class _LazyGroup(click.Group):
 def main(ctx: click.Context, port: int | None, host: str, base_path: str, no_browser: bool) -> None:
     """Online learning on graphs, round by round. With no command, serve the dashboard."""
     if ctx.invoked_subcommand is None:
-        from ..server import serve
+        from ..shell.server import serve
 
         serve(host, port, base_path, browse=not no_browser)

@@ -8,7 +8,7 @@ import click
 
 from ...data.catalog import CATALOG
 from ...data.dataset import Dataset
-from ...data.own.splitting import SCALING, TEST_SHARE, VALIDATION_SHARE
+from ...data.readers.samples.splitting import SCALING, TEST_SHARE, VALIDATION_SHARE
 from ...data.spec import TASKS, Spec
 from ...engine.errors import InputError
 from ...engine.parameters import SEED, Choice, Number, Parameter, Switch

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from ...data.run_file import load_run
+from ...data.storage.run_file import load_run
 from .flags import refusing
 from .report import report, report_options
 

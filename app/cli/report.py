@@ -9,7 +9,7 @@ import click
 
 from ...data.spec import Run
 from ..exports import FORMATS
-from ..scenes.promise import Promise
+from ..views import view_of
 from .flags import stacked
 
 #: A list in the plain report is cut to this many items; ``--json`` has them all.
@@ -67,8 +67,8 @@ def report(run: Run, as_json: bool, out: Sequence[Path]) -> None:
     width = max(map(len, rows))
     for name, value in rows.items():
         click.echo(f"{name.replace('_', ' '):{width}}  {_plain(value)}")
-    if run.spec.dataset.task == "nodes" and (promise := Promise.of(run)):
-        click.echo(f"\nThe regret bound does not limit mistakes by itself. {promise.verdict}")
+    for remark in view_of(run.spec).remarks(run):
+        click.echo(f"\n{remark}")
 
 
 def _plain(value: Any) -> str:

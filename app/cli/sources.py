@@ -6,7 +6,7 @@ import click
 
 from ...data.catalog import find_dataset
 from ...data.dataset import Dataset
-from ...data.own import read_features, read_nodes
+from ...data.readers import read_features, read_nodes
 from ...engine.errors import InputError
 from .flags import Decorator, flag, stacked
 

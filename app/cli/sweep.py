@@ -21,8 +21,8 @@ from ...data.studies.resuming import Sweep
 from ...data.studies.runners import on_cluster, on_cores
 from ...data.studies.store import Store
 from ...engine.errors import InputError
-from ..scenes.bands import spread_text
-from ..scenes.sweep_page import sweep_html
+from ..compare.bands import spread_text
+from ..compare.sweep_page import sweep_html
 from .flags import flag, parameter_options, refusing, spec_from
 from .report import Output
 from .sources import source_options, take_dataset
@@ -86,7 +86,7 @@ def command(
     with tqdm(total=len(points), initial=done, unit=" points", delay=1, mininterval=0.5) as bar:
         for _ in sweep.run(cores if scheduler is None else cluster):
             bar.update()
-    if all("failed" in point.figures for point in points):
+    if all("failed" in point.metrics for point in points):
         raise InputError(f"Every point failed. {points[0].trouble}")
     troubles = Counter(point.trouble for point in points if point.trouble)
     for trouble, count in troubles.most_common(5):
@@ -136,11 +136,11 @@ def _report(grid: Grid, sweep: Sweep, out: Path | None, as_json: bool) -> None:
         rows = table.astype(object).where(table.notna(), None).to_dict("records")
         chosen = [
             dict(point.settings)
-            | {"chosen_on": point.yardstick.choosing.figure}
-            | {"reported": point.yardstick.reported.figure}
-            | {"held_out": point.figures.get(point.yardstick.reported.figure)}
+            | {"chosen_on": point.split.choosing.metric}
+            | {"reported": point.split.reported.metric}
+            | {"held_out": point.metrics.get(point.split.reported.metric)}
             for point in winners
-            if point.yardstick
+            if point.split
         ]
         click.echo(json.dumps({"points": rows, "resumed": sweep.resumed, "best": chosen}))
         return
@@ -171,16 +171,16 @@ def _verdict(grid: Grid, winners: Sequence[Point]) -> list[str]:
         )
     lines = []
     for data, points in by_data.items():
-        yardstick = points[0].yardstick
-        assert yardstick is not None
+        split = points[0].split
+        assert split is not None
         votes = Counter(named(point, tuned) for point in points).most_common()
         several = grid.seeds > 1
         choice = "; ".join(f"{each} ({count})" if several else each for each, count in votes)
-        held = interval([point.figures.get(yardstick.reported.figure) for point in points])
+        held = interval([point.metrics.get(split.reported.metric) for point in points])
         lines += [
             f"Best{data and f' at {data}'}{', seed by seed' if several else ''}: {choice}.",
-            f"  Chosen by {yardstick.measure} on {yardstick.choosing.words}. Held out, on "
-            f"{yardstick.reported.words}: {spread_text(held.mean, held.margin)}"
+            f"  Chosen by {split.measure} on {split.choosing.words}. Held out, on "
+            f"{split.reported.words}: {spread_text(held.mean, held.margin)}"
             + (f" (mean and 95% interval over {held.size} seeds)." if several else "."),
         ]
     return lines or ["No run has a figure to choose by."]

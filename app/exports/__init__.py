@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from ...data.exports import csv_bytes
-from ...data.run_file import run_bytes
 from ...data.spec import Run
+from ...data.storage.run_file import run_bytes
 from .gif import gif_bytes
 from .page import page_bytes
 

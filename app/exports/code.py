@@ -3,7 +3,7 @@
 import shlex
 
 from ...data.spec import Spec
-from ..session.links import text_of
+from ..shell.links import text_of
 
 #: Uploads have no path that a command could name, so their code starts from the saved run.
 SAVED_NAME = "run.roundwise"

@@ -10,7 +10,8 @@ from PIL import Image
 from scipy.spatial import KDTree
 
 from ...data.spec import Run
-from ..scenes.scene import Cue, scene_of
+from ..scene.scene import InitialView, scene_of
+from ..views import view_of
 
 _FRAMES = 72
 _FRAME_MILLISECONDS, _LAST_FRAME_MILLISECONDS = 100, 2500
@@ -20,7 +21,7 @@ def gif_bytes(run: Run) -> bytes:
     # Matplotlib takes half a second to import, which only an export should pay.
     from .stills import Stills
 
-    scene: dict[str, Any] = scene_of([run], Cue())
+    scene: dict[str, Any] = scene_of(view_of(run.spec), [run], InitialView())
     stills = Stills(scene)
     rounds = np.unique(np.linspace(0, run.trace.rounds, _FRAMES, dtype=int))
     pictures = [stills.at(int(number)) for number in rounds]

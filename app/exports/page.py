@@ -1,9 +1,9 @@
 """The player as one HTML file that needs no server and no network."""
 
 import gzip
+import posixpath
 import re
 from base64 import b64encode
-from collections.abc import Sequence
 from functools import cache
 from html import escape
 from pathlib import Path
@@ -11,18 +11,19 @@ from pathlib import Path
 from jinja2 import Template
 
 from ...data.spec import Run
-from ..assets import FOLDERS, player_style
-from ..scenes.node_lanes import belief_frames
-from ..scenes.packing import pack
-from ..scenes.palette import THEMES
-from ..scenes.scene import Cue, scene_of
+from ..scene.packing import pack
+from ..scene.palette import THEMES
+from ..scene.scene import InitialView, scene_of
+from ..shell.assets import FOLDERS, player_style
+from ..views import view_of
 
 
-def page_bytes(*runs: Run, cue: Cue | None = None, pinned: Run | None = None) -> bytes:
+def page_bytes(*runs: Run, initial: InitialView | None = None, pinned: Run | None = None) -> bytes:
     """One run, or a race of several."""
     dataset = runs[0].spec.dataset
-    beliefs: Sequence = [belief_frames(run) for run in runs] if dataset.task == "nodes" else []
-    scene = pack(scene_of(runs, cue or Cue(), pinned, beliefs))
+    view = view_of(runs[0].spec)
+    overlays = [{name: make(run) for name, make in view.overlays.items()} for run in runs]
+    scene = pack(scene_of(view, runs, initial or InitialView(), pinned, overlays))
     template = (Path(__file__).parent / "page.html").read_text(encoding="utf-8")
     page = Template(template, autoescape=True).render(
         dataset=dataset,
@@ -46,11 +47,14 @@ def notebook_html(run: Run) -> str:
 def _modules() -> dict[str, str]:
     """An import map of the player's scripts. A data URL has no folder, so imports become bare."""
     modules = {}
-    for path in sorted(FOLDERS["player"].glob("*.js")):
-        source = re.sub(r'from "\./', 'from "player/', path.read_text(encoding="utf-8"))
-        modules[f"player/{path.name}"] = (
-            f"data:text/javascript;base64,{b64encode(source.encode()).decode()}"
+    for path in sorted(FOLDERS["player"].rglob("*.js")):
+        name = f"player/{path.relative_to(FOLDERS['player']).as_posix()}"
+        source = re.sub(
+            r'(?<=from ")\.[^"]+',
+            lambda found, name=name: posixpath.normpath(f"{name}/../{found[0]}"),
+            path.read_text(encoding="utf-8"),
         )
+        modules[name] = f"data:text/javascript;base64,{b64encode(source.encode()).decode()}"
     return modules
 
 

@@ -12,7 +12,7 @@ from matplotlib.lines import Line2D
 from PIL import Image
 
 from ...engine.arrays import Floats
-from ..scenes.palette import GREY, INK
+from ..scene.palette import GREY, INK
 
 #: The player's shapes and dashes, in Matplotlib's spelling.
 _MARKERS = "os^DvP>*<HX"
@@ -40,7 +40,7 @@ class Stills:
             for row, chart in enumerate(charts)
             for line in _plot(self._figure.add_subplot(cells[row]), chart)
         ]
-        title = " · ".join(filter(None, [scene["title"], self._lane["title"], scene["dial"]]))
+        title = " · ".join(filter(None, [scene["title"], self._lane["title"], scene["primary"]]))
         self._figure.text(0.02, 0.945, title, size=13, weight="bold", parse_math=False)
         self._draw_key()
         self._counter = self._figure.text(0.98, 0.945, "", size=13, ha="right", animated=True)

@@ -1,15 +1,15 @@
 // The player: holds a scene, and keeps every part of the view on the playhead's round.
 
-import { actionFor, actionsOf, shortcutList } from "./actions.js";
-import { Camera } from "./camera.js";
-import { Chart } from "./chart.js";
-import { element, segments, write } from "./dom.js";
-import { tellFeatures } from "./feature-telling.js";
-import { tellNodes } from "./node-telling.js";
-import { Panel } from "./panel.js";
-import { Playhead } from "./playhead.js";
-import { themeOf } from "./theme.js";
-import { Transport } from "./transport.js";
+import { actionFor, actionsOf, shortcutList } from "./core/actions.js";
+import { Camera } from "./core/camera.js";
+import { Chart } from "./core/chart.js";
+import { element, segments, write } from "./core/dom.js";
+import { Panel } from "./core/panel.js";
+import { Playhead } from "./core/playhead.js";
+import { themeOf } from "./core/theme.js";
+import { Transport } from "./core/transport.js";
+import { featureView } from "./features/view.js";
+import { nodeView } from "./nodes/view.js";
 
 /** Telling the host costs a rerun, so it waits until the person has stopped stepping. */
 const REPORT_DELAY = 250;
@@ -24,8 +24,8 @@ export class Player {
   #panels = [];
   /** @type {Chart[]} */
   #charts = [];
-  /** @type {Telling | null} */
-  #telling = null;
+  /** @type {TaskView | null} */
+  #task = null;
   /** @type {number | null} */
   #selected = null;
   #view = "run";
@@ -118,12 +118,12 @@ export class Player {
     this.root.dataset.lanes = `${scene.lanes.length}`;
     const theme = themeOf(this.root);
     if (scene.task === "nodes" && !scene.views.includes(this.#view)) this.#view = "run";
-    const telling =
-      scene.task === "nodes" ? tellNodes(scene, theme, this.#view) : tellFeatures(scene, theme);
-    this.#telling = telling;
-    write(this.#title, [scene.title, scene.dial].filter(Boolean).join(" · "));
-    this.#card.replaceChildren(telling.card ?? "");
-    this.#legend.replaceChildren(...telling.legend, element("span", {}, scene.picture.note));
+    const task =
+      scene.task === "nodes" ? nodeView(scene, theme, this.#view) : featureView(scene, theme);
+    this.#task = task;
+    write(this.#title, [scene.title, scene.primary].filter(Boolean).join(" · "));
+    this.#card.replaceChildren(task.card ?? "");
+    this.#legend.replaceChildren(...task.legend, element("span", {}, scene.picture.note));
     this.#sentence.hidden = scene.lanes.length > 1;
     resize(
       this.#panels,
@@ -138,7 +138,7 @@ export class Player {
       () => new Chart(theme, (round) => this.playhead.pauseAt(round)),
     );
     for (const [index, panel] of this.#panels.entries()) {
-      panel.show(scene.picture, theme, telling.painters[index]);
+      panel.show(scene.picture, theme, task.painters[index]);
       this.#entitle(panel, index);
     }
     this.#narrate();
@@ -234,11 +234,11 @@ export class Player {
     const { round, playing } = this.playhead;
     const { lanes, captions } = this.scene;
     this.#transport.update(lanes.some((lane) => lane.mistakes));
-    this.#telling?.update(round);
+    this.#task?.update(round);
     const told = lanes.map((lane, index) =>
       lane.stopped && round >= lane.rounds
         ? `Stopped. ${lane.stopped}`
-        : (this.#telling?.sentence(index, round) ?? ""),
+        : (this.#task?.sentence(index, round) ?? ""),
     );
     this.#sentence.ariaLive = playing ? "off" : "polite";
     write(this.#sentence, told[0]);

@@ -1,8 +1,8 @@
 // Starts the player in an exported page, where Plotly and the scene are gzip in base 64.
 
-import { element } from "./dom.js";
+import { element } from "./core/dom.js";
+import { unpack } from "./core/scene.js";
 import { Player } from "./player.js";
-import { unpack } from "./scene.js";
 
 /** @param {string} text */
 function inflate(text) {

@@ -1,4 +1,4 @@
-// The scene, as app/scenes packs it. Row t of a lane's arrays holds round t + 1.
+// The scene, as app/scene packs it. Row t of a lane's arrays holds round t + 1.
 
 type Numbers = ArrayLike<number> & Iterable<number>;
 
@@ -93,7 +93,7 @@ interface Common {
   charts: Figure[][];
   captions: { round: number; text: string }[];
   /** The parameter that [ and ] turn, with its value. */
-  dial: string | null;
+  primary: string | null;
 }
 
 interface NodeScene extends Common {
@@ -129,12 +129,12 @@ interface Theme {
 
 /** Draws one lane of a scene on a stage. */
 interface Painter {
-  paint(stage: import("./stage.js").Stage, round: number): void;
+  paint(stage: import("./core/stage.js").Stage, round: number): void;
   describe(node: number, round: number): string[];
 }
 
 /** The parts of the player that differ between the two tasks. */
-interface Telling {
+interface TaskView {
   painters: Painter[];
   legend: HTMLElement[];
   card: HTMLElement | null;

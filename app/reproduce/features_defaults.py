@@ -15,6 +15,7 @@ from ...data.catalog import find_dataset, p53
 from ...data.catalog.pieces import largest_piece
 from ...data.catalog.planting import plant
 from ...data.catalog.real_samples import shuffled_passes
+from ...data.dataset import feature_problem
 from ...engine.features import FEATURES
 from ...engine.features.problem import FeatureProblem
 from .features_search import LADDERS, search
@@ -27,12 +28,14 @@ LARGEST_GAMMA = 100
 
 def _recovered_digit(seed: int) -> FeatureProblem:
     weights = ("intensities", "ones", "gaussian")[seed % 3]
-    return find_dataset("mnist-pixels").load(seed, digit=seed % 10, weights=weights)
+    return feature_problem(
+        find_dataset("mnist-pixels").load(seed, digit=seed % 10, weights=weights)
+    )
 
 
 def _two_digits(seed: int) -> FeatureProblem:
     digit, against = ("35", "49", "71", "83", "06", "27")[seed % 6]
-    return find_dataset("mnist-pixels").load(seed, digit=digit, against=against)
+    return feature_problem(find_dataset("mnist-pixels").load(seed, digit=digit, against=against))
 
 
 def _p53_stand_in(seed: int) -> FeatureProblem:
@@ -46,7 +49,7 @@ def _p53_stand_in(seed: int) -> FeatureProblem:
 
 PILOTS: dict[str, Callable[[int], FeatureProblem]] = {
     **{
-        name: find_dataset(name).load
+        name: lambda seed, name=name: feature_problem(find_dataset(name).load(seed))
         for name in ("grid-26", "grid-46", "grid-92", "grid-132", "kegg", "kegg-relations")
     },
     "mnist-pixels": _recovered_digit,

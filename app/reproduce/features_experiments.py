@@ -9,6 +9,7 @@ from joblib import Parallel, delayed
 from tqdm import tqdm
 
 from ...data.catalog import find_dataset
+from ...data.dataset import feature_problem
 from ...engine.arrays import Floats, Ints
 from ...engine.features import FEATURES, evaluate, run_features
 from ...engine.features.problem import FeatureProblem
@@ -41,7 +42,9 @@ class Experiment:
 
     def problem(self, seed: int) -> FeatureProblem:
         options = {name: values[seed % len(values)] for name, values in self.variants.items()}
-        return find_dataset(self.dataset).load(seed, rounds=max(self.sizes), **options)
+        return feature_problem(
+            find_dataset(self.dataset).load(seed, rounds=max(self.sizes), **options)
+        )
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from matplotlib.figure import Figure
 from tqdm import tqdm
 
 from ...data.catalog import find_dataset
+from ...data.dataset import node_problem
 from ...engine.arrays import Floats
 from ...engine.nodes import NODES
 from ..cli.progress import fetch_with_progress
@@ -35,7 +36,7 @@ def reproduce(trials: int, folder: Path) -> None:
         fetch_with_progress(find_dataset(name).files)
     splits, curves = {}, {}
     for name in PAPER:
-        problem = find_dataset(name).load()
+        problem = node_problem(find_dataset(name).load())
         splits[name] = [run_split(problem, seed) for seed in tqdm(range(trials), desc=name)]
         if name in PLOTTED:
             curves[name] = [running_errors(problem, seed) for seed in range(trials)]

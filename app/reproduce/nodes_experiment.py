@@ -89,13 +89,13 @@ def predict(problem: NodeProblem, method: str, settings: Settings, seed: int) ->
 
 def final_fit(problem: NodeProblem, settings: Settings) -> Floats:
     """A Gaussian baseline's scores after its last label. The order is immaterial, so one solve."""
-    diagonal, ties = laplacian(problem.graph, settings["laplacian"]).shifted(settings["alpha"])
+    diagonal, weights = laplacian(problem.graph, settings["laplacian"]).shifted(settings["alpha"])
     known = problem.labels != UNLABELLED
     targets = (problem.labels == np.arange(problem.n_classes)[:, None]).astype(float)
     if "smoothing" in settings:
-        system = Laplacian(diagonal + known / settings["smoothing"], ties)
+        system = Laplacian(diagonal + known / settings["smoothing"], weights)
         return np.column_stack([solve(system, y / settings["smoothing"], 1e-8) for y in targets])
-    outward = sparse.csr_array(ties[~known])
+    outward = sparse.csr_array(weights[~known])
     system = Laplacian(diagonal[~known], sparse.csr_array(outward[:, ~known]))
     for scores in targets:
         scores[~known] = solve(system, outward @ scores, 1e-8)

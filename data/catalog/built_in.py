@@ -32,9 +32,9 @@ def digits() -> NodeProblem:
 
 @cache
 def tiny() -> NodeProblem:
-    ties = "AB AC AD BD BE CD CF DE DF EF EG FH GH GI GJ HI HK IJ IK IL JL KL"
+    pairs = "AB AC AD BD BE CD CF DE DF EF EG FH GH GI GJ HI HK IJ IK IL JL KL"
     names = "ABCDEFGHIJKL"
-    edges = [[names.index(end) for end in tie] for tie in ties.split()]
+    edges = [[names.index(end) for end in pair] for pair in pairs.split()]
     across = [0, 0.7, 0.7, 1.1, 2.1, 2.1, 3.7, 3.7, 4.7, 5.1, 5.1, 5.8]
     down = [0, -1.4, 1.4, 0, -0.9, 0.9, -0.9, 0.9, 0, -1.4, 1.4, 0]
     graph = Graph.from_edges(edges, names=list(names))

@@ -11,7 +11,7 @@ from ...engine.features.evaluation import area_under_roc, scores
 from ...engine.features.losses import predicted_class
 from ...engine.features.run import stream_features
 from ...engine.parameters import SEED, Number
-from ..dataset import Dataset
+from ..dataset import Dataset, feature_problem
 from ..spec import Spec
 
 
@@ -59,18 +59,12 @@ def count_folds(dataset: Dataset) -> int:
     return int(folds[0].high) if folds and isinstance(folds[0], Number) else 0
 
 
-def cross_validate(spec: Spec, repeats: int = 1) -> CrossValidation:
+def cross_validating(spec: Spec, repeats: int = 1) -> Iterator[CrossValidation | None]:
     """Run ``spec`` with each fold held out in turn, whichever fold it names itself.
 
-    Each further repeat deals the folds anew, with the next seed.
+    Each further repeat deals the folds anew, with the next seed. So that the work can be
+    abandoned, it yields None after each step, and then the result.
     """
-    *_, result = cross_validating(spec, repeats)
-    assert result is not None
-    return result
-
-
-def cross_validating(spec: Spec, repeats: int) -> Iterator[CrossValidation | None]:
-    """:func:`cross_validate` in steps that can be abandoned: None for each, and then the result."""
     folds = count_folds(spec.dataset)
     if not folds:
         raise InputError(f"{spec.dataset.name} has no folds to cross-validate on. Try p53.")
@@ -79,7 +73,8 @@ def cross_validating(spec: Spec, repeats: int) -> Iterator[CrossValidation | Non
     right, commonest, areas, supports, weights, stopped = [], [], [], [], [], None
     for seed in range(spec.seed, spec.seed + repeats):
         for fold in range(1, folds + 1):
-            problem = spec.change(seed=seed % (SEED.high + 1), fold=fold).problem()
+            dealt = spec.change(seed=seed % (SEED.high + 1), fold=fold)
+            problem = feature_problem(dealt.problem())
             traces = stream_features(problem, spec.method, record=False, **settings)
             trace = next(traces)
             yield None
@@ -87,6 +82,7 @@ def cross_validating(spec: Spec, repeats: int) -> Iterator[CrossValidation | Non
                 yield None
             final = trace.final_weights
             test = problem.phases[0].test
+            assert test is not None
             margins = scores(test, final)
             right.append(predicted_class(margins) == test.y)
             commonest.append(predicted_class(problem.train.y.mean()) == test.y)

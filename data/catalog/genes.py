@@ -74,18 +74,18 @@ def interactions() -> GeneGraph:
         for gene in each.genes
     }
     genes = wanted & {gene for row in rows for gene in row[:2]}
-    ties = [(one, other, 1 / float(cost)) for one, other, cost in rows if {one, other} <= genes]
-    return _join(genes, ties)
+    links = [(one, other, 1 / float(cost)) for one, other, cost in rows if {one, other} <= genes]
+    return _join(genes, links)
 
 
 @cache
 def relations() -> GeneGraph:
     """The relations between genes that KEGG's own pathway maps draw."""
-    ties = [(one, other, 1.0) for one, _, other in rows_of(RELATIONS_FILE)]
-    return _join({gene for tie in ties for gene in tie[:2]}, ties)
+    links = [(one, other, 1.0) for one, _, other in rows_of(RELATIONS_FILE)]
+    return _join({gene for link in links for gene in link[:2]}, links)
 
 
-def _join(genes: Iterable[str], ties: list[tuple[str, str, float]]) -> GeneGraph:
+def _join(genes: Iterable[str], links: list[tuple[str, str, float]]) -> GeneGraph:
     node_of = {gene: node for node, gene in enumerate(sorted(genes))}
-    edges = [(node_of[one], node_of[other]) for one, other, _ in ties]
-    return GeneGraph(Graph.from_edges(edges, [tie[2] for tie in ties], names=list(node_of)))
+    edges = [(node_of[one], node_of[other]) for one, other, _ in links]
+    return GeneGraph(Graph.from_edges(edges, [link[2] for link in links], names=list(node_of)))

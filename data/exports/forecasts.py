@@ -3,7 +3,6 @@
 import io
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 from xml.sax.saxutils import escape, quoteattr
 
 import numpy as np
@@ -13,15 +12,13 @@ from ...engine.arrays import Floats, Ints
 from ...engine.nodes.beliefs import beliefs
 from ...engine.nodes.learner import best_classes, chances
 from ...engine.nodes.problem import UNLABELLED
-
-if TYPE_CHECKING:
-    from ..spec import Run
+from ..spec import Run, node_run
 
 _BANDS = 5
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
-def predictions(run: "Run") -> pd.DataFrame:
+def predictions(run: Run) -> pd.DataFrame:
     """A row for each unlabelled node, from all that the run revealed.
 
     The columns are ``node``, ``prediction``, ``no_evidence``, ``margin`` (the best score less the
@@ -30,6 +27,7 @@ def predictions(run: "Run") -> pd.DataFrame:
 
     The prediction is the class with the best score, whatever the run's ``play``.
     """
+    run = node_run(run)
     problem = run.problem
     nodes = np.flatnonzero(problem.labels == UNLABELLED)
     final = beliefs(problem, run.trace, run.trace.rounds)
@@ -45,13 +43,13 @@ def predictions(run: "Run") -> pd.DataFrame:
     )
 
 
-def accuracy_by_margin(run: "Run") -> pd.DataFrame:
+def accuracy_by_margin(run: Run) -> pd.DataFrame:
     """The best class's accuracy in up to five bands of margin, each with about as many rounds.
 
     The columns are ``no_evidence``, ``margin_from``, ``margin_to``, ``rounds`` and ``accuracy``.
     Rounds with no evidence form a band of their own, which comes first.
     """
-    trace = run.trace
+    trace = node_run(run).trace
     second, best = np.sort(trace.scores, axis=1)[:, -2:].T
     margin, bands = best - second, np.full(trace.rounds, -1)
     if trace.evidence.any():
@@ -69,11 +67,11 @@ def accuracy_by_margin(run: "Run") -> pd.DataFrame:
     return pd.DataFrame(table.reset_index(drop=True))
 
 
-def _best(run: "Run", nodes: Ints, scores: Floats) -> Ints:
+def _best(run: Run, nodes: Ints, scores: Floats) -> Ints:
     return best_classes(scores, chances(run.trace.seed, run.problem.graph.n_nodes)[nodes])
 
 
-def graphml_bytes(run: "Run") -> bytes:
+def graphml_bytes(run: Run) -> bytes:
     """The graph as GraphML, with its weights and attributes.
 
     A labelled node has its ``label``, and every other the columns of :func:`predictions`.
@@ -84,8 +82,8 @@ def graphml_bytes(run: "Run") -> bytes:
     return stream.getvalue()
 
 
-def _graphml_lines(run: "Run") -> Iterator[str]:
-    problem, graph = run.problem, run.problem.graph
+def _graphml_lines(run: Run) -> Iterator[str]:
+    problem, graph = node_run(run).problem, run.problem.graph
     table = predictions(run).drop(columns="node")
     kinds = {"label": "string", "prediction": "string", "no_evidence": "boolean"}
     kinds |= dict.fromkeys(table.columns[2:], "double")

@@ -1,24 +1,21 @@
 """What a feature run learned."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 import pandas as pd
 
 from ...engine.arrays import Floats, Ints
+from ..spec import Run, feature_run
 from .spreadsheet import guarded
 
-if TYPE_CHECKING:
-    from ..spec import Run
 
-
-def weights_table(run: "Run") -> pd.DataFrame:
+def weights_table(run: Run) -> pd.DataFrame:
     """The support, the largest weight first, and then the intercept.
 
     Weights apply to the features as the learner saw them, after any scaling. ``role`` is
     ``selected``, ``connector`` (weight 0, there to join others) or ``intercept``. With two
     classes, ``favours`` is the one that a higher value speaks for.
     """
+    run = feature_run(run)
     nodes, weights, _ = _support(run)
     problem, intercept = run.problem, run.trace.final_weights[-1]
     order = np.lexsort((nodes, -np.abs(weights)))
@@ -35,7 +32,7 @@ def weights_table(run: "Run") -> pd.DataFrame:
     return table
 
 
-def support_sif(run: "Run") -> bytes:
+def support_sif(run: Run) -> bytes:
     """The graph's edges inside the support, as SIF. A node with none has a line to itself.
 
     The relation is ``tree`` for an edge that the projection chose, and ``edge`` for the others.
@@ -54,8 +51,8 @@ def support_sif(run: "Run") -> bytes:
     return "".join(lines).encode()
 
 
-def _support(run: "Run") -> tuple[Ints, Floats, Ints | None]:
-    frames = run.trace.frames
+def _support(run: Run) -> tuple[Ints, Floats, Ints | None]:
+    frames = feature_run(run).trace.frames
     last = slice(frames.offsets[-2], None)
     parents = None if frames.parents is None else frames.parents[last]
     return frames.nodes[last], frames.weights[last], parents

@@ -1,4 +1,4 @@
-"""A neighbour embedding of one large component: t-SNE's forces on the graph's own ties.
+"""A neighbour embedding of one large component: t-SNE's forces on the graph's own weights.
 
 It is plain NumPy, so that a new user's first picture waits for no compiler.
 """
@@ -20,11 +20,11 @@ LOOKALIKES = 12
 
 def embed(adjacency: sparse.csr_array) -> Points:
     """A point for each node, with tied and similar nodes close together."""
-    ties = sparse.csr_array(adjacency, dtype=np.float32, copy=True)
+    weights = sparse.csr_array(adjacency, dtype=np.float32, copy=True)
     # A negative edge only keeps its ends from drifting apart altogether.
-    ties.data = np.where(ties.data > 0, 1, 0.01).astype(np.float32)
-    profiles = _profiles(ties)
-    springs = _springs(ties, profiles)
+    weights.data = np.where(weights.data > 0, 1, 0.01).astype(np.float32)
+    profiles = _profiles(weights)
+    springs = _springs(weights, profiles)
     stiffness, counts = springs.sum(axis=1), np.diff(springs.indptr)
     ends = springs.indices.astype(np.intp)
     points = _first_guess(springs, profiles)
@@ -40,12 +40,12 @@ def embed(adjacency: sparse.csr_array) -> Points:
     return points
 
 
-def _profiles(ties: sparse.csr_array) -> Floats:
+def _profiles(weights: sparse.csr_array) -> Floats:
     """Unit rows that are alike for nodes of one community: noise, diffused along the edges."""
-    degrees = ties.sum(axis=1)
+    degrees = weights.sum(axis=1)
     # Adding to the degrees keeps dangling chains from passing for the main communities.
     scale = sparse.diags_array((degrees + degrees.mean() / 4) ** -0.5)
-    diffusion = scale @ ties @ scale
+    diffusion = scale @ weights @ scale
     profiles = np.random.default_rng(1).standard_normal((len(degrees), PROFILE_SIZE), np.float32)
     for _ in range(4):
         for _ in range(10):
@@ -54,7 +54,7 @@ def _profiles(ties: sparse.csr_array) -> Floats:
     return profiles / np.linalg.norm(profiles, axis=1, keepdims=True).clip(1e-20)
 
 
-def _springs(ties: sparse.csr_array, profiles: Floats) -> sparse.csr_array:
+def _springs(weights: sparse.csr_array, profiles: Floats) -> sparse.csr_array:
     """Each node pulls half on its neighbours and half on the nodes with the closest profiles.
 
     On edges alone, hubs would draw everything into one ball.
@@ -65,7 +65,7 @@ def _springs(ties: sparse.csr_array, profiles: Floats) -> sparse.csr_array:
     nearest = np.ravel(KDTree(blurred).query(blurred, LOOKALIKES, eps=3)[1])
     starts = np.arange(n + 1) * LOOKALIKES
     lookalikes = sparse.csr_array((np.full(nearest.size, 1 / LOOKALIKES), nearest, starts), (n, n))
-    pulls = sparse.diags_array(1 / ties.sum(axis=1)) @ ties + lookalikes
+    pulls = sparse.diags_array(1 / weights.sum(axis=1)) @ weights + lookalikes
     return sparse.csr_array((pulls + pulls.T) / 4, dtype=np.float32)
 
 

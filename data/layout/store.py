@@ -9,15 +9,15 @@ from pathlib import Path
 import numpy as np
 
 from ...engine.arrays import Floats, Ints
+from ...engine.cache import SizedCache
 from ...engine.graph import Graph
 from ..home import cache_folder
-from ..memory import Memory
 from .arrangement import arrange
 
 # Raise this whenever the algorithm or the file changes, so that stored layouts are passed over.
 VERSION = 3
 
-_layouts = Memory(megabytes=32)
+_layouts = SizedCache(megabytes=32)
 
 
 def layout(graph: Graph) -> Floats:
@@ -34,7 +34,7 @@ def layout(graph: Graph) -> Floats:
     if own is not None:
         return _framed(own)
     digest = _digest(graph)
-    return _layouts.recall(digest, lambda: _stored(graph, digest))
+    return _layouts.get_or_compute(digest, lambda: _stored(graph, digest))
 
 
 def _framed(points: Floats | Ints) -> Floats:

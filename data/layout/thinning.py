@@ -21,15 +21,15 @@ def drawn_nodes(graph: Graph, limit: int) -> Ints:
     shuffled = np.random.default_rng(0).permutation(n)
     if graph.grid or graph.positions is not None:
         return np.sort(shuffled[:limit])
-    taken, ties = np.zeros(n, dtype=bool), np.zeros(n)
+    taken, links = np.zeros(n, dtype=bool), np.zeros(n)
     fresh, count = shuffled[: -(-limit // NODES_PER_SEED)], 0
     while len(fresh):
         taken[fresh] = True
         count += len(fresh)
-        ties += np.bincount(graph.adjacency[fresh].indices, minlength=n)
+        links += np.bincount(graph.adjacency[fresh].indices, minlength=n)
         wanted = min(count // 3 + 1, limit - count)
-        border = shuffled[(~taken & (ties > 0))[shuffled]]
-        closeness = ties[border] / np.sqrt(graph.degrees[border])
+        border = shuffled[(~taken & (links > 0))[shuffled]]
+        closeness = links[border] / np.sqrt(graph.degrees[border])
         fresh = border[np.argsort(-closeness, kind="stable")[:wanted]]
         if len(fresh) < wanted // 4 + 1:  # The neighbourhoods are running out: sow new seeds.
             taken[fresh] = True

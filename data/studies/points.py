@@ -9,7 +9,7 @@ import pandas as pd
 from ...engine.errors import InputError
 from ..spec import Spec
 from .grid import Grid, tunable
-from .scores import TITLES, Figures, Yardstick, figures_of, yardstick_of
+from .scores import TITLES, EvaluationSplit, Metrics, evaluation_split, metrics_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,43 +20,43 @@ class Point:
     ----------
     settings
         The method, the seed and every parameter's value, defaults included.
-    figures
+    metrics
         Empty until it has run. ``stopped`` says why a run ended early, and ``failed`` why there
         was no run.
     """
 
     spec: Spec
     settings: Mapping[str, Any]
-    yardstick: Yardstick | None = None
-    figures: Figures = field(default_factory=dict)
+    split: EvaluationSplit | None = None
+    metrics: Metrics = field(default_factory=dict)
 
     @classmethod
     def of(cls, spec: Spec) -> "Point":
         """The point before it has run. If its data refuses its settings, it has failed already."""
         named = {"method": spec.method, "seed": spec.seed}
         try:
-            return cls(spec, named | spec.values(), yardstick_of(spec.problem()))
+            return cls(spec, named | spec.values(), evaluation_split(spec.problem()))
         except InputError as error:
-            return cls(spec, named | spec.given, figures=failure(error))
+            return cls(spec, named | spec.given, metrics=failure(error))
 
     @property
     def trouble(self) -> str | None:
-        return self.figures.get("failed") or self.figures.get("stopped")
+        return self.metrics.get("failed") or self.metrics.get("stopped")
 
 
 Points = Mapping[Spec, Point]
 
 
-def failure(error: BaseException) -> Figures:
+def failure(error: BaseException) -> Metrics:
     cause = "" if isinstance(error, InputError) else f"{type(error).__name__}: "
     return {"failed": f"{cause}{error}"}
 
 
-def measuring(spec: Spec) -> Iterator[Figures]:
-    """Nothing a few times a second while the run lasts, and then its figures or its failure."""
+def measuring(spec: Spec) -> Iterator[Metrics]:
+    """Nothing a few times a second while the run lasts, and then its metrics or its failure."""
     try:
         for run in spec.stream():
-            yield figures_of(run) if run.finished else {}
+            yield metrics_of(run) if run.finished else {}
     except Exception as error:
         yield failure(error)
 
@@ -67,9 +67,9 @@ def growing(specs: Sequence[Spec], done: Points) -> Iterator[Points]:
     for spec in specs:
         if spec not in done:
             point = Point.of(spec)
-            for figures in [point.figures] if point.figures else measuring(spec):
-                if figures:
-                    done = {**done, spec: replace(point, figures=figures)}
+            for metrics in [point.metrics] if point.metrics else measuring(spec):
+                if metrics:
+                    done = {**done, spec: replace(point, metrics=metrics)}
                 yield done
 
 
@@ -81,12 +81,12 @@ def best(points: Iterable[Point]) -> list[Point]:
     """
     winners: dict[tuple[Any, ...], tuple[tuple[float, float], Point]] = {}
     for point in points:
-        yardstick = point.yardstick
-        if yardstick is None or (score := point.figures.get(yardstick.choosing.figure)) is None:
+        split = point.split
+        if split is None or (score := point.metrics.get(split.choosing.metric)) is None:
             continue
         merit = (
-            -score if yardstick.measure == "error" else score,
-            point.figures.get("tie_break", 0),
+            -score if split.measure == "error" else score,
+            point.metrics.get("tie_break", 0),
         )
         data = tuple(item for item in point.settings.items() if not tunable(point.spec, item[0]))
         if data not in winners or merit > winners[data][0]:
@@ -95,13 +95,13 @@ def best(points: Iterable[Point]) -> list[Point]:
 
 
 def measured(points: Iterable[Point]) -> list[str]:
-    """The names of the figures that any of these points has."""
-    names = {name for point in points for name in point.figures}
+    """The names of the metrics that any of these points has."""
+    names = {name for point in points for name in point.metrics}
     return [name for name in TITLES if name in names]
 
 
 def tidy(grid: Grid, points: Sequence[Point]) -> pd.DataFrame:
-    """A row for each point: its settings, its figures, whether it was chosen, and any trouble."""
+    """A row for each point: its settings, its metrics, whether it was chosen, and any trouble."""
     chosen = set(best(points))
     first = ["method", "seed", *(axis.name for axis in grid.axes)]
     names = dict.fromkeys([*first, *(name for point in points for name in point.settings)])
@@ -110,7 +110,7 @@ def tidy(grid: Grid, points: Sequence[Point]) -> pd.DataFrame:
     settings.insert(
         0, "dataset", grid.spec.dataset.title if grid.spec.dataset.own else grid.spec.dataset.name
     )
-    figures = pd.DataFrame([point.figures for point in points], columns=measured(points))
-    return pd.concat([settings, figures], axis=1).assign(
+    metrics = pd.DataFrame([point.metrics for point in points], columns=measured(points))
+    return pd.concat([settings, metrics], axis=1).assign(
         chosen=[point in chosen for point in points], trouble=[point.trouble for point in points]
     )

@@ -5,12 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...engine.arrays import Bools, Floats, Ints
+from ...engine.arrays import Floats, Ints, running_mean
 from ...engine.features.evaluation import target_variance
-from ...engine.features.losses import predicted_class
 from ...engine.nodes.trace import NodeTrace
 from ...engine.parameters import SEED
-from ..spec import Run, Spec
+from ..spec import Run, Spec, feature_run
 from .intervals import Interval, interval
 
 #: A curve is kept at this many of its rounds, the last included.
@@ -19,7 +18,7 @@ _MOST_ROUNDS = 200
 
 @dataclass(frozen=True, eq=False)
 class Record:
-    """One run's figures after each of ``rounds``. They are NaN from where it ``stopped``."""
+    """One run's metrics after each of ``rounds``. They are NaN from where it ``stopped``."""
 
     rounds: Ints
     curves: Mapping[str, Floats]
@@ -37,19 +36,19 @@ class Repeats:
         return self.seeds[0][0].rounds
 
     @property
-    def figures(self) -> list[str]:
+    def metrics(self) -> list[str]:
         """The names of the curves, the main one first."""
         return list(self.seeds[0][0].curves)
 
-    def mean(self, figure: str, lane: int) -> Interval:
-        return interval(self._table(figure, lane))
+    def mean(self, metric: str, lane: int) -> Interval:
+        return interval(self._table(metric, lane))
 
-    def difference(self, figure: str, lane: int) -> Interval:
+    def difference(self, metric: str, lane: int) -> Interval:
         """That lane minus the first, seed by seed: what they share cancels."""
-        return interval(self._table(figure, lane) - self._table(figure, 0))
+        return interval(self._table(metric, lane) - self._table(metric, 0))
 
-    def _table(self, figure: str, lane: int) -> Floats:
-        return np.array([lanes[lane].curves[figure] for lanes in self.seeds])
+    def _table(self, metric: str, lane: int) -> Floats:
+        return np.array([lanes[lane].curves[metric] for lanes in self.seeds])
 
 
 def repeating(specs: Sequence[Spec], seeds: int, done: Repeats) -> Iterator[Repeats]:
@@ -81,17 +80,16 @@ def _record(run: Run) -> Record:
 
 def _curves(run: Run) -> dict[str, Floats]:
     trace = run.trace
-
-    def so_far(values: Floats | Bools) -> Floats:
-        return np.cumsum(values) / np.arange(1, trace.rounds + 1)
-
     if isinstance(trace, NodeTrace):
-        return {"accuracy": so_far(~trace.mistakes), "expected_error": so_far(1 - trace.q_true)}
+        return {
+            "accuracy": running_mean(~trace.mistakes),
+            "expected_error": running_mean(1 - trace.q_true),
+        }
     if run.problem.classes:
-        online = {"accuracy": so_far(predicted_class(trace.margin) == trace.target)}
+        online = {"accuracy": running_mean(~trace.mistakes)}
     else:
-        variance = target_variance(run.problem.train.y)
-        online = {"error": so_far((trace.margin - trace.target) ** 2) / variance}
+        variance = target_variance(feature_run(run).problem.train.y)
+        online = {"error": running_mean((trace.margin - trace.target) ** 2) / variance}
     curves = {**trace.curves, **online}
     wanted = ("test_accuracy", "test_error", *online, "support_f1", "nonzero_ratio")
     return {name: curves[name] for name in wanted if name in curves}

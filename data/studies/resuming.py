@@ -11,20 +11,20 @@ from .store import Store
 
 
 class Sweep:
-    """``points`` are in the grid's order, and those not run yet have no figures."""
+    """``points`` are in the grid's order, and those not run yet have no metrics."""
 
     def __init__(self, grid: Grid, store: Store) -> None:
         self._store = store
         self.points = [Point.of(spec) for spec in grid.specs()]
         self.resumed = 0
         for index, point in enumerate(self.points):
-            if not point.figures and (figures := store.get(point)):
-                self.points[index] = replace(point, figures=figures)
+            if not point.metrics and (metrics := store.get(point)):
+                self.points[index] = replace(point, metrics=metrics)
                 self.resumed += 1
 
     @property
     def waiting(self) -> list[int]:
-        return [index for index, point in enumerate(self.points) if not point.figures]
+        return [index for index, point in enumerate(self.points) if not point.metrics]
 
     def run(self, runner: Runner) -> Iterator[Point]:
         """Each waiting point, once it is stored. A failure is not stored: its cause may pass."""
@@ -33,9 +33,9 @@ class Sweep:
             return
         self._store.check()
         with closing(runner([self.points[index].spec for index in waiting])) as finished:
-            for place, figures in finished:
+            for place, metrics in finished:
                 index = waiting[place]
-                point = self.points[index] = replace(self.points[index], figures=figures)
-                if "failed" not in figures:
+                point = self.points[index] = replace(self.points[index], metrics=metrics)
+                if "failed" not in metrics:
                     self._store.put(point)
                 yield point

@@ -1,6 +1,6 @@
 """Where points run: on this machine's cores through joblib, or on a Dask cluster.
 
-A runner takes specs of one dataset, and yields each one's index and figures as it finishes.
+A runner takes specs of one dataset, and yields each one's index and metrics as it finishes.
 """
 
 import pickle
@@ -22,9 +22,9 @@ from ...engine.errors import InputError
 from ..dataset import Dataset
 from ..spec import Spec
 from .points import failure, measuring
-from .scores import Figures
+from .scores import Metrics
 
-Finished = Generator[tuple[int, Figures], None, None]
+Finished = Generator[tuple[int, Metrics], None, None]
 Runner = Callable[[Sequence[Spec]], Finished]
 
 #: The workers of a sweep that was killed leave after this many seconds with nothing to do.
@@ -40,20 +40,20 @@ def on_cores(specs: Sequence[Spec], jobs: int | None = None) -> Finished:
             yield from enumerate(map(_measure, specs))
         return
     # joblib hands a large array to its workers once, as a mapped file.
-    parcel = np.frombuffer(_parcel(specs[0].dataset), np.uint8)
+    payload = np.frombuffer(_payload(specs[0].dataset), np.uint8)
     waiting = dict(enumerate(specs))
     # With one worker joblib would use this process, which a point could then take down.
     workers = max(min(jobs, len(specs)), 2)
 
     def run(indices: Iterable[int]) -> Finished:
-        calls = [delayed(_work)(parcel, index, _order(waiting[index])) for index in indices]
+        calls = [delayed(_work)(payload, index, _order(waiting[index])) for index in indices]
         with parallel_config("loky", inner_max_num_threads=1, idle_worker_timeout=_IDLE_SECONDS):
             pool = Parallel(workers, return_as="generator_unordered", batch_size=cast(Any, 1))
         results = cast(Finished, pool(calls))
         try:
-            for index, figures in results:
+            for index, metrics in results:
                 del waiting[index]
-                yield index, figures
+                yield index, metrics
         finally:
             with warnings.catch_warnings(action="ignore"):
                 results.close()
@@ -85,9 +85,9 @@ def on_cluster(specs: Sequence[Spec], scheduler: str) -> Finished:
     with client:
         # As a task's result, and not scattered, the data outlives any worker that holds it.
         with warnings.catch_warnings(action="ignore", category=UserWarning):
-            parcel = client.submit(bytes, _parcel(specs[0].dataset), pure=False)
+            payload = client.submit(bytes, _payload(specs[0].dataset), pure=False)
         orders = [_order(spec) for spec in specs]
-        futures = client.map(_work, [parcel] * len(specs), range(len(specs)), orders, pure=False)
+        futures = client.map(_work, [payload] * len(specs), range(len(specs)), orders, pure=False)
         indices = {future.key: index for index, future in enumerate(futures)}
         for future in cast(Iterable[Any], as_completed(futures, loop=client.loop)):
             try:
@@ -101,7 +101,7 @@ def on_cluster(specs: Sequence[Spec], scheduler: str) -> Finished:
                 yield indices[future.key], failure(error)
 
 
-def _parcel(dataset: Dataset) -> bytes:
+def _payload(dataset: Dataset) -> bytes:
     """The recipe for a catalog dataset, or someone's own data whole: workers need no files."""
     return pickle.dumps(wrap_non_picklable_objects(dataset, keep_wrapper=False))
 
@@ -111,18 +111,18 @@ def _order(spec: Spec) -> dict[str, Any]:
     return {"release": _release(), "dataset": spec.dataset.name, "settings": settings}
 
 
-def _work(parcel: Any, index: int, order: dict[str, Any]) -> tuple[int, Figures]:
+def _work(payload: Any, index: int, order: dict[str, Any]) -> tuple[int, Metrics]:
     """One point, on a worker."""
     if order["release"] != _release():
         wrong = f"A worker has Roundwise {_release()}. Install {order['release']} on it."
         return index, {"failed": wrong}
-    return index, _measure(Spec(_unpacked(order["dataset"], parcel), **order["settings"]))
+    return index, _measure(Spec(_unpacked(order["dataset"], payload), **order["settings"]))
 
 
 @cached(LRUCache(1), key=lambda name, _: name, lock=Lock())
-def _unpacked(name: str, parcel: Any) -> Dataset:
+def _unpacked(name: str, payload: Any) -> Dataset:
     threadpool_limits(1)
-    return pickle.loads(parcel)
+    return pickle.loads(payload)
 
 
 @cache
@@ -130,5 +130,5 @@ def _release() -> str:
     return version("roundwise")
 
 
-def _measure(spec: Spec) -> Figures:
+def _measure(spec: Spec) -> Metrics:
     return deque(measuring(spec), maxlen=1).pop()

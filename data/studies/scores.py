@@ -1,4 +1,4 @@
-"""A run's figures, on two parts of the data: one to choose on, and another to report."""
+"""A run's metrics, on two parts of the data: one to choose on, and another to report."""
 
 import math
 from dataclasses import dataclass
@@ -8,15 +8,14 @@ import numpy as np
 
 from ...engine.arrays import Ints
 from ...engine.features.evaluation import area_under_roc, evaluate, target_variance
-from ...engine.features.losses import predicted_class
 from ...engine.features.problem import FeatureProblem
 from ...engine.features.trace import FeatureTrace
 from ...engine.nodes.problem import NodeProblem
 from ...engine.nodes.trace import NodeTrace
-from ..dataset import Problem
+from ..dataset import Problem, feature_problem, node_problem
 from ..spec import Run
 
-Figures = dict[str, Any]
+Metrics = dict[str, Any]
 
 TITLES = {
     "validation_accuracy": "Validation accuracy",
@@ -42,14 +41,14 @@ TITLES = {
 
 @dataclass(frozen=True)
 class Part:
-    """Some of the data: the name of the figure measured on it, and the part in words."""
+    """Some of the data: the name of the metric measured on it, and the part in words."""
 
-    figure: str
+    metric: str
     words: str
 
 
 @dataclass(frozen=True)
-class Yardstick:
+class EvaluationSplit:
     """What a choice is made on and what is then reported. Nothing reported affects the first.
 
     ``measure`` is ``accuracy``, or for a regression ``error``: the mean squared error over the
@@ -61,12 +60,12 @@ class Yardstick:
     reported: Part
 
 
-def yardstick_of(problem: Problem) -> Yardstick:
+def evaluation_split(problem: Problem) -> EvaluationSplit:
     """Validation and test samples where there are both; rounds stand in for what is missing.
 
     >>> from roundwise.data import Spec
-    >>> yardstick = yardstick_of(Spec("karate").problem())
-    >>> yardstick.choosing.words, yardstick.reported.words
+    >>> split = evaluation_split(Spec("karate").problem())
+    >>> split.choosing.words, split.reported.words
     ('rounds 1 to 17', 'rounds 18 to 34')
     """
     measure = "accuracy" if problem.classes else "error"
@@ -79,28 +78,31 @@ def yardstick_of(problem: Problem) -> Yardstick:
         return part(name, words)
 
     phase = problem.phase_at(problem.rounds) if isinstance(problem, FeatureProblem) else None
-    # The final weights have learned from the later rounds, so their validation figure may not
+    # The final weights have learned from the later rounds, so their validation metric may not
     # choose a run that is then reported on those rounds.
     if phase is None or phase.test is None:
         earlier, later = _halves(problem)
-        return Yardstick(measure, span("earlier", earlier), span("later", later))
+        return EvaluationSplit(measure, span("earlier", earlier), span("later", later))
     test = part("test", f"{len(phase.test.y):,} test samples")
     if phase.validation is None:
-        return Yardstick(measure, span("first_pass", _first_sights(problem)), test)
+        return EvaluationSplit(measure, span("first_pass", _first_sights(problem)), test)
     validation = part("validation", f"{len(phase.validation.y):,} validation samples")
-    return Yardstick(measure, validation, test)
+    return EvaluationSplit(measure, validation, test)
 
 
-def figures_of(run: Run) -> Figures:
-    """The figures of a finished run, as JSON values. Those that it cannot give are left out.
+def metrics_of(run: Run) -> Metrics:
+    """The metrics of a finished run, as JSON values. Those that it cannot give are left out.
 
-    ``tie_break`` is a finer figure on the part that is chosen on; more is better.
+    ``tie_break`` is a finer metric on the part that is chosen on; more is better.
     """
-    measure = _node_figures if run.spec.dataset.task == "nodes" else _feature_figures
-    figures = measure(run.problem, run.trace) | {"seconds": run.trace.seconds}
+    if isinstance(run.trace, NodeTrace):
+        metrics = _node_metrics(node_problem(run.problem), run.trace)
+    else:
+        metrics = _feature_metrics(feature_problem(run.problem), run.trace)
+    metrics["seconds"] = run.trace.seconds
     known = {
         name: float(value)
-        for name, value in figures.items()
+        for name, value in metrics.items()
         if value is not None and math.isfinite(value)
     }
     return known | ({"stopped": run.trace.stopped} if run.trace.stopped else {})
@@ -122,23 +124,23 @@ def _played(trace: NodeTrace | FeatureTrace, rounds: Ints) -> bool:
     return len(rounds) > 0 and rounds[-1] < trace.rounds
 
 
-def _node_figures(problem: NodeProblem, trace: NodeTrace) -> Figures:
+def _node_metrics(problem: NodeProblem, trace: NodeTrace) -> Metrics:
     right, (earlier, later) = ~trace.mistakes, _halves(problem)
-    figures = {}
+    metrics = {}
     if _played(trace, earlier):
-        figures["earlier_accuracy"] = right[earlier].mean()
-        figures["tie_break"] = trace.q_true[earlier].mean()
+        metrics["earlier_accuracy"] = right[earlier].mean()
+        metrics["tie_break"] = trace.q_true[earlier].mean()
     if _played(trace, later):
-        figures["later_accuracy"] = right[later].mean()
-        figures["accuracy"] = right.mean()
-        figures["expected_error"] = 1 - trace.q_true.mean()
-        figures["regret_bound"] = trace.rate(trace.regret_total)
-    return figures
+        metrics["later_accuracy"] = right[later].mean()
+        metrics["accuracy"] = right.mean()
+        metrics["expected_error"] = 1 - trace.q_true.mean()
+        metrics["regret_bound"] = trace.rate(trace.regret_total)
+    return metrics
 
 
-def _feature_figures(problem: FeatureProblem, trace: FeatureTrace) -> Figures:
-    yardstick, figures = yardstick_of(problem), {}
-    measure, choosing = yardstick.measure, yardstick.choosing.figure
+def _feature_metrics(problem: FeatureProblem, trace: FeatureTrace) -> Metrics:
+    split, metrics = evaluation_split(problem), {}
+    measure, choosing = split.measure, split.choosing.metric
     iterate = "averaged_" if trace.averaged else ""
 
     def online(rounds: Ints) -> tuple[Any, Any]:
@@ -148,20 +150,20 @@ def _feature_figures(problem: FeatureProblem, trace: FeatureTrace) -> Figures:
         margin, target = trace.margin[rounds], trace.target[rounds]
         if problem.classes is None:
             return np.mean((margin - target) ** 2) / target_variance(target), None
-        return np.mean(predicted_class(margin) == target), area_under_roc(margin, target)
+        return np.mean(~trace.mistakes[rounds]), area_under_roc(margin, target)
 
     if choosing.startswith("earlier"):
         earlier, later = _halves(problem)
-        figures[choosing], figures["tie_break"] = online(earlier)
-        figures[yardstick.reported.figure], _ = online(later)
+        metrics[choosing], metrics["tie_break"] = online(earlier)
+        metrics[split.reported.metric], _ = online(later)
     if trace.stopped:
-        return figures
+        return metrics
     if choosing.startswith("first_pass"):
-        figures[choosing], figures["tie_break"] = online(_first_sights(problem))
+        metrics[choosing], metrics["tie_break"] = online(_first_sights(problem))
     elif choosing.startswith("validation"):
         held = evaluate(problem, trace, "validation")
-        figures[choosing], figures["tie_break"] = held[iterate + measure], held[iterate + "auc"]
+        metrics[choosing], metrics["tie_break"] = held[iterate + measure], held[iterate + "auc"]
     test = evaluate(problem, trace)
-    figures |= {f"test_{name}": test[iterate + name] for name in (measure, "auc")}
-    figures["nonzero_ratio"] = test[iterate + "nonzero_ratio"]
-    return figures | {"support_f1": test["support_f1"]}
+    metrics |= {f"test_{name}": test[iterate + name] for name in (measure, "auc")}
+    metrics["nonzero_ratio"] = test[iterate + "nonzero_ratio"]
+    return metrics | {"support_f1": test["support_f1"]}

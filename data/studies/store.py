@@ -17,7 +17,7 @@ from typing import Any
 
 from ...engine.errors import InputError
 from .points import Point
-from .scores import Figures
+from .scores import Metrics
 
 FORMAT, VERSION = "roundwise sweep point", 1
 
@@ -28,20 +28,20 @@ class Store:
     def __init__(self, folder: Path, release: str | None = None) -> None:
         self.folder, self.release = folder, release or version("roundwise")
 
-    def get(self, point: Point) -> Figures | None:
-        """The stored figures. A file that is damaged counts as none, and its point runs again."""
+    def get(self, point: Point) -> Metrics | None:
+        """The stored metrics. A file that is damaged counts as none, and its point runs again."""
         path = self._path(point)
         try:
             stored = json.loads(path.read_bytes())
-            newer, figures = stored["version"] > VERSION, dict(stored["figures"])
+            newer, metrics = stored["version"] > VERSION, dict(stored["figures"])
         except (OSError, ValueError, KeyError, TypeError):
             return None
         if newer:
             raise InputError(f"{path} was written by a newer Roundwise. Upgrade, or delete it.")
         sound = all(
-            type(figures[name]) is (str if name == "stopped" else float) for name in figures
+            type(metrics[name]) is (str if name == "stopped" else float) for name in metrics
         )
-        return figures if figures and sound else None
+        return metrics if metrics and sound else None
 
     def check(self) -> None:
         """Refuse now, before any work, if nothing could be stored."""
@@ -54,7 +54,7 @@ class Store:
         with self._writing():
             try:
                 with draft.open("w", encoding="utf-8") as file:
-                    json.dump(record | {"figures": point.figures}, file)
+                    json.dump(record | {"figures": point.metrics}, file)
                     file.flush()
                     os.fsync(file.fileno())
                 draft.replace(self._path(point))

@@ -1,10 +1,10 @@
 """Judging the weights after every round."""
 
 import numpy as np
-from numba import njit
 
 from ..arrays import Bools, Floats, Ints
-from .evaluation import support_figures, target_variance
+from ..compiled import compiled
+from .evaluation import support_metrics, target_variance
 from .problem import FeatureProblem, Phase
 
 
@@ -48,11 +48,11 @@ class Curves:
             curves["test_accuracy" if problem.classes else "test_error"] = self._test[:rounds]
         if all(phase.truth is not None for phase in problem.phases):
             counts = self._hits[:rounds], self._selected[:rounds], self._true[:rounds]
-            curves |= support_figures(*counts)
+            curves |= support_metrics(*counts)
         return curves
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def _judge(
     nodes: Ints, weights: Floats, in_truth: Bools, columns: Floats, y: Floats
 ) -> tuple[int, int, float, float]:

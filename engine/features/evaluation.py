@@ -31,7 +31,7 @@ def target_variance(y: Floats) -> float:
     return float(y.var()) or 1.0
 
 
-def support_figures(hits: Ints, selected: Ints, true: Ints) -> dict[str, Floats]:
+def support_metrics(hits: Ints, selected: Ints, true: Ints) -> dict[str, Floats]:
     """Precision, recall and F1 from counts of nodes. An empty support scores 0."""
     return {
         "support_f1": 2 * hits / np.maximum(selected + true, 1),
@@ -40,20 +40,20 @@ def support_figures(hits: Ints, selected: Ints, true: Ints) -> dict[str, Floats]
     }
 
 
-def held_out_figures(
+def held_out_metrics(
     problem: FeatureProblem, samples: Samples | None, weights: Floats
 ) -> dict[str, float | None]:
     """``accuracy`` and ``auc``, or ``error`` for a regression. What does not apply is None."""
-    figures: dict[str, float | None] = dict.fromkeys(("accuracy", "auc", "error"))
+    metrics: dict[str, float | None] = dict.fromkeys(("accuracy", "auc", "error"))
     if samples is None:
-        return figures
+        return metrics
     given = scores(samples, weights)
     if problem.classes is None:
-        figures["error"] = float(np.mean((given - samples.y) ** 2)) / target_variance(samples.y)
+        metrics["error"] = float(np.mean((given - samples.y) ** 2)) / target_variance(samples.y)
     else:
-        figures["accuracy"] = float(np.mean(predicted_class(given) == samples.y))
-        figures["auc"] = area_under_roc(given, samples.y)
-    return figures
+        metrics["accuracy"] = float(np.mean(predicted_class(given) == samples.y))
+        metrics["auc"] = area_under_roc(given, samples.y)
+    return metrics
 
 
 def evaluate(
@@ -69,13 +69,13 @@ def evaluate(
     if split not in ("test", "validation"):
         raise InputError(f"split must be test or validation, not {split!r}.")
     phase = problem.phase_at(trace.rounds)
-    figures: dict[str, float | None] = {}
+    metrics: dict[str, float | None] = {}
     for prefix, weights in (("", trace.weights), ("averaged_", trace.averaged_weights)):
-        own = held_out_figures(problem, getattr(phase, split), weights)
+        own = held_out_metrics(problem, getattr(phase, split), weights)
         own["nonzero_ratio"] = float(np.mean(weights[:-1] != 0))
-        figures |= {prefix + name: value for name, value in own.items()}
+        metrics |= {prefix + name: value for name, value in own.items()}
     truth = np.empty(0, int) if phase.truth is None else phase.truth
     counts = np.isin(trace.support, truth).sum(), len(trace.support), len(truth)
-    for name, value in support_figures(*map(np.array, counts)).items():
-        figures[name] = None if phase.truth is None else float(value)
-    return figures
+    for name, value in support_metrics(*map(np.array, counts)).items():
+        metrics[name] = None if phase.truth is None else float(value)
+    return metrics

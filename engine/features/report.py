@@ -12,11 +12,10 @@ from .trace import FeatureTrace
 
 def summary(problem: FeatureProblem, trace: FeatureTrace) -> dict[str, Any]:
     """The chosen iterate's figures, as JSON values. ``support`` has the largest weight first."""
-    figures = evaluate(problem, trace)
+    metrics = evaluate(problem, trace)
     iterate = "averaged_" if trace.averaged else ""
     support = np.sort(trace.support)
     support = support[np.argsort(-np.abs(trace.final_weights[support]), kind="stable")]
-    mistakes = int((predicted_class(trace.margin) != trace.target).sum())
     return {
         "method": trace.method,
         "parameters": dict(trace.parameters),
@@ -25,12 +24,12 @@ def summary(problem: FeatureProblem, trace: FeatureTrace) -> dict[str, Any]:
         "features": problem.graph.n_nodes,
         "edges": problem.graph.n_edges,
         "rounds": trace.rounds,
-        "mistakes": mistakes if problem.classes else None,
+        "mistakes": int(trace.mistakes.sum()) if problem.classes else None,
         "mean_loss": float(trace.loss.mean()),
-        **{f"test_{name}": figures[iterate + name] for name in ("accuracy", "auc", "error")},
-        "nonzero_ratio": figures[iterate + "nonzero_ratio"],
+        **{f"test_{name}": metrics[iterate + name] for name in ("accuracy", "auc", "error")},
+        "nonzero_ratio": metrics[iterate + "nonzero_ratio"],
         "support": [problem.graph.names[node] for node in support],
-        **{name: value for name, value in figures.items() if name.startswith("support_")},
+        **{name: value for name, value in metrics.items() if name.startswith("support_")},
         "seconds": trace.seconds,
         "stopped": trace.stopped,
     }
@@ -50,6 +49,6 @@ def table(problem: FeatureProblem, trace: FeatureTrace) -> dict[str, Any]:
             "label": names[(trace.target > 0).astype(int)].tolist(),
             "prediction": names[(predicted > 0).astype(int)].tolist(),
             "margin": trace.margin,
-            "mistakes": np.cumsum(predicted != trace.target),
+            "mistakes": trace.mistakes.cumsum(),
         }
     return {**columns, "loss": trace.loss, **trace.curves}

@@ -12,7 +12,7 @@ import numpy as np
 
 from ..errors import InputError
 from ..graph import Graph
-from ..parameters import SEED, Parameter, settle
+from ..parameters import SEED, Parameter, resolve
 from ..task import method_choice
 from .frames import Frame, pack
 from .learners import LEARNERS
@@ -47,7 +47,7 @@ def parameters_of(
         # A step that was tuned for the logistic loss may well diverge under the squared loss.
         tuned = {name: tuned[name] for name in tuned.keys() - {"gamma", "step_size"}}
         tuned |= problem.defaults.get(f"{method}/squared", {})
-    defaults = settle(declared, tuned) | {"loss": natural}
+    defaults = resolve(declared, tuned) | {"loss": natural}
     return tuple(replace(parameter, default=defaults[parameter.name]) for parameter in declared)
 
 
@@ -61,7 +61,7 @@ def stream_features(
 ) -> Iterator[FeatureTrace]:
     """Ever longer traces of one run, a few each second, and the whole run last."""
     method, seed = METHOD.parse(method), SEED.parse(seed)
-    settings = settle(parameters_of(problem, method, parameters), parameters)
+    settings = resolve(parameters_of(problem, method, parameters), parameters)
     learner = LEARNERS[method](problem.graph, groups=problem.groups, **settings)
     if learner.projection is not None:
         _compile(settings["projection"])

@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from ..arrays import Floats, Ints
+from ..arrays import Bools, Floats, Ints
+from .losses import predicted_class
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,6 +82,11 @@ class FeatureTrace:
     @property
     def rounds(self) -> int:
         return len(self.target)
+
+    @property
+    def mistakes(self) -> Bools:
+        """For two classes, the rounds whose class was predicted wrongly."""
+        return predicted_class(self.margin) != self.target
 
     @property
     def averaged(self) -> bool:

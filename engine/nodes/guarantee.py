@@ -16,7 +16,7 @@ from ..errors import InputError
 from .laplacian import LAPLACIAN, laplacian
 from .problem import UNLABELLED, NodeProblem
 from .protocol import shown_labels
-from .recent import recall
+from .recent import cached
 from .run import run_nodes
 from .smoothing import Walk, smoothed_family
 from .trace import NodeTrace
@@ -137,7 +137,7 @@ def _kind(problem: NodeProblem, trace: NodeTrace) -> str:
 def _family(problem: NodeProblem, labels: Ints, kind: str) -> list[Walk]:
     graph, k = problem.graph, problem.n_classes
     key = ("family", kind, k, hashlib.sha256(labels.tobytes()).digest())
-    return recall(graph, key, lambda: smoothed_family(laplacian(graph, kind), labels, k))
+    return cached(graph, key, lambda: smoothed_family(laplacian(graph, kind), labels, k))
 
 
 def _nearest(family: list[Walk], truth: Ints, kappa: float) -> tuple[Ints, float] | None:

@@ -9,7 +9,7 @@ from ..arrays import Floats, Ints
 from ..errors import InputError
 from ..graph import Graph
 from ..parameters import Choice, Number
-from .recent import recall
+from .recent import cached
 
 LAPLACIAN = Choice(
     name="laplacian",
@@ -43,18 +43,18 @@ KAPPA = Number(
 
 
 class Laplacian(NamedTuple):
-    """L = diag(``diagonal``) − ``ties``."""
+    """L = diag(``diagonal``) − ``weights``."""
 
     diagonal: Floats
-    ties: sparse.csr_array
+    weights: sparse.csr_array
 
     def smoothness(self, labels: Ints) -> float:
         """trace(YᵀLY) for the one-hot matrix Y of ``labels``."""
-        ties = self.ties
-        same = np.repeat(labels, np.diff(ties.indptr)) == labels[ties.indices]
+        weights = self.weights
+        same = np.repeat(labels, np.diff(weights.indptr)) == labels[weights.indices]
         # A constant labelling's cost is summed apart, so that it is exactly 0 where it should be.
-        constant = (self.diagonal - ties @ np.ones(len(labels))).sum()
-        return max(float(constant + ties.data[~same].sum()), 0.0)
+        constant = (self.diagonal - weights @ np.ones(len(labels))).sum()
+        return max(float(constant + weights.data[~same].sum()), 0.0)
 
     def shifted(self, shift: float) -> "Laplacian":
         """L + ``shift``·I, which must be far enough from singular to be solved."""
@@ -63,7 +63,7 @@ class Laplacian(NamedTuple):
                 "The edge weights are too large for this setting: the matrix is singular to "
                 "rounding. Raise kappa (or alpha), or scale the weights down."
             )
-        return Laplacian(self.diagonal + shift, self.ties)
+        return Laplacian(self.diagonal + shift, self.weights)
 
 
 def laplacian(graph: Graph, kind: str) -> Laplacian:
@@ -82,29 +82,29 @@ def laplacian(graph: Graph, kind: str) -> Laplacian:
             f'the edge between "{one}" and "{other}" weighs {strengths[first]:g}. '
             "Choose the signed Laplacian."
         )
-    return recall(graph, ("laplacian", kind), lambda: _build(graph, kind))
+    return cached(graph, ("laplacian", kind), lambda: _build(graph, kind))
 
 
-def weights(graph: Graph) -> sparse.csr_array:
+def float_adjacency(graph: Graph) -> sparse.csr_array:
     """The adjacency matrix in the one set of types that the kernels are compiled for."""
     given = graph.adjacency
-    ties = sparse.csr_array(given, dtype=np.float64)
-    ties.indices = given.indices.astype(np.int32, copy=False)
-    ties.indptr = given.indptr.astype(np.int32, copy=False)
-    return ties
+    weights = sparse.csr_array(given, dtype=np.float64)
+    weights.indices = given.indices.astype(np.int32, copy=False)
+    weights.indptr = given.indptr.astype(np.int32, copy=False)
+    return weights
 
 
-def arcs(ties: sparse.csr_array) -> tuple[Ints, Ints, Floats]:
+def arcs(weights: sparse.csr_array) -> tuple[Ints, Ints, Floats]:
     """For a kernel: where each node's arcs begin, the nodes that they reach, and their weights."""
-    return ties.indptr, ties.indices, cast(Floats, ties.data)
+    return weights.indptr, weights.indices, cast(Floats, weights.data)
 
 
 def _build(graph: Graph, kind: str) -> Laplacian:
-    ties = weights(graph)
-    strength = (abs(ties) if graph.signed else ties) @ np.ones(graph.n_nodes)
+    weights = float_adjacency(graph)
+    strength = (abs(weights) if graph.signed else weights) @ np.ones(graph.n_nodes)
     if kind != "normalized":
-        return Laplacian(strength, ties)
+        return Laplacian(strength, weights)
     joined = strength > 0
     scale = 1 / np.sqrt(np.where(joined, strength, 1))
-    ties.data = ties.data * (np.repeat(scale, graph.degrees) * scale[ties.indices])
-    return Laplacian(joined.astype(np.float64), ties)
+    weights.data = weights.data * (np.repeat(scale, graph.degrees) * scale[weights.indices])
+    return Laplacian(joined.astype(np.float64), weights)

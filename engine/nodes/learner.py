@@ -7,11 +7,11 @@ from typing import Any, ClassVar
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
+from ..compiled import kernel
 from ..errors import InputError
 from ..graph import Graph
-from ..parameters import SEED, Parameter, settle
+from ..parameters import SEED, Parameter, resolve
 from .chance import generator
-from .compiled import kernel
 from .rounds import Rounds, blank_rounds
 from .simplex import draw, greedy, has_evidence, proportional
 from .trace import NodeTrace
@@ -62,7 +62,7 @@ class Learner(ABC):
                 f"{MAX_SCORES:,}. Merge rare classes, or take a part of the graph."
             )
         self.graph, self.n_classes = graph, n_classes
-        self.settings = settle([declared.on(graph) for declared in self.parameters], parameters)
+        self.settings = resolve([declared.on(graph) for declared in self.parameters], parameters)
         self.revealed = np.zeros(graph.n_nodes, np.bool_)
         self.stopped: str | None = None
         self._chance = chances(SEED.parse(seed), graph.n_nodes)

@@ -3,12 +3,12 @@
 import numpy as np
 
 from ..arrays import Bools, Ints
+from ..compiled import kernel
 from ..errors import InputError
 from ..graph import Graph
 from ..parameters import Choice, Number, Switch
 from .chance import generator
-from .compiled import kernel
-from .laplacian import weights
+from .laplacian import float_adjacency
 from .learner import Learner
 from .problem import UNLABELLED, NodeProblem
 
@@ -80,8 +80,8 @@ def most_uncertain(learner: Learner, candidates: Ints) -> int:
 
 
 def _breadth_first(graph: Graph, roots: Ints) -> Ints:
-    ties, queue = weights(graph), np.empty_like(roots)
-    _search(ties.indptr, ties.indices, roots, np.zeros(len(roots), np.bool_), queue)
+    weights, queue = float_adjacency(graph), np.empty_like(roots)
+    _search(weights.indptr, weights.indices, roots, np.zeros(len(roots), np.bool_), queue)
     return queue
 
 

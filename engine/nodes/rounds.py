@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
-from .compiled import inner
+from ..compiled import inner
 from .simplex import TIE, draw, has_evidence
 
 

@@ -4,9 +4,9 @@ from collections import deque
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from ..parameters import SEED, Parameter, settle
+from ..compiled import clock
+from ..parameters import SEED, Parameter, resolve
 from ..task import method_choice
-from .compiled import clock
 from .learner import Learner
 from .learners import LEARNERS
 from .problem import NodeProblem
@@ -45,7 +45,7 @@ def stream_nodes(
     problem: NodeProblem, method: str = "relaxation", seed: int = 0, **parameters: Any
 ) -> Iterator[NodeTrace]:
     """Ever longer traces of one run, the whole run last. They share their arrays."""
-    values = settle(fitted_parameters(problem, method, parameters), parameters)
+    values = resolve(fitted_parameters(problem, method, parameters), parameters)
     seed = SEED.parse(seed)
     nodes = planned_order(problem, values["order"], seed)
     labels = shown_labels(problem, values["noise"], seed)[nodes]

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..arrays import Floats
-from .compiled import inner
+from ..compiled import inner
 
 TIE = 1e-9
 """Scores within this share of the best are tied."""

@@ -14,7 +14,7 @@ from scipy import sparse
 from scipy.sparse import csgraph
 
 from ..arrays import Bools, Floats, Ints
-from .compiled import allocating_kernel, kernel
+from ..compiled import compiled, kernel
 from .laplacian import Laplacian, arcs
 from .problem import UNLABELLED
 
@@ -41,19 +41,19 @@ class _Anchor(NamedTuple):
 
 def smoothed_family(matrix: Laplacian, truth: Ints, k: int) -> list[Walk]:
     """Walks that end at ``truth``, whose entries of -1 are free to take any class."""
-    ties, walks = matrix.ties, []
+    weights, walks = matrix.weights, []
     for anchor in _anchors(matrix, truth, k):
         restored, steps = np.empty(anchor.differences, np.int32), np.zeros(anchor.differences + 1)
         state = anchor.labels.copy(), np.zeros(len(truth))
-        _restore(*arcs(ties), truth, *state, restored, steps)
+        _restore(*arcs(weights), truth, *state, restored, steps)
         smoothness = np.maximum(anchor.smoothness + steps.cumsum(), 0)
         walks.append(Walk(anchor.labels.astype(np.int32), restored, smoothness))
     return walks
 
 
 def _anchors(matrix: Laplacian, truth: Ints, k: int) -> list[_Anchor]:
-    ties, known = matrix.ties, truth != UNLABELLED
-    size = ties.nnz + len(truth)
+    weights, known = matrix.weights, truth != UNLABELLED
+    size = weights.nnz + len(truth)
     # With two classes, each penalty's exact optimum takes one cut.
     cuts = 1 if k == 2 else k
     rounds_of_cuts = CUT_BUDGET // (size * cuts)
@@ -62,24 +62,24 @@ def _anchors(matrix: Laplacian, truth: Ints, k: int) -> list[_Anchor]:
         return _Anchor(int((known & (labels != truth)).sum()), matrix.smoothness(labels), labels)
 
     def smoothed(labels: Ints, penalty: float, by_cuts: bool = False) -> _Anchor:
-        labels = _descend(ties, truth, labels, penalty, k)
+        labels = _descend(weights, truth, labels, penalty, k)
         if by_cuts and k == 2:
-            labels = _expand(ties, truth, np.zeros_like(labels), penalty, 1)
+            labels = _expand(weights, truth, np.zeros_like(labels), penalty, 1)
         elif by_cuts:
             for label in np.argsort(-np.bincount(labels, minlength=k), kind="stable"):
-                labels = _expand(ties, truth, labels, penalty, int(label))
-        return measured(_descend(ties, truth, labels, penalty, k) if by_cuts else labels)
+                labels = _expand(weights, truth, labels, penalty, int(label))
+        return measured(_descend(weights, truth, labels, penalty, k) if by_cuts else labels)
 
-    anchors = [measured(_majorities(ties, truth, k))]
-    if known.all() or ties.nnz == 0:
+    anchors = [measured(_majorities(weights, truth, k))]
+    if known.all() or weights.nnz == 0:
         anchors.append(measured(np.where(known, truth, 0)))
     else:
         # At this penalty no gain in smoothness is worth changing a known label.
-        gentle = 0.25 / abs(ties).sum(axis=1).max()
+        gentle = 0.25 / abs(weights).sum(axis=1).max()
         anchors += [smoothed(truth, gentle, by_cuts) for by_cuts in {False, rounds_of_cuts > 0}]
-    if (ties.data < 0).any():
-        # Negative ties make a constant labelling rough.
-        anchors += [smoothed(anchor.labels, 1e6 / abs(ties.data).mean()) for anchor in anchors]
+    if (weights.data < 0).any():
+        # Negative weights make a constant labelling rough.
+        anchors += [smoothed(anchor.labels, 1e6 / abs(weights.data).mean()) for anchor in anchors]
 
     tried = set()
     for attempt in range(min(MAX_PENALTIES, max(WALK_BUDGET // size, 1))):
@@ -112,22 +112,24 @@ def _saving(rough: _Anchor, smooth: _Anchor) -> float:
     return (rough.smoothness - smooth.smoothness) / (smooth.differences - rough.differences)
 
 
-def _majorities(ties: sparse.csr_array, truth: Ints, k: int) -> Ints:
+def _majorities(weights: sparse.csr_array, truth: Ints, k: int) -> Ints:
     """Each component in its most frequent class."""
     # On a symmetric matrix the strong components are the components, and need no transpose.
-    count, component = csgraph.connected_components(ties, connection="strong")
+    count, component = csgraph.connected_components(weights, connection="strong")
     known = truth != UNLABELLED
     votes = np.bincount(component[known] * np.int64(k) + truth[known], minlength=count * k)
     return votes.reshape(count, k).argmax(axis=1)[component]
 
 
-def _expand(ties: sparse.csr_array, truth: Ints, labels: Ints, penalty: float, label: int) -> Ints:
+def _expand(
+    weights: sparse.csr_array, truth: Ints, labels: Ints, penalty: float, label: int
+) -> Ints:
     """The best labelling in which each node keeps its class or takes ``label``, by a minimum cut.
 
-    This is α-expansion (Boykov, Veksler and Zabih 2001). A cut cannot see negative ties.
+    This is α-expansion (Boykov, Veksler and Zabih 2001). A cut cannot see negative weights.
     """
-    n, tail, head = len(labels), ties.tocoo().row, ties.indices
-    weight = penalty * np.maximum(ties.data, 0)
+    n, tail, head = len(labels), weights.tocoo().row, weights.indices
+    weight = penalty * np.maximum(weights.data, 0)
     apart, movable = labels[tail] != labels[head], (labels != label).astype(np.int8)
     capacity = weight * (movable[tail] + movable[head] - apart)
     price = np.bincount(tail, weight * (movable[head] - movable[tail] - apart), n)
@@ -146,11 +148,11 @@ def _expand(ties: sparse.csr_array, truth: Ints, labels: Ints, penalty: float, l
     return expanded
 
 
-def _descend(ties: sparse.csr_array, truth: Ints, labels: Ints, penalty: float, k: int) -> Ints:
+def _descend(weights: sparse.csr_array, truth: Ints, labels: Ints, penalty: float, k: int) -> Ints:
     """``labels`` after single nodes have changed class for as long as that helps."""
     labels, n = labels.copy(), len(labels)
     room = np.arange(n + 1), np.ones(n, np.bool_), np.empty(k)
-    _move_nodes(*arcs(ties), truth, labels, float(penalty), *room)
+    _move_nodes(*arcs(weights), truth, labels, float(penalty), *room)
     return np.maximum(labels, 0)
 
 
@@ -158,7 +160,7 @@ def _descend(ties: sparse.csr_array, truth: Ints, labels: Ints, penalty: float, 
 def _move_nodes(
     first: Ints,
     others: Ints,
-    ties: Floats,
+    weights: Floats,
     truth: Ints,
     labels: Ints,
     penalty: float,
@@ -175,8 +177,8 @@ def _move_nodes(
             pull[c] = 1.0 if c == truth[node] else 0.0
         for entry in range(first[node], first[node + 1]):
             if labels[others[entry]] != UNLABELLED:
-                pull[labels[others[entry]]] += 2 * penalty * ties[entry]
-                total += abs(2 * penalty * ties[entry])
+                pull[labels[others[entry]]] += 2 * penalty * weights[entry]
+                total += abs(2 * penalty * weights[entry])
         best = max(labels[node], 0)
         for c in range(len(pull)):
             if pull[c] > pull[best] + 1e-9 * total:
@@ -189,11 +191,11 @@ def _move_nodes(
                     tail = tail + 1 if tail < n else 0
 
 
-@allocating_kernel
+@compiled()
 def _restore(
     first: Ints,
     others: Ints,
-    ties: Floats,
+    weights: Floats,
     truth: Ints,
     labels: Ints,
     price: Floats,
@@ -206,7 +208,7 @@ def _restore(
         if truth[node] != UNLABELLED and truth[node] != labels[node]:
             for entry in range(first[node], first[node + 1]):
                 theirs = labels[others[entry]]
-                price[node] += ties[entry] * ((theirs == labels[node]) - (theirs == truth[node]))
+                price[node] += weights[entry] * ((theirs == labels[node]) - (theirs == truth[node]))
             heapq.heappush(heap, (price[node], node))
     done = 0
     while done < len(restored):
@@ -221,5 +223,5 @@ def _restore(
             has, wants = labels[other], truth[other]
             change = (new == has) - (new == wants) - (old == has) + (old == wants)
             if wants != UNLABELLED and change != 0:
-                price[other] += ties[entry] * change
+                price[other] += weights[entry] * change
                 heapq.heappush(heap, (price[other], np.int64(other)))  # pyright: ignore[reportArgumentType]

@@ -1,5 +1,5 @@
-from roundwise.app.session.intake import Form
-from roundwise.data.own import Upload
+from roundwise.app.uploads.form import Form
+from roundwise.data.readers import Upload
 from tests.support.own_files import INPUTS, upload
 
 

@@ -4,10 +4,10 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from roundwise.app.session.jobs import Jobs
-from roundwise.app.session.work import so_far
-from roundwise.data.memory import Memory
+from roundwise.app.shell.jobs import Jobs
+from roundwise.app.shell.work import so_far
 from roundwise.engine import InputError
+from roundwise.engine.cache import SizedCache
 
 WAIT = 30
 
@@ -83,7 +83,7 @@ def test_a_result_is_kept_and_an_error_is_not():
 
 
 def test_a_memory_holds_its_budget_and_drops_the_least_recently_used():
-    memory = Memory(megabytes=1)
+    memory = SizedCache(megabytes=1)
     for key in range(3):
         memory.put(key, {"view": np.zeros(300_000, np.uint8)[:5]})
     memory.get(0)
@@ -105,14 +105,14 @@ def test_a_memory_counts_what_its_keys_keep_alive():
     def holding(upload):
         return lambda: upload
 
-    memory, keys = Memory(megabytes=1), [holding(np.zeros(600_000, np.uint8)) for _ in range(2)]
+    memory, keys = SizedCache(megabytes=1), [holding(np.zeros(600_000, np.uint8)) for _ in range(2)]
     for key in keys:
         memory.put(key, "small")
     assert [memory.get(key) for key in keys] == [None, "small"]
 
 
 def test_a_crowd_that_asks_at_once_computes_once():
-    memory, computed, everyone = Memory(megabytes=1), [], threading.Barrier(8)
+    memory, computed, everyone = SizedCache(megabytes=1), [], threading.Barrier(8)
 
     def compute():
         computed.append(1)
@@ -120,7 +120,7 @@ def test_a_crowd_that_asks_at_once_computes_once():
 
     def ask(_):
         everyone.wait()
-        return memory.recall("key", compute)
+        return memory.get_or_compute("key", compute)
 
     with ThreadPoolExecutor(8) as crowd:
         assert len({id(answer) for answer in crowd.map(ask, range(8))}) == 1

@@ -4,18 +4,18 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from roundwise.app.session.desk import Desk
-from roundwise.app.session.links import desk_from, query_of
-from roundwise.app.tours import TOURS, captions_for
+from roundwise.app.lessons import PRESETS, TOURS, captions_for
+from roundwise.app.shell.links import query_of, state_from
+from roundwise.app.shell.state import PageState
 from roundwise.data import Spec
 
 
 def read(text, task="nodes"):
-    return desk_from(parse_qs(text, keep_blank_values=True), task, {})
+    return state_from(parse_qs(text, keep_blank_values=True), task, {}, PRESETS)
 
 
 def test_a_desk_survives_its_link():
-    desk = Desk(
+    state = PageState(
         Spec("karate", seed=7, kappa=0.1 + 0.2, adversary=True, order="degree"),
         rivals=({"method": "vote"}, {"method": "relaxation", "kappa": 1e-5}),
         pinned=Spec("karate", "harmonic", seed=2, noise=0.25),
@@ -23,19 +23,19 @@ def test_a_desk_survives_its_link():
         node=3,
         view="beliefs",
     )
-    again, notices = read(urlencode(query_of(desk), doseq=True))
+    again, notices = read(urlencode(query_of(state), doseq=True))
     assert notices == []
-    assert [spec.values() for spec in again.specs] == [spec.values() for spec in desk.specs]
-    assert again.spec.without_defaults() == desk.spec
-    assert again.pinned.without_defaults() == desk.pinned
-    assert (again.rivals, again.round, again.node, again.view) == (desk.rivals, 9, 3, "beliefs")
+    assert [spec.values() for spec in again.specs] == [spec.values() for spec in state.specs]
+    assert again.spec.without_defaults() == state.spec
+    assert again.pinned.without_defaults() == state.pinned
+    assert (again.rivals, again.round, again.node, again.view) == (state.rivals, 9, 3, "beliefs")
 
 
 def test_a_released_link_keeps_its_meaning():
     link = "dataset=grid-46&method=da-iht&seed=3&gamma=20&move=true&round=5&vs=method:adam"
-    desk, notices = read(link, "features")
+    state, notices = read(link, "features")
     assert notices == []
-    assert desk.specs == [
+    assert state.specs == [
         Spec("grid-46", "da-iht", 3, gamma=20, move=True),
         Spec("grid-46", "adam", 3, move=True),
     ]
@@ -57,8 +57,8 @@ def test_a_released_link_keeps_its_meaning():
     ],
 )
 def test_a_bad_value_gets_a_notice_and_its_default(link, named):
-    desk, (notice,) = read(link)
-    assert desk == Desk(Spec("digits"))
+    state, (notice,) = read(link)
+    assert state == PageState(Spec("digits"))
     assert named in notice
 
 
@@ -73,9 +73,9 @@ WORDS = ["tiny", "vote", "3", "kappa:2", "method:vote,seed:1", "dataset:x", "dig
     )
 )
 def test_any_link_gives_a_valid_desk(query):
-    desk, _ = desk_from(query, "nodes", {})
-    assert 1 <= len(desk.specs) <= 4
-    assert {spec.dataset.task for spec in desk.specs} == {"nodes"}
+    state, _ = state_from(query, "nodes", {}, PRESETS)
+    assert 1 <= len(state.specs) <= 4
+    assert {spec.dataset.task for spec in state.specs} == {"nodes"}
 
 
 @pytest.mark.parametrize(
@@ -84,12 +84,12 @@ def test_any_link_gives_a_valid_desk(query):
 )
 def test_every_caption_of_a_tour_holds(name):
     tour = TOURS[name]
-    desk, notices = read(f"tour={name}", tour.setup.spec.dataset.task)
-    runs = [spec.run() for spec in desk.specs]
+    state, notices = read(f"tour={name}", tour.setup.spec.dataset.task)
+    runs = [spec.run() for spec in state.specs]
     captions = list(tour.tell(*runs))
     assert notices == []
     assert [caption.text for caption in captions if not caption.holds] == []
-    rounds = [at for at, _ in captions_for(desk, runs)]
+    rounds = [at for at, _ in captions_for(state, runs)]
     assert len(rounds) == len(captions) >= 4
     assert rounds == sorted(set(rounds))
     assert rounds[-1] == runs[0].trace.rounds

@@ -5,17 +5,18 @@ from html import unescape
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from roundwise.app.session import work
-from roundwise.app.session.jobs import Jobs
+from roundwise.app.shell import work
+from roundwise.app.shell.jobs import Jobs
 from roundwise.data import Spec
 
 
 def page(task):
-    from roundwise.app.pages import runs
-    from roundwise.app.session.work import working
+    from roundwise.app.shell import run_page
+    from roundwise.app.shell.work import working
+    from roundwise.app.views import VIEWS
 
     with working():
-        runs.show(task)
+        run_page.show(VIEWS[task])
 
 
 @pytest.fixture(autouse=True)

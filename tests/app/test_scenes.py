@@ -5,13 +5,18 @@ import numpy as np
 import plotly.graph_objects as go
 import pytest
 
-from roundwise.app.scenes import picture
-from roundwise.app.scenes.node_lanes import belief_frames
-from roundwise.app.scenes.packing import pack
-from roundwise.app.scenes.scene import Cue, scene_of
+from roundwise.app.nodes.lanes import belief_frames
+from roundwise.app.scene import picture
+from roundwise.app.scene.packing import pack
+from roundwise.app.scene.scene import InitialView, scene_of
+from roundwise.app.views import view_of
 from roundwise.data import Dataset, Spec
 from roundwise.engine import FEATURE_LEARNERS, NODE_LEARNERS, Graph, NodeProblem
 from roundwise.engine.features.snapshot import snapshot
+
+
+def scene_for(runs, pinned=None):
+    return scene_of(view_of(runs[0].spec), runs, InitialView(), pinned)
 
 
 def unpacked(payload):
@@ -29,7 +34,7 @@ def unpacked(payload):
 
 def sent(*specs):
     runs = [spec.run() for spec in specs]
-    return runs, unpacked(pack(scene_of(runs, Cue())))
+    return runs, unpacked(pack(scene_for(runs)))
 
 
 def own(name, labels, classes):
@@ -71,7 +76,7 @@ def test_dense_methods_keep_the_payload_under_10_megabytes():
     specs = [Spec("kegg", method, rounds=1000) for method in ("adam", "adagrad", "da-gl")]
     runs = [spec.run() for spec in specs]
     for lanes in (runs[:1], runs):
-        scene = scene_of(lanes, Cue())
+        scene = scene_for(lanes)
         assert len(pack(scene)) < 10_000_000
         assert [lane["frameRounds"][-1] for lane in scene["lanes"]] == [1000] * len(lanes)
 

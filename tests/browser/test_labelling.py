@@ -1,16 +1,16 @@
 from playwright.sync_api import expect
 
 from roundwise.data import read_nodes
-from roundwise.data.own import Upload
+from roundwise.data.readers import Upload
 from tests.support.dashboard import Server
 from tests.support.own_files import INPUTS
 from tests.support.uploading import MARKUP, go, hover_points, open_data, rows_of, upload
 
-READY = ".rw-board[data-state=ready]"
+READY = ".rw-labelling[data-state=ready]"
 
 
 def asked(visitor):
-    """The name of the node in question, once the board takes an answer about it."""
+    """The name of the node in question, once the labelling view takes an answer about it."""
     visitor.page.locator(READY).wait_for()
     return visitor.page.locator(".rw-name").inner_text()
 

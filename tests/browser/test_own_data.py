@@ -4,8 +4,8 @@ import networkx as nx
 from playwright.sync_api import expect
 
 from roundwise.data import Spec
-from roundwise.data.own import example_files
-from roundwise.data.run_file import run_bytes
+from roundwise.data.readers import example_files
+from roundwise.data.storage.run_file import run_bytes
 from tests.support.own_files import INPUTS
 from tests.support.uploading import MARKUP, go, hover_points, open_data, rows_of, upload
 

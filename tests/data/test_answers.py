@@ -7,11 +7,11 @@ from contextlib import closing
 
 import pytest
 
-from roundwise.data import answers
-from roundwise.data.answers import Step
 from roundwise.data.exports import csv_bytes
 from roundwise.data.home import work_folder
-from roundwise.data.own import Upload, read_nodes
+from roundwise.data.readers import Upload, read_nodes
+from roundwise.data.storage import answers
+from roundwise.data.storage.answers import Step
 from roundwise.engine import InputError
 from tests.support.own_files import INPUTS, labels_of
 

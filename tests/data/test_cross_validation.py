@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from roundwise.data.catalog import find_dataset, p53
-from roundwise.data.catalog.cross_validation import cross_validate
+from roundwise.data.catalog.cross_validation import cross_validating
 from roundwise.data.spec import Spec
 from roundwise.engine import InputError
 
@@ -16,7 +16,7 @@ from roundwise.engine import InputError
 @pytest.mark.parametrize("iterate", ["last", "average"])
 def test_it_pools_the_five_single_runs(iterate):
     spec = Spec("p53", "da-iht", seed=3, passes=2, fold=4, sparsity=10, iterate=iterate)
-    result = cross_validate(spec)
+    *_, result = cross_validating(spec)
     runs = [spec.change(fold=fold).run().summary() for fold in range(1, 6)]
     assert result.fold_accuracies.tolist() == [run["test_accuracy"] for run in runs]
     assert result.accuracy == pytest.approx(result.fold_accuracies.mean())
@@ -33,11 +33,11 @@ def test_shuffled_labels_cannot_be_predicted(monkeypatch):
     network, lines = p53.measurements()
     shuffled = replace(lines, y=np.random.default_rng(0).permutation(lines.y))
     monkeypatch.setattr(p53, "measurements", lambda: (network, shuffled))
-    result = cross_validate(Spec(replace(find_dataset("p53"), name="shuffled"), "da-iht"), 2)
+    *_, result = cross_validating(Spec(replace(find_dataset("p53"), name="shuffled"), "da-iht"), 2)
     assert result.runs == 10
     assert result.auc < 0.7
 
 
 def test_a_dataset_without_folds_is_refused():
     with pytest.raises(InputError, match="no folds"):
-        cross_validate(Spec("grid-26"))
+        next(cross_validating(Spec("grid-26")))

@@ -9,8 +9,8 @@ from scipy.spatial import KDTree
 
 from roundwise.data.catalog import find_dataset
 from roundwise.data.layout import drawn_nodes, layout, store
-from roundwise.data.memory import Memory
 from roundwise.engine import Graph
+from roundwise.engine.cache import SizedCache
 
 
 def from_networkx(graph):
@@ -30,7 +30,7 @@ def restart(monkeypatch, tmp_path):
     monkeypatch.setenv("ROUNDWISE_HOME", str(tmp_path))
 
     def forget():
-        monkeypatch.setattr(store, "_layouts", Memory(megabytes=1))
+        monkeypatch.setattr(store, "_layouts", SizedCache(megabytes=1))
 
     forget()
     return forget

@@ -14,7 +14,7 @@ from roundwise.data.exports import (
     support_sif,
     weights_table,
 )
-from roundwise.data.own import Upload, example_files, read_features, read_nodes
+from roundwise.data.readers import Upload, example_files, read_features, read_nodes
 from roundwise.data.spec import Spec
 from tests.support.own_files import INPUTS, edges_of, labels_of
 

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from roundwise.data.downloads import fetch
-from roundwise.data.own import LIMITS, preview_features, read_features
+from roundwise.data.readers import LIMITS, preview_features, read_features
 from roundwise.engine import InputError
 from tests.support.own_files import INPUTS, NAMES, upload
 

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 from scipy import sparse
 
-from roundwise.data.own import LIMITS, Upload, preview_nodes, read_nodes
+from roundwise.data.readers import LIMITS, Upload, preview_nodes, read_nodes
 from roundwise.engine import InputError
 from tests.support.own_files import (
     INPUTS,

@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from roundwise.data.own import example_files, preview_nodes, read_features, read_nodes
+from roundwise.data.readers import example_files, preview_nodes, read_features, read_nodes
 from roundwise.data.spec import Spec
 from roundwise.engine import InputError
 from tests.support.own_files import INPUTS, NAMES, TEAMS, edges_of, labels_of, upload

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from roundwise.data.exports import csv_bytes
-from roundwise.data.own import Upload, preview_features, preview_nodes, read_nodes
+from roundwise.data.readers import Upload, preview_features, preview_nodes, read_nodes
 from tests.support.own_files import INPUTS, graph_files, labels_of
 
 QUICK = settings(max_examples=20, derandomize=True, deadline=None, database=None)

@@ -7,8 +7,8 @@ import pytest
 from scipy import sparse
 
 from roundwise.data.catalog import find_dataset
-from roundwise.data.own import LIMITS, Upload, example_files, read_features, read_nodes
-from roundwise.data.problem_file import pack, problem_arrays, problem_from_arrays, unpack
+from roundwise.data.readers import LIMITS, Upload, example_files, read_features, read_nodes
+from roundwise.data.storage.problem_file import pack, problem_arrays, problem_from_arrays, unpack
 from roundwise.engine import InputError
 from tests.support.own_files import written
 

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from roundwise.data import Spec, load_run, read_nodes, save_run
-from roundwise.data.own import LIMITS, Upload
-from roundwise.data.run_file import run_bytes
+from roundwise.data.readers import LIMITS, Upload
+from roundwise.data.storage.run_file import run_bytes
 from roundwise.engine import InputError
 
 HERE = Path(__file__).parent

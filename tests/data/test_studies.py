@@ -11,7 +11,7 @@ from roundwise.data.studies.grid import MOST_POINTS, Axis, Grid, tunable
 from roundwise.data.studies.intervals import interval
 from roundwise.data.studies.points import Point, best, growing, tidy
 from roundwise.data.studies.repeats import Repeats, repeating
-from roundwise.data.studies.scores import yardstick_of
+from roundwise.data.studies.scores import evaluation_split
 from roundwise.engine import FeatureProblem, Graph, InputError, NodeProblem, Phase, Samples
 from roundwise.engine.features.settings import FORGETTING, GAMMA, SPARSITY
 from roundwise.engine.nodes.laplacian import KAPPA
@@ -91,8 +91,8 @@ def test_node_figures_are_the_halves_of_the_run():
     (point,) = swept(Spec("karate", seed=3), Axis.of(KAPPA, [5]))
     table = point.spec.run().table()
     right = table["label"] == table["prediction"]
-    assert point.figures["earlier_accuracy"] == right[:17].mean()
-    assert point.figures["later_accuracy"] == right[17:].mean()
+    assert point.metrics["earlier_accuracy"] == right[:17].mean()
+    assert point.metrics["later_accuracy"] == right[17:].mean()
 
 
 @pytest.mark.parametrize("iterate", ["last", "average"])
@@ -102,7 +102,7 @@ def test_feature_figures_are_those_of_the_chosen_iterate(iterate):
     trace = point.spec.run().trace
     w = trace.weights if iterate == "last" else trace.averaged_weights
     for name, part in held.items():
-        assert point.figures[f"{name}_accuracy"] == np.mean((part.x @ w[:-1] + w[-1]) * part.y > 0)
+        assert point.metrics[f"{name}_accuracy"] == np.mean((part.x @ w[:-1] + w[-1]) * part.y > 0)
 
 
 def flipped(part, start=0):
@@ -142,11 +142,9 @@ def test_changing_the_reported_part_does_not_move_the_choice(case):
         nodes = case == "nodes"
         spec = Spec(dataset, order="given") if nodes else Spec(dataset, "da-iht", gamma=30)
         points = swept(spec, KAPPAS if nodes else SIZES)
-        yardstick, (winner,) = points[0].yardstick, best(points)
-        grounds = [
-            (p.figures[yardstick.choosing.figure], p.figures.get("tie_break")) for p in points
-        ]
-        reported = np.array([point.figures[yardstick.reported.figure] for point in points])
+        split, (winner,) = points[0].split, best(points)
+        grounds = [(p.metrics[split.choosing.metric], p.metrics.get("tie_break")) for p in points]
+        reported = np.array([point.metrics[split.reported.metric] for point in points])
         return points.index(winner), grounds, reported * (-1 if case == "regression" else 1)
 
     (choice, grounds, reported), (again, same, changed) = outcome(False), outcome(True)
@@ -165,10 +163,10 @@ def test_the_choice_finds_the_planted_sparsity():
 
 def test_samples_seen_before_do_not_count_towards_a_choice():
     problem = features(order=np.tile(np.arange(60), 3), test=samples(1))
-    assert yardstick_of(problem).choosing.words == "rounds 1 to 60"
+    assert evaluation_split(problem).choosing.words == "rounds 1 to 60"
     (point,) = swept(Spec(own(problem), "da-iht"), Axis.of(SPARSITY, [4]))
     table = point.spec.run().table()
-    assert point.figures["first_pass_accuracy"] == pytest.approx(1 - table["mistakes"][59] / 60)
+    assert point.metrics["first_pass_accuracy"] == pytest.approx(1 - table["mistakes"][59] / 60)
 
 
 def test_each_seed_and_each_noise_has_its_own_choice():
@@ -200,7 +198,7 @@ def test_a_failed_or_diverged_point_is_reported_and_never_chosen():
 def test_a_sweep_yields_during_a_run_and_skips_what_is_done(monkeypatch):
     monkeypatch.setattr("roundwise.engine.features.run.FIRST_WAIT", 0)
     specs = Grid(Spec(own(features()), "da-iht"), (SIZES,)).specs()
-    kept = replace(Point.of(specs[0]), figures={"seconds": 1.0})
+    kept = replace(Point.of(specs[0]), metrics={"seconds": 1.0})
     steps = list(growing(specs, {specs[0]: kept}))
     assert [len(step) for step in steps[:3]] == [1, 1, 2]
     assert steps[-1][specs[0]] is kept

@@ -32,7 +32,7 @@ def finish(grid, folder, runner=SERIAL):
     """Each point's figures but its time, and how many points had to run."""
     sweep = Sweep(grid, Store(folder))
     ran = len(list(sweep.run(runner)))
-    return [point.figures | {"seconds": 0} for point in sweep.points], ran
+    return [point.metrics | {"seconds": 0} for point in sweep.points], ran
 
 
 def own_grid(name, seeds, before):
@@ -59,7 +59,7 @@ def test_a_sweep_cut_short_runs_only_the_rest(tmp_path):
 
 
 def test_a_point_is_found_by_its_values_and_its_release(tmp_path):
-    Store(tmp_path, "1").put(replace(Point.of(Spec("karate")), figures={"accuracy": 0.5}))
+    Store(tmp_path, "1").put(replace(Point.of(Spec("karate")), metrics={"accuracy": 0.5}))
     assert Store(tmp_path, "1").get(Point.of(Spec("karate", kappa=34))) == {"accuracy": 0.5}
     assert Store(tmp_path, "2").get(Point.of(Spec("karate"))) is None
     for other in (Spec("karate", seed=1), Spec("karate", play="greedy"), Spec("tiny", kappa=34)):

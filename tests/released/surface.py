@@ -16,7 +16,8 @@ from urllib.parse import parse_qs
 from click.testing import CliRunner
 
 from roundwise.app.cli import main
-from roundwise.app.session.links import desk_from
+from roundwise.app.lessons import PRESETS
+from roundwise.app.shell.links import state_from
 from roundwise.data import CATALOG
 from roundwise.engine import FEATURE_LEARNERS, NODE_LEARNERS
 
@@ -115,14 +116,14 @@ def outputs(line):
 
 def meaning(task, link):
     """The runs that a link opens, and where."""
-    desk, notices = desk_from(parse_qs(link), task, {})
-    specs = [*desk.specs, *filter(None, [desk.pinned])]
+    state, notices = state_from(parse_qs(link), task, {}, PRESETS)
+    specs = [*state.specs, *filter(None, [state.pinned])]
     return {
         "runs": [
             {"dataset": spec.dataset.name, "method": spec.method, "seed": spec.seed} | spec.values()
             for spec in specs
         ],
-        "player": [desk.round, desk.node, desk.view, desk.tour],
+        "player": [state.round, state.node, state.view, state.tour],
         "notices": notices,
     }
 

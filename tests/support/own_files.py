@@ -10,7 +10,7 @@ import pandas as pd
 import scipy.io
 from scipy import sparse
 
-from roundwise.data.own import Upload
+from roundwise.data.readers import Upload
 
 INPUTS = Path(__file__).parents[1] / "data" / "inputs"
 NAMES = ["Ana", "Bo", "Cé", "Di", "Ed", "Flo"]

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from ...arrays import Floats, Ints
 from ...errors import InputError
 from ...graph import Graph
-from ...parameters import Number, Parameter, settle
+from ...parameters import Number, Parameter, resolve
 from ..losses import LOSSES
 from ..problem import check_numbers
 from ..projections import Projection, Support, make_projection
@@ -55,7 +55,7 @@ class Learner:
         self, graph: Graph, *, groups: Mapping[str, Ints] | None = None, **parameters: object
     ) -> None:
         self.graph, self.groups = graph, groups or {}
-        self.settings = settle(self.declared(graph, parameters, Spread()), parameters)
+        self.settings = resolve(self.declared(graph, parameters, Spread()), parameters)
         self.rounds = 0
         self.weights: Floats = np.zeros(graph.n_nodes + 1)
         self.before: Floats | None = None
@@ -77,7 +77,7 @@ class Learner:
     ) -> tuple[Parameter, ...]:
         """Every parameter, with defaults for such features and for the values ``given``."""
         declared = [parameter.on(graph) for parameter in (*cls.parameters, LOSS, ITERATE)]
-        settings = settle(declared, {p.name: given.get(p.name) for p in declared})
+        settings = resolve(declared, {p.name: given.get(p.name) for p in declared})
         if settings["loss"] != "squared":
             return tuple(declared)
         steady = cls.steady(spread.steady_gamma(graph.n_nodes, settings.get("sparsity")))

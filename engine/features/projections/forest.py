@@ -1,12 +1,12 @@
 """A maximum spanning forest, by sweeps through memory in order."""
 
 import numpy as np
-from numba import njit
 
 from ...arrays import Floats, Ints
+from ...compiled import compiled
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def heaviest_forest(sizes: Floats, edges: Ints, strengths: Floats) -> Ints:
     """The edge numbers of the forest with most strength × (size of one end + size of the other).
 
@@ -62,7 +62,7 @@ def heaviest_forest(sizes: Floats, edges: Ints, strengths: Floats) -> Ints:
     return forest[:count]
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def rooted(n_nodes: int, edges: Ints, forest: Ints, costs: Floats) -> tuple[Ints, Ints, Floats]:
     """The nodes of a forest, given by its edge numbers, with children before their parents.
 

@@ -1,12 +1,12 @@
 """The exact best subtree of a given size, for a small forest."""
 
 import numpy as np
-from numba import njit
 
 from ...arrays import Floats, Ints
+from ...compiled import compiled
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def best_subtree(nodes: Ints, parents: Ints, prizes: Floats, size: int) -> tuple[Ints, Ints]:
     """The nodes and parents of the subtree of at most ``size`` nodes with the most prize.
 

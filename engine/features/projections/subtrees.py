@@ -5,9 +5,9 @@ A choice of subtrees costs the sum of its edges' costs, and 1 for each subtree.
 """
 
 import numpy as np
-from numba import njit
 
 from ...arrays import Floats, Ints
+from ...compiled import compiled
 
 MOST_PRICES = 40
 MOST_FEES = 12
@@ -15,7 +15,7 @@ MOST_FEES = 12
 FIRST_STRIDE, MOST_STRIDES = 1.06, 7
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def candidates(
     rewards: Floats,
     nodes: Ints,
@@ -63,7 +63,7 @@ def candidates(
     return members, links[:count], large_price
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def _best_pieces(
     rewards: Floats, parents: Ints, costs: Floats, price: float, pieces: int
 ) -> tuple[Ints, float, float]:
@@ -90,7 +90,7 @@ def _best_pieces(
     return best, best_reward, best_cost
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def _choose(
     rewards: Floats, parents: Ints, costs: Floats, price: float, fee: float, pieces: int
 ) -> tuple[Ints, float, float, int]:

@@ -1,9 +1,9 @@
 """The quick projection: the best subtree of one well-chosen spanning forest."""
 
 import numpy as np
-from numba import njit
 
 from ...arrays import Floats, Ints
+from ...compiled import compiled
 from ...graph import Graph
 from .base import NOTHING, Projection, Support
 from .forest import heaviest_forest, rooted
@@ -70,7 +70,7 @@ class TreeProjection(Projection):
         return Support(*best_subtree(*trim(nodes, links, free, prizes, 2 * s + 16), prizes, s))
 
 
-@njit(cache=True, nogil=True, fastmath={"reassoc"}, error_model="numpy")
+@compiled(fastmath={"reassoc"}, error_model="numpy")
 def _measure(vector: Floats, earlier: Floats) -> tuple[Floats, Floats, int, float]:
     """The entries' sizes (at most 1), their squares, the largest's node, and the drift.
 

@@ -3,12 +3,12 @@
 import heapq
 
 import numpy as np
-from numba import njit
 
 from ...arrays import Floats, Ints
+from ...compiled import compiled
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def trim(
     nodes: Ints, links: Ints, charges: Floats, prizes: Floats, limit: int
 ) -> tuple[Ints, Ints]:

@@ -11,8 +11,8 @@ import numpy as np
 from scipy.linalg import get_blas_funcs
 
 from ...arrays import Floats, Ints
+from ...compiled import inner, kernel
 from ...parameters import Number
-from ..compiled import inner, kernel
 from ..laplacian import laplacian as laplacian_of
 from ..learner import Learner
 from ..rounds import Rounds, predict_and_reveal

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...arrays import Floats
-from ..compiled import kernel
+from ...compiled import kernel
 from ..learner import Learner
 from ..rounds import Rounds, predict_and_reveal
 from ..simplex import proportional

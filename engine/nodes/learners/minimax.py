@@ -9,7 +9,7 @@ from ...errors import InputError
 from ..laplacian import KAPPA, LAPLACIAN, Laplacian
 from ..laplacian import laplacian as laplacian_of
 from ..learner import Learner
-from ..recent import recall
+from ..recent import cached
 from ..rounds import Rounds, predict_and_reveal
 from ..simplex import water_fill
 
@@ -44,7 +44,7 @@ class Minimax(Learner):
         matrix = laplacian_of(self.graph, laplacian)
         key = ("distances", laplacian, kappa, k)
         # One axis for each node. Revealing a node cuts its axis down to the class revealed.
-        self._distances = recall(self.graph, key, lambda: _distances(matrix, k, kappa))
+        self._distances = cached(self.graph, key, lambda: _distances(matrix, k, kappa))
 
     def _score(self, node: int) -> Floats:
         if self.revealed[node]:
@@ -84,14 +84,14 @@ class Minimax(Learner):
 
 def _distances(matrix: Laplacian, k: int, kappa: float) -> Ints:
     """d_H(y, F_κ) in nodes, for every labelling y: an array with n axes of length k."""
-    n, ties = len(matrix.diagonal), matrix.ties.toarray()
+    n, weights = len(matrix.diagonal), matrix.weights.toarray()
     # Nodes join one at a time, each as the first axis, so early edges cost only small tables.
     smoothness = np.array(matrix.smoothness(np.zeros(n, np.int64)))
     for node in reversed(range(n)):
         smoothness = np.repeat(smoothness[None], k, axis=0)
-        for later in np.flatnonzero(ties[node, node:]):
+        for later in np.flatnonzero(weights[node, node:]):
             pairs = smoothness.reshape(k, k ** (later - 1), k, -1)
-            pairs += 2 * ties[node, node + later] * (1 - np.eye(k))[:, None, :, None]
+            pairs += 2 * weights[node, node + later] * (1 - np.eye(k))[:, None, :, None]
     fits = smoothness <= kappa * (1 + 1e-12)
     if not fits.any():
         raise InputError(

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...arrays import Floats
+from ...compiled import inner, kernel
 from ...parameters import Choice, Number
-from ..compiled import inner, kernel
 from ..laplacian import KAPPA, LAPLACIAN
 from ..laplacian import laplacian as laplacian_of
 from ..learner import Learner

@@ -3,8 +3,8 @@
 import numpy as np
 
 from ...arrays import Floats, Ints
-from ..compiled import kernel
-from ..laplacian import arcs, weights
+from ...compiled import kernel
+from ..laplacian import arcs, float_adjacency
 from ..learner import Learner
 from ..rounds import Rounds, predict_and_reveal
 from ..simplex import proportional
@@ -21,7 +21,7 @@ class Vote(Learner):
     )
 
     def _prepare(self) -> None:
-        self._arcs = arcs(weights(self.graph))
+        self._arcs = arcs(float_adjacency(self.graph))
         self._votes = np.zeros((self.graph.n_nodes, self.n_classes))
 
     def _score(self, node: int) -> Floats:
@@ -37,7 +37,7 @@ class Vote(Learner):
 
 @kernel
 def _play(
-    first: Ints, others: Ints, ties: Floats, votes: Floats, rounds: Rounds, start: int, stop: int
+    first: Ints, others: Ints, weights: Floats, votes: Floats, rounds: Rounds, start: int, stop: int
 ) -> None:
     for t in range(start, stop):
         node = rounds.node[t]
@@ -46,4 +46,4 @@ def _play(
         proportional(rounds.scores[t], rounds.q[t], rounds.played[t])
         label = predict_and_reveal(rounds, t)
         for entry in range(first[node], first[node + 1]):
-            votes[others[entry], label] += ties[entry]
+            votes[others[entry], label] += weights[entry]

@@ -6,11 +6,11 @@ import numpy as np
 from numba.extending import overload
 
 from ...arrays import Floats
+from ...compiled import OPTIONS
 from ...errors import InputError
 from ...graph import Graph
-from ..compiled import OPTIONS
 from ..laplacian import Laplacian, laplacian
-from ..recent import recall
+from ..recent import cached
 from . import exact, local
 from .elimination import MAX_CORE, MAX_ENTRIES, Pattern, eliminate, path_lengths
 from .factor import Factor, factorise, inverse_diagonal
@@ -38,12 +38,12 @@ def local_seconds(matrix: Laplacian, shift: float, tolerance: float) -> float:
     stiffness = matrix.diagonal.mean() / shift
     if stiffness > MAX_STIFFNESS:
         return np.inf
-    return 2.5e-7 * matrix.ties.nnz * stiffness**0.8 * min(0.1 / tolerance, 1000)
+    return 2.5e-7 * matrix.weights.nnz * stiffness**0.8 * min(0.1 / tolerance, 1000)
 
 
 def exact_factor(graph: Graph, kind: str, shift: float, pattern: Pattern) -> Factor:
     matrix = laplacian(graph, kind).shifted(shift)
-    return recall(graph, ("factor", kind, shift), lambda: factorise(matrix, pattern))
+    return cached(graph, ("factor", kind, shift), lambda: factorise(matrix, pattern))
 
 
 def required_pattern(graph: Graph, who: str, remedy: str) -> Pattern:
@@ -79,10 +79,10 @@ def start_solver(
                 "would need over two hours. Raise kappa or the tolerance"
                 + (", or choose the exact solver." if name == "local" else ".")
             )
-        diagonal = recall(graph, ("estimate", kind, shift), lambda: local.estimate_diagonal(matrix))
+        diagonal = cached(graph, ("estimate", kind, shift), lambda: local.estimate_diagonal(matrix))
         return local.start(matrix, k, tolerance), diagonal
     factor = exact_factor(graph, kind, shift, pattern)
-    diagonal = recall(graph, ("diagonal", kind, shift), lambda: inverse_diagonal(factor))
+    diagonal = cached(graph, ("diagonal", kind, shift), lambda: inverse_diagonal(factor))
     return exact.start(factor, k), diagonal
 
 

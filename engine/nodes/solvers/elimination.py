@@ -11,10 +11,10 @@ import numpy as np
 from scipy import sparse
 
 from ...arrays import Floats, Ints
+from ...compiled import kernel
 from ...graph import Graph
-from ..compiled import kernel
-from ..laplacian import weights
-from ..recent import recall
+from ..laplacian import float_adjacency
+from ..recent import cached
 
 DENSE = 0.06
 """The core begins where every node is joined to this share of the others."""
@@ -41,20 +41,22 @@ class Pattern(NamedTuple):
 
 def eliminate(graph: Graph, effort: float) -> Pattern | None:
     """The pattern, or None if it is past the limits or takes over ``effort`` steps to find."""
-    return recall(graph, ("pattern", effort), lambda: _pattern(weights(graph), float(effort)))
+    return cached(
+        graph, ("pattern", effort), lambda: _pattern(float_adjacency(graph), float(effort))
+    )
 
 
-def _pattern(ties: sparse.csr_array, effort: float) -> Pattern | None:
-    n = len(ties.indptr) - 1
+def _pattern(weights: sparse.csr_array, effort: float) -> Pattern | None:
+    n = len(weights.indptr) - 1
     order, starts = np.empty(n, np.int32), np.zeros(n + 1, np.int32)
     # Pages of this buffer that are never written cost no memory.
     rows = np.empty(min(MAX_ENTRIES, n * n) + n, np.int32)
-    degree = np.diff(ties.indptr)
+    degree = np.diff(weights.indptr)
     # Keeping a hub's list current would cost its degree for each of its neighbours.
     state = np.where(degree > 10 * np.sqrt(n), _HUB, _WAITING).astype(np.int8)
     waiting = np.flatnonzero(state == _WAITING).astype(np.int32)
     scratch = np.full((5, n), -1, np.int32)
-    lists = ties.indptr, ties.indices.copy(), degree.copy()
+    lists = weights.indptr, weights.indices.copy(), degree.copy()
     outer = _minimum_degree(*lists, degree, state, waiting, scratch, order, starts, rows, effort)
     if outer < 0 or n - outer > MAX_CORE:
         return None

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...arrays import Floats, Ints
-from ..compiled import inner, kernel
+from ...compiled import inner, kernel
 from .factor import Factor, climb
 
 

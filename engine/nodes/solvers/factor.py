@@ -6,8 +6,8 @@ import numpy as np
 from scipy.linalg import get_lapack_funcs
 
 from ...arrays import Floats, Ints
+from ...compiled import inner, kernel
 from ...errors import InputError
-from ..compiled import inner, kernel
 from ..laplacian import Laplacian, arcs
 from .elimination import Pattern
 
@@ -37,8 +37,8 @@ def factorise(matrix: Laplacian, pattern: Pattern) -> Factor:
     n, outer = len(pattern.order), pattern.outer
     values, core = np.zeros(len(pattern.rows)), np.zeros((n - outer, n - outer))
     factor = Factor(pattern.position, pattern.starts, pattern.rows, values, np.empty(outer), core)
-    ties, pivots = matrix.ties, matrix.diagonal[pattern.order]
-    _eliminate(factor, pattern.order, *arcs(ties), pivots, np.zeros(n))
+    weights, pivots = matrix.weights, matrix.diagonal[pattern.order]
+    _eliminate(factor, pattern.order, *arcs(weights), pivots, np.zeros(n))
     if len(core):
         # LAPACK reads by columns, so it sees our upper triangle as the lower, and works in place.
         cholesky, invert = get_lapack_funcs(("potrf", "potri"), (core,))
@@ -52,7 +52,13 @@ def factorise(matrix: Laplacian, pattern: Pattern) -> Factor:
 
 @kernel
 def _eliminate(
-    factor: Factor, order: Ints, first: Ints, others: Ints, ties: Floats, pivots: Floats, x: Floats
+    factor: Factor,
+    order: Ints,
+    first: Ints,
+    others: Ints,
+    weights: Floats,
+    pivots: Floats,
+    x: Floats,
 ) -> None:
     """Compute the outer columns, and leave the Schur complement in the core's upper triangle."""
     position, starts, rows, values, variance, core = factor
@@ -61,9 +67,9 @@ def _eliminate(
         for entry in range(first[order[j]], first[order[j] + 1]):
             i = position[others[entry]]
             if i > j >= outer:
-                core[j - outer, i - outer] -= ties[entry]
+                core[j - outer, i - outer] -= weights[entry]
             elif i > j:
-                x[i] = -ties[entry]
+                x[i] = -weights[entry]
         if j >= outer:
             core[j - outer, j - outer] += pivots[j]
             continue

@@ -12,7 +12,7 @@ from scipy.sparse import diags_array
 from scipy.sparse.linalg import aslinearoperator, cg
 
 from ...arrays import Bools, Floats, Ints
-from ..compiled import kernel, prefetch
+from ...compiled import kernel, prefetch
 from ..laplacian import Laplacian, arcs
 
 
@@ -33,7 +33,7 @@ class Local(NamedTuple):
 
     first: Ints
     others: Ints
-    ties: Floats
+    weights: Floats
     pivot: Floats
     allowance: Floats
     settled: Floats
@@ -46,11 +46,11 @@ class Local(NamedTuple):
 
 def start(matrix: Laplacian, k: int, tolerance: float) -> Local:
     """The solution for G = 0. ``tolerance`` is what may stay pending at an average node."""
-    ties, n = matrix.ties, len(matrix.diagonal)
+    weights, n = matrix.weights, len(matrix.diagonal)
     return Local(
-        *arcs(ties),
+        *arcs(weights),
         matrix.diagonal,
-        _allowance(ties.indptr, tolerance),
+        _allowance(weights.indptr, tolerance),
         np.zeros((n, k)),
         np.zeros((n, k)),
         np.zeros(1, np.int64),
@@ -75,12 +75,12 @@ def _allowance(first: Ints, tolerance: float) -> Floats:
 @kernel
 def read(solver: Local, node: int, row: Floats) -> None:
     """``row`` ≈ F[node], with what is pending at the node and its neighbours counted in."""
-    first, others, ties, pivot, _, settled, pending = solver[:7]
+    first, others, weights, pivot, _, settled, pending = solver[:7]
     for c in range(len(row)):
         row[c] = pending[node, c]
     for entry in range(first[node], first[node + 1]):
         other = others[entry]
-        share = ties[entry] / pivot[other]
+        share = weights[entry] / pivot[other]
         for c in range(len(row)):
             row[c] += share * pending[other, c]
     for c in range(len(row)):
@@ -90,7 +90,9 @@ def read(solver: Local, node: int, row: Floats) -> None:
 @kernel
 def write(solver: Local, node: int, row: Floats) -> None:
     """G[node] += ``row``."""
-    first, others, ties, pivot, allowance, settled, pending, written, queue, queued, moved = solver
+    first, others, weights, pivot, allowance, settled, pending, written, queue, queued, moved = (
+        solver
+    )
     n, k = pending.shape
     written[0] += 1
     # Early on, scores are small and labels far apart, so the push must go further.
@@ -108,14 +110,14 @@ def write(solver: Local, node: int, row: Floats) -> None:
                 prefetch(allowance, others[entry])
             if head + 1 < tail:
                 prefetch(others, first[queue[head + 1]])
-                prefetch(ties, first[queue[head + 1]])
+                prefetch(weights, first[queue[head + 1]])
         for c in range(k):
             moved[c], pending[source, c] = pending[source, c] / pivot[source], 0.0
             settled[source, c] += moved[c]
         for entry in range(first[source], first[source + 1]):
-            other, tie, size = others[entry], ties[entry], 0.0
+            other, weight, size = others[entry], weights[entry], 0.0
             for c in range(k):
-                amount = pending[other, c] + tie * moved[c]
+                amount = pending[other, c] + weight * moved[c]
                 pending[other, c] = amount
                 size += amount * amount
             if size > (strictness * allowance[other]) ** 2 and not queued[other]:
@@ -147,15 +149,15 @@ def _read_each(solver: Local, rows: Floats) -> None:
 
 def solve(matrix: Laplacian, right: Floats, precision: float) -> Floats:
     """matrix⁻¹·``right`` (n,) by conjugate gradients, to a relative residual of ``precision``."""
-    diagonal, ties = matrix
-    system = aslinearoperator(diags_array(diagonal)) - aslinearoperator(ties)
+    diagonal, weights = matrix
+    system = aslinearoperator(diags_array(diagonal)) - aslinearoperator(weights)
     return cg(system, right, rtol=precision, M=diags_array(1 / diagonal))[0]
 
 
 def estimate_diagonal(matrix: Laplacian) -> Floats:
     """The inverse's diagonal: each node's star solved alone, scaled to a stochastic trace."""
-    diagonal, ties = matrix
-    stars = 1 / (diagonal - ties.power(2) @ (1 / diagonal))
+    diagonal, weights = matrix
+    stars = 1 / (diagonal - weights.power(2) @ (1 / diagonal))
     # Hutchinson's estimate, until its standard error is 0.5%. The seed is fixed so that the bound
     # belongs to the graph and not to the run.
     generator, traces = np.random.default_rng(0), []

@@ -1,0 +1,1 @@
+"""Races, repeats over seeds, and sweeps."""

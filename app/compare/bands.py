@@ -1,0 +1,57 @@
+"""Means with their intervals, as Plotly traces and as text."""
+
+import math
+from collections.abc import Sequence
+from html import escape
+from typing import Any
+
+import numpy as np
+
+from ...data.studies.intervals import Interval
+from ...engine.arrays import Ints
+from ..scene.figures import Series
+from ..scene.palette import LANES
+
+
+def band(name: str, x: Sequence[float] | Ints, spread: Interval, lane: int) -> list[Series]:
+    """A mean's line, over its 95% band where it has one."""
+    color, dash = LANES[lane]
+    known = np.isfinite(spread.margin)
+    at, mean, margin = np.asarray(x)[known], spread.mean[known], spread.margin[known]
+    shade = {
+        "x": [*at.tolist(), *at[::-1].tolist()],
+        "y": [*(mean + margin).tolist(), *(mean - margin)[::-1].tolist()],
+        "mode": "none",
+        "fill": "toself",
+        "fillcolor": color,
+        "opacity": 0.2,
+        "hoverinfo": "skip",
+        "showlegend": False,
+        "legendgroup": str(lane),
+    }
+    line = {
+        "name": escape(name, quote=False),
+        "x": np.asarray(x).tolist(),
+        "y": gapped(spread.mean),
+        "mode": "lines",
+        "line": {"color": color, "dash": dash, "width": 2.5},
+        "legendgroup": str(lane),
+    }
+    return [shade, line]
+
+
+def spread_text(mean: float, margin: float, sign: str = "") -> str:
+    """A mean with its margin, where it has one.
+
+    >>> spread_text(0.5, 0.0123), spread_text(0.02, math.nan, "+"), spread_text(math.nan, 0)
+    ('0.500 ± 0.012', '+0.020', '–')
+    """
+    style = ".3f" if abs(mean) < 1000 else ".2e"
+    if math.isnan(mean):
+        return "–"
+    return f"{mean:{sign}{style}}" + (f" ± {margin:{style}}" if math.isfinite(margin) else "")
+
+
+def gapped(values: Any) -> list[float | None]:
+    """The values for Plotly, with a gap for each that is unknown."""
+    return [float(value) if math.isfinite(value) else None for value in values]

@@ -1,0 +1,180 @@
+"""Sweep one parameter or two, open any point in the player, and find the best."""
+
+from dataclasses import dataclass, replace
+from functools import partial
+
+import streamlit as st
+
+from ...data.spec import Spec
+from ...data.studies.grid import Axis, Grid, tunable
+from ...data.studies.points import Point, Points, best, growing
+from ...engine.parameters import Choice, Number, Parameter
+from ..scene.titles import primary_parameter
+from ..shell.cancellable import CancellableJob
+from ..shell.panel_context import PanelContext
+from ..shell.state import PageState
+from ..shell.widgets.text import notice, prose
+from .sweep_charts import cell_text
+from .tune_results import show_results
+
+#: The number of values along each axis of a curve, and of a heat map.
+_DETAIL = {"Coarse": (7, 5), "Medium": (13, 7), "Fine": (25, 11)}
+#: A longer list, such as that of the pathways, makes no axis.
+_MOST_CHOICES = 12
+
+Request = tuple[tuple[str, ...], int]
+
+
+@dataclass
+class _Tuning:
+    """The sweep on show, which stays when the sliders move. ``seeking`` asks for its best."""
+
+    request: Request
+    grid: Grid
+    job: CancellableJob[Points]
+    seeking: bool = False
+    winner: Point | None = None
+
+    def fits(self, spec: Spec) -> bool:
+        """Whether ``spec`` differs from the sweep in nothing but what the sweep varies."""
+        names, here = self.request[0], Point.of(spec).settings
+        swept = dict.fromkeys(name for name in names if name != "method")
+        return spec.change(**swept) == self.grid.spec.change(**swept) or any(
+            point.settings == here for point in self.job.latest.values()
+        )
+
+
+def show(context: PanelContext) -> None:
+    state = context.state
+    key = f"{state.spec.dataset.task}-tuning"
+    tuning: _Tuning | None = st.session_state.get(key)
+    if tuning and tuning.grid.spec.dataset != state.spec.dataset:
+        tuning = st.session_state[key] = None
+    _controls(state, key, tuning)
+    if tuning is None:
+        split = Point.of(state.spec).split
+        assert split is not None
+        prose(
+            "Sweep one parameter for a curve, or two for a heat map, then click a point to play "
+            f"that run. Find the best chooses on {split.choosing.words}, and reports on "
+            f"{split.reported.words}."
+        )
+        return
+    job = tuning.job
+    job.advance("sweep")
+    if tuning.seeking and job.finished:
+        tuning.seeking = False
+        tuning.winner = next(iter(best(job.latest[spec] for spec in tuning.grid.specs())), None)
+        if tuning.winner:
+            state.spec = tuning.winner.spec
+            st.rerun()
+    # In a box of their own, these come and go without moving the chart to another place.
+    with st.container():
+        job.progress("runs")
+        if not tuning.fits(state.spec):
+            notice(
+                "Other settings have changed since this sweep. Sweep again to use them.", "warning"
+            )
+        elif job.finished and not best(job.latest.values()):
+            notice("No run got far enough to be chosen.", "warning")
+        elif tuning.winner:
+            notice(_verdict(tuning.grid, tuning.winner))
+    show_results(state, tuning.grid, job.latest, tuning.winner)
+
+
+def _controls(state: PageState, key: str, tuning: _Tuning | None) -> None:
+    spec = state.spec
+    fitted = {each.name: each for each in (spec.task.method, *spec.parameters()) if _short(each)}
+    offered = dict(sorted(fitted.items(), key=lambda item: not tunable(spec, item[0])))
+    primary = primary_parameter(spec)
+
+    def title(name: str) -> str:
+        if not name:
+            return "Nothing"
+        return offered[name].label + ("" if tunable(spec, name) else " (data)")
+
+    def pick(label: str, options: list[str], default: str, help: str) -> str:
+        # A choice outlives its widget, which goes whenever another tab is open.
+        own, kept = f"{key}-{label.split()[0].lower()}", f"{key} {label}"
+        wanted = st.session_state.get(own, st.session_state.get(kept, default))
+        st.session_state[own] = st.session_state[kept] = wanted if wanted in options else default
+        show = str if label == "Detail" else title
+        return st.selectbox(label, options, format_func=show, key=own, help=help, width=168) or ""
+
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        first = pick(
+            "Vary",
+            list(offered),
+            primary.name if primary else "method",
+            "The parameter along the horizontal axis. It covers the range of its slider.",
+        )
+        second = pick(
+            "Against",
+            ["", *(name for name in offered if name != first)],
+            "",
+            "A second parameter, which turns the curve into a heat map.",
+        )
+        detail = pick("Detail", list(_DETAIL), "Medium", "How many values each number takes.")
+        names = (first, second) if second else (first,)
+        request = names, _DETAIL[detail][len(names) - 1]
+        fixed = [offered[name].label for name in names if not tunable(spec, name)]
+
+        def start(seeking: bool) -> None:
+            same = tuning and tuning.request == request and tuning.fits(spec)
+            begun = tuning if tuning and same else _begin(spec, request, offered)
+            begun.job.cancelled = False
+            st.session_state[key] = replace(begun, seeking=seeking)
+
+        st.button(
+            "Sweep",
+            type="primary",
+            icon=":material/ssid_chart:",
+            help="Runs every value, with the other settings as the sliders have them.",
+            on_click=partial(start, False),
+        )
+        st.button(
+            "Find the best",
+            icon=":material/star:",
+            help=f"{fixed[0]} sets the problem rather than the learner, so it has no best value."
+            if fixed
+            else "Chooses on one part of the data, reports on another, and sets the sliders.",
+            disabled=bool(fixed),
+            on_click=partial(start, True),
+        )
+
+
+def _short(parameter: Parameter) -> bool:
+    return not isinstance(parameter, Choice) or len(parameter.titles()) <= _MOST_CHOICES
+
+
+def _begin(spec: Spec, request: Request, offered: dict[str, Parameter]) -> _Tuning:
+    """The sliders' own values are among the points, so the best is measured against them."""
+    (names, steps), here = request, Point.of(spec).settings
+    grid = Grid(
+        spec, tuple(Axis.across(offered[name], steps).through(here[name]) for name in names)
+    )
+    specs = grid.specs()
+    return _Tuning(
+        request, grid, CancellableJob(("sweep", grid), partial(growing, specs), {}, len(specs), len)
+    )
+
+
+def _verdict(grid: Grid, winner: Point) -> str:
+    split, figures = winner.split, winner.metrics
+    assert split is not None
+    axes = [axis for axis in grid.axes if axis.name in winner.settings]
+    choice = cell_text(axes, tuple(winner.settings[axis.name] for axis in axes))
+    held = figures.get(split.reported.metric)
+    at_an_end = any(
+        isinstance(axis.parameter, Number)
+        and winner.settings[axis.name]
+        in {axis.values[0], axis.values[-1]} - {axis.parameter.low, axis.parameter.high}
+        for axis in axes
+    )
+    return (
+        f"Best: {choice}, chosen on {split.choosing.words} "
+        f"({split.measure} {figures[split.choosing.metric]:.3f}). "
+        f"On {split.reported.words}, which had no part in the choice, "
+        + (f"its {split.measure} is {held:.3f}." if held is not None else "it stops early.")
+        + " It lies at an end of the range, so a better value may lie beyond." * at_an_end
+    )

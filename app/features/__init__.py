@@ -1,0 +1,1 @@
+"""The feature page: its scene, panels and stills."""

@@ -1,0 +1,81 @@
+"""The curves of a feature run: mistakes, test accuracy, support F1 and their companions."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from ...data.spec import FeatureRun
+from ...engine.arrays import Floats, running_mean
+from ...engine.features.regret import regret
+from ..scene.figures import Figure, curve, figure
+from ..scene.palette import GREY, LANES
+
+Measure = Callable[[FeatureRun], Floats | None]
+
+_ACCURACY, _SHARE = (0.35, 1.02), (0, 1.03)
+
+
+def feature_charts(
+    runs: Sequence[FeatureRun], titles: Sequence[str], pinned: FeatureRun | None
+) -> list[list[Figure]]:
+    """Three charts, for the stream, the test set and the support. Each has a few views."""
+    rounds = max(run.trace.rounds if run.finished else run.trace.planned for run in runs)
+    racing = len(runs) > 1
+
+    def compared(
+        title: str,
+        name: str,
+        measure: Measure,
+        decimals: int = 3,
+        span: tuple[float, float] | None = None,
+        note: str = "",
+    ) -> Figure:
+        lines = [*zip(titles if racing else [name], runs, LANES, strict=False)]
+        if pinned:
+            lines.append(("pinned", pinned, (GREY, "solid")))
+        series = [
+            curve(label, values, *look, decimals=decimals)
+            for label, run, look in lines
+            if (values := measure(run)) is not None
+        ]
+        return figure(title, series, rounds, span=span, note=note)
+
+    recorded = {} if racing else runs[0].trace.curves
+    parts = [
+        curve(name, recorded[f"support_{name}"], *look, decimals=2)
+        for name, look in zip(["precision", "recall"], LANES, strict=False)
+        if f"support_{name}" in recorded
+    ]
+    unbounded = "Against the best fixed weights on the true support. No bound is proved."
+    charts = [
+        [
+            compared("Mistakes", "so far", _mistakes, 0),
+            compared("Loss", "mean so far", lambda run: running_mean(run.trace.loss)),
+            compared("Regret", "so far", _regret, 1, note=unbounded),
+        ],
+        [
+            compared(
+                "Test accuracy", "on unseen samples", _recorded("test_accuracy"), 3, _ACCURACY
+            ),
+            compared("Test error", "share of the variance", _recorded("test_error")),
+        ],
+        [
+            compared("Support F1", "against the truth", _recorded("support_f1"), 2, _SHARE),
+            figure("Precision, recall", parts, rounds, span=_SHARE),
+            compared("Nonzero", "share of all weights", _recorded("nonzero_ratio")),
+        ],
+    ]
+    drawn = [[each for each in chart if each["data"]] for chart in charts]
+    return [chart for chart in drawn if chart]
+
+
+def _recorded(name: str) -> Measure:
+    return lambda run: run.trace.curves.get(name)
+
+
+def _mistakes(run: FeatureRun) -> Floats | None:
+    return np.cumsum(run.trace.mistakes, dtype=float) if run.problem.classes else None
+
+
+def _regret(run: FeatureRun) -> Floats | None:
+    return regret(run.problem, run.trace) if run.finished else None

@@ -1,0 +1,91 @@
+"""The arrays from which the player draws a feature run."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from ...data.spec import FeatureRun
+from ...engine.arrays import Ints
+from ...engine.features.problem import FeatureProblem
+from ...engine.features.trace import Frames
+from ..scene.packing import narrowed
+from ..scene.palette import NEGATIVE, POSITIVE
+from ..scene.picture import Picture, picture_of
+
+#: The lanes' frames share this budget; past it, only every few rounds keep theirs.
+_FRAME_BYTES = 6_000_000
+_SAMPLE_BYTES = 2_500_000
+
+
+def feature_parts(runs: Sequence[FeatureRun]) -> dict[str, Any]:
+    """The scene's lanes, and all else that only feature learning has."""
+    problem = runs[0].problem
+    picture = picture_of(problem.graph)
+    truths = [
+        {"start": phase.start, "nodes": np.flatnonzero(np.isin(picture.nodes, phase.truth))}
+        for phase in problem.phases
+        if phase.truth is not None
+    ]
+    return {
+        "lanes": [_lane(run, picture, _FRAME_BYTES // len(runs)) for run in runs],
+        "classes": problem.classes,
+        "colors": {"positive": POSITIVE, "negative": NEGATIVE},
+        "truths": truths,
+        "samples": _samples(problem) if len(runs) == 1 else None,
+    }
+
+
+def _lane(run: FeatureRun, picture: Picture, budget: int) -> dict[str, Any]:
+    trace = run.trace
+    projection = trace.parameters.get("projection")
+    return {
+        "detail": f"{projection} projection" if projection else "",
+        "target": trace.target,
+        "margin": trace.margin,
+        "mistakes": trace.mistakes if run.problem.classes else None,
+        **_frames(trace.frames, picture, budget),
+    }
+
+
+def _frames(frames: Frames, picture: Picture, budget: int) -> dict[str, Any]:
+    """Weights at one byte each, listed by node or, where that is smaller, for every node."""
+    drawn, count = len(picture.nodes), len(frames.rounds)
+    slots = narrowed(picture.slots)
+    listed_bytes = len(frames.nodes) * (1 + slots.itemsize * (1 if frames.parents is None else 2))
+    dense = frames.parents is None and count * drawn < listed_bytes
+    stride = 1 + (count * drawn if dense else listed_bytes) // budget
+    kept = np.arange(count)[::-1][::stride][::-1]
+
+    frame = np.repeat(np.arange(count), np.diff(frames.offsets))
+    entries = np.flatnonzero(np.isin(np.arange(count), kept)[frame] & (slots[frames.nodes] >= 0))
+    frame, weights = np.searchsorted(kept, frame[entries]), frames.weights[entries]
+    scales = np.zeros(len(kept), dtype=weights.dtype)
+    np.maximum.at(scales, frame, np.abs(weights))
+    shares = np.abs(weights) / np.where(scales > 0, scales, 1)[frame]
+    # Only a connector may have level 0.
+    levels = (np.sign(weights) * np.maximum(np.rint(127 * shares), 1)).astype(np.int8)
+    nodes = slots[frames.nodes[entries]]
+    packed = {"frameRounds": frames.rounds[kept], "scales": scales, "parents": None}
+    if dense:
+        table = np.zeros((len(kept), drawn), dtype=np.int8)
+        table[frame, nodes] = levels
+        return packed | {
+            "offsets": drawn * np.arange(len(kept) + 1),
+            "nodes": None,
+            "levels": table,
+        }
+    if frames.parents is not None:
+        parents = frames.parents[entries]
+        packed["parents"] = np.where(parents < 0, -1, slots[parents]).astype(slots.dtype)
+    offsets = np.searchsorted(frame, np.arange(len(kept) + 1))
+    return packed | {"offsets": offsets, "nodes": nodes, "levels": levels}
+
+
+def _samples(problem: FeatureProblem) -> Ints | None:
+    """Each round's sample in grey levels, for a grid of modest size."""
+    if not problem.graph.grid or problem.rounds * problem.graph.n_nodes > _SAMPLE_BYTES:
+        return None
+    x = problem.train.x if problem.order is None else problem.train.x[problem.order]
+    black, white = np.percentile(x[:8], [1, 99])
+    return ((x - black) * (255 / ((white - black) or 1))).clip(0, 255).astype(np.uint8)

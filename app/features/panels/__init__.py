@@ -1,0 +1,1 @@
+"""The feature page's own tabs."""

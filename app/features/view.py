@@ -1,0 +1,18 @@
+"""The feature task, as the shell sees it."""
+
+from ...data.spec import FeatureRun
+from ..scene.view import TaskView
+from .charts import feature_charts
+from .lanes import feature_parts
+
+VIEW = TaskView[FeatureRun](
+    task="features",
+    panels={
+        "Support": f"{__package__}.panels.support",
+        "Projection": f"{__package__}.panels.projection",
+        "Test": f"{__package__}.panels.held_out",
+        "How it works": f"{__package__}.panels.formulas",
+    },
+    parts=feature_parts,
+    charts=feature_charts,
+)

@@ -1,0 +1,155 @@
+"""Label it live: the learner asks for a node's class, and a person answers."""
+
+from dataclasses import replace
+from typing import NoReturn
+
+import numpy as np
+import streamlit as st
+
+from ...data.catalog import CATALOG
+from ...data.dataset import node_problem
+from ...data.exports import csv_bytes, predictions
+from ...data.storage import answers
+from ...engine.errors import InputError
+from ...engine.nodes.problem import UNLABELLED, NodeProblem
+from ..scene.packing import pack
+from ..shell.assets import FOLDERS
+from ..shell.state import PageState
+from ..shell.visit import visit
+from ..shell.widgets.embed import embed
+from ..shell.widgets.plots import download
+from ..shell.widgets.text import notice, prose, small_print
+from .controller import LabellingController
+from .forecaster import spec_of
+from .scene import labelling_scene
+
+#: Catalog graphs to practise on: a button's words, and what the graph is.
+_PRACTICE = {
+    "digits": (
+        "Label digits",
+        "1,797 images, each joined to the ten most like it. You see the image; the learner "
+        "sees only the graph.",
+    ),
+    "karate": (
+        "Label the club",
+        "34 members of a club that split in two. Put a few on each side, and watch the rest "
+        "follow their friends.",
+    ),
+}
+
+
+def show() -> None:
+    st.html(FOLDERS["player"] / "labelling" / "view.css")
+    token = st.query_params.get("session")
+    if token is None:
+        _welcome()
+        return
+    try:
+        controller = _controller(token)
+    except InputError as error:
+        notice(str(error), "warning")
+        _welcome()
+        return
+    _toolbar(controller.session)
+    try:
+        # The view is built anew if its place shifts, so what may precede it has a box.
+        with st.container(key="waiting"), st.spinner("Laying out the graph and learning."):
+            scene = pack(labelling_scene(controller))
+    except InputError as error:
+        notice(str(error), "error")
+    else:
+        embed(
+            "labelling/view.js",
+            "LabellingView",
+            scene,
+            key=f"labelling-{token}",
+            report=controller.handle,
+        )
+
+
+def begin(problem: NodeProblem, title: str) -> NoReturn:
+    """Store a new session, and go to its link."""
+    visit().go("label", session=answers.create(problem, title))
+
+
+def _controller(token: str) -> LabellingController:
+    session = answers.open(token)
+    controller = st.session_state.get("controller")
+    if controller is None or controller.session.token != token:
+        controller = st.session_state["controller"] = LabellingController(session)
+    return controller
+
+
+def _toolbar(session: answers.Session) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="toolbar"):
+        with st.container(gap=None, key="session-title"):
+            prose(session.title)
+            small_print("Saved as you go. Bookmark this page: its link is the only way back.")
+        download(
+            "Answers",
+            lambda: csv_bytes(session.progress().table()),
+            "answers.csv",
+            "Downloads every label so far, as a label table that Your data loads again.",
+        )
+        download(
+            "Predictions",
+            lambda: csv_bytes(predictions(spec_of(session.progress(), session.title).run())),
+            "predictions.csv",
+            "Downloads the prediction and q for each node that has no label yet.",
+        )
+        if st.button(
+            "Replay",
+            icon=":material/play_arrow:",
+            help="Plays your answers as a run, with its charts, other methods and GraphML.",
+        ):
+            progress = session.progress()
+            if len(progress.problem.labelled):
+                visit().open(PageState(spec_of(progress, session.title)))
+            st.toast("There is nothing to replay yet. Label a node first.")
+
+
+def _welcome() -> None:
+    with st.container(horizontal_alignment="center"), st.container(width=980, key="welcome"):
+        st.title("Label it live", anchor=False)
+        prose(
+            "The learner asks about the node that it is least sure of, you answer with a click "
+            "or a key, and its beliefs change across the whole graph. Every answer is saved at "
+            "once, so the session's link takes you back to where you stopped."
+        )
+        if controller := st.session_state.get("controller"):
+            with st.container(border=True, horizontal=True, vertical_alignment="center"):
+                prose(f"You were labelling {controller.session.title}")
+                if st.button("Continue", help="Goes back to that session's link."):
+                    visit().go("label", session=controller.session.token)
+        *cards, own = st.columns(len(_PRACTICE) + 1, border=True)
+        for card, name in zip(cards, _PRACTICE, strict=True):
+            with card:
+                _offer_practice(name)
+        with own:
+            st.subheader("Your own graph", anchor=False)
+            prose(
+                "Upload a graph or a table of features, with some labels or with none, and name "
+                "the classes."
+            )
+            st.space("stretch")
+            if st.button("Upload a graph", help="Opens Your data, where a session starts."):
+                visit().go("data")
+
+
+def _offer_practice(name: str) -> None:
+    dataset, (action, about) = CATALOG[name], _PRACTICE[name]
+    st.subheader(dataset.title, anchor=False)
+    prose(about)
+    small_print(f"Data: {dataset.credit}")
+    st.space("stretch")
+    if st.button(
+        action,
+        type="primary" if name == "digits" else "secondary",
+        help="Starts a session on this graph, with all its labels hidden.",
+    ):
+        problem = node_problem(dataset.load())
+        hidden = np.full_like(problem.labels, UNLABELLED)
+        try:
+            begin(replace(problem, labels=hidden, listed=None), dataset.title)
+        except InputError as error:
+            notice(str(error), "error")

@@ -1,0 +1,1 @@
+"""The node page: its scene, panels and stills."""

@@ -1,0 +1,112 @@
+"""The arrays from which the player draws a node run."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from ...data.spec import NodeRun
+from ...engine.arrays import Bools, Floats, Ints
+from ...engine.nodes.beliefs import belief_history
+from ...engine.nodes.trace import NodeTrace
+from ..scene.packing import narrowed
+from ..scene.palette import class_colors
+from ..scene.picture import picture_of
+from .bound import BoundSummary
+
+MOST_BARS = 10
+#: Beliefs are kept for every round while nodes × rounds stays under this, else for even steps.
+_BELIEF_CELLS = 12_000_000
+_SPARSE_BELIEF_FRAMES = 60
+
+BeliefFrames = dict[str, Ints]
+
+
+def node_parts(runs: Sequence[NodeRun]) -> dict[str, Any]:
+    """The scene's lanes, and all else that only node prediction has."""
+    problem = runs[0].problem
+    images = None
+    if problem.images is not None:
+        _, height, width = problem.images.shape
+        pixels = problem.images[picture_of(problem.graph).nodes].astype(np.uint8)
+        images = {"height": height, "width": width, "pixels": pixels}
+    # An adversary gives each lane labels of its own, so their predictions cannot be compared.
+    comparable = len(runs) > 1 and not runs[0].trace.parameters["adversary"]
+    disputed = _disputed(runs) if comparable else None
+    lanes = [_lane(run, disputed) for run in runs]
+    certified = len(runs) == 1 and runs[0].trace.regret_total is not None
+    return {
+        "lanes": lanes,
+        "classes": list(problem.classes),
+        "colors": class_colors(problem.n_classes),
+        "images": images,
+        "views": ["run", "beliefs", "certificate"] if certified else ["run", "beliefs"],
+    }
+
+
+def belief_frames(run: NodeRun) -> BeliefFrames:
+    """What the learner would predict for each drawn node, as changes from frame to frame."""
+    problem, trace = run.problem, run.trace
+    frames = trace.rounds + 1
+    if problem.graph.n_nodes * frames > _BELIEF_CELLS:
+        frames = min(max(_BELIEF_CELLS // problem.graph.n_nodes, 2), _SPARSE_BELIEF_FRAMES)
+    rounds = np.linspace(0, trace.rounds, frames, dtype=np.int64)
+    history = belief_history(problem, trace, rounds)[:, picture_of(problem.graph).nodes]
+    frame, nodes = np.nonzero(np.diff(history, axis=0, prepend=np.int16(-1)))
+    return {
+        "rounds": rounds,
+        "offsets": np.searchsorted(frame, np.arange(frames + 1)),
+        "nodes": narrowed(nodes),
+        "classes": narrowed(history[frame, nodes]),
+    }
+
+
+def _lane(run: NodeRun, disputed: Bools | None) -> dict[str, Any]:
+    graph = run.problem.graph
+    trace = run.trace
+    picture = picture_of(graph)
+    bound = BoundSummary.of(run)
+    certificate = bound.certificate if bound else None
+    shown = _bar_classes(trace)
+
+    def bars(shares: Floats) -> Ints:
+        chosen = shares if shown is None else np.take_along_axis(shares, shown, axis=1)
+        return np.rint(chosen.clip(-3, 3) * 10_000).astype(np.int16)
+
+    return {
+        "detail": f"{trace.solver} solver" if trace.solver else "",
+        "node": narrowed(picture.slots[trace.node]),
+        "names": [graph.names[node] for node in trace.node] if picture.sampled else None,
+        "label": narrowed(trace.label),
+        "prediction": narrowed(trace.prediction),
+        "evidence": trace.evidence,
+        "mistakes": trace.mistakes,
+        "beliefs": None,
+        "disputed": None if disputed is None else disputed[trace.node],
+        "bars": min(run.problem.n_classes, MOST_BARS),
+        "barClass": None if shown is None else narrowed(shown),
+        "q": bars(trace.q),
+        "played": None if np.array_equal(trace.played, trace.q) else bars(trace.played),
+        "certificate": narrowed(certificate.labels[picture.nodes]) if certificate else None,
+    }
+
+
+def _bar_classes(trace: NodeTrace) -> Ints | None:
+    """With many classes, each round's likeliest few, always with the truth and the guess."""
+    if trace.q.shape[1] <= MOST_BARS:
+        return None
+    priority = trace.q.astype(np.float32)
+    for needed in (trace.label, trace.prediction):
+        priority[np.arange(trace.rounds), needed] = np.inf
+    return np.sort(np.argpartition(-priority, MOST_BARS, axis=1)[:, :MOST_BARS], axis=1)
+
+
+def _disputed(runs: Sequence[NodeRun]) -> Bools:
+    """The nodes that two of the runs predicted differently."""
+    first = np.full(runs[0].problem.graph.n_nodes, -1)
+    disputed = np.zeros(len(first), dtype=bool)
+    for trace in (run.trace for run in runs):
+        earlier = first[trace.node]
+        disputed[trace.node] |= (earlier >= 0) & (earlier != trace.prediction)
+        first[trace.node] = trace.prediction
+    return disputed

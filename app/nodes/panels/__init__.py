@@ -1,0 +1,1 @@
+"""The node page's own tabs."""

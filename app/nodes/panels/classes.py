@@ -1,0 +1,69 @@
+"""The confusion matrix and each class's accuracy, up to the paused round."""
+
+import numpy as np
+import streamlit as st
+from sklearn.metrics import confusion_matrix
+
+from ....data.spec import NodeRun
+from ...scene.palette import INK, class_colors
+from ...shell.panel_context import PanelContext
+from ...shell.widgets.plots import labels, named_axis, plot
+from ...shell.widgets.text import prose
+
+_MOST_NUMBERED = 20
+
+
+def show(context: PanelContext[NodeRun]) -> None:
+    names, trace, rounds = context.run.problem.classes, context.run.trace, context.round
+    if not rounds:
+        prose("Play or step to reveal some nodes.")
+        return
+    every = np.arange(len(names))
+    counts = confusion_matrix(trace.label[:rounds], trace.prediction[:rounds], labels=every)
+    seen = counts.sum(axis=1)
+    shares = counts / np.maximum(seen, 1)[:, None]
+    prose(f"Up to round {rounds:,}: {counts.trace():,} right, or {counts.trace() / rounds:.1%}.")
+    height = min(180 + 26 * len(names), 760)
+    rows = named_axis(
+        names, autorange="reversed", title={"text": "Truth"}, showgrid=False, zeroline=False
+    )
+    left, right = st.columns([3, 2])
+    with left:
+        matrix = {
+            "type": "heatmap",
+            "z": shares,
+            "text": np.where(counts > 0, counts.astype(str), ""),
+            "texttemplate": "%{text}" if len(names) <= _MOST_NUMBERED else "",
+            "hovertemplate": "%{z:.1%} of this row's class<extra></extra>",
+            "colorscale": [[0, "rgba(116, 112, 242, 0.07)"], [1, "rgba(116, 112, 242, 0.75)"]],
+            "textfont": {"color": INK, "size": 13},
+            "zmin": 0,
+            "zmax": 1,
+            "xgap": 2,
+            "ygap": 2,
+            "showscale": False,
+        }
+        columns = named_axis(names, title={"text": "Predicted"})
+        plot([matrix], key="confusion", height=height, xaxis=columns, yaxis=rows)
+    with right:
+        bars = {
+            "type": "bar",
+            "orientation": "h",
+            "x": shares.diagonal(),
+            "y": every,
+            "text": [
+                f"{right:,} of {all_:,}"
+                for right, all_ in zip(counts.diagonal(), seen, strict=True)
+            ],
+            "hovertext": labels(names),
+            "hovertemplate": "%{hovertext}: %{x:.1%}<extra></extra>",
+            "marker": {"color": class_colors(len(names))},
+        }
+        across = {"title": {"text": "Accuracy"}, "range": [0, 1], "tickformat": ".0%"}
+        plot(
+            [bars],
+            key="class-accuracy",
+            height=height,
+            xaxis=across,
+            yaxis=rows | {"title": {"text": ""}},
+        )

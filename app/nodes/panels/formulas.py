@@ -1,0 +1,86 @@
+"""How a node learner works, in formulas filled with the paused round's numbers."""
+
+import streamlit as st
+
+from ....data.spec import NodeRun
+from ....engine.nodes.explain import explain
+from ...shell.panel_context import PanelContext
+from ...shell.widgets.formulas import steps, vector
+from ...shell.widgets.text import prose
+
+_BASELINES = {
+    "harmonic": r"\psi = K_{uS}\, K_{SS}^{-1}\, Y_S, \quad K = (L + \alpha I)^{-1}",
+    "manifold": r"\psi = K_{uS}\, (K_{SS} + \lambda I)^{-1}\, Y_S, \quad K = (L + \alpha I)^{-1}",
+    "vote": r"\psi = \textstyle\sum_{s \in S} W_{us}\, e_{y_s}",
+    "majority": r"\psi = \textstyle\sum_{s \in S} e_{y_s}",
+    "minimax": r"\psi_i = -n\, \mathbb{E}\, \phi(y_1, \dots, y_{t-1}, i, \text{random rest}),"
+    r"\quad \phi = d_H(\cdot, F_\kappa) + C_n",
+}
+
+
+def show(context: PanelContext[NodeRun]) -> None:
+    run, number = context.run, max(context.round, 1)
+    trace = run.trace
+    prose(run.spec.learner.about)
+    if not trace.rounds:
+        return
+    row = number - 1
+    st.subheader(f"Round {number:,}", anchor=False)
+    prose(
+        f"The node u is {run.problem.graph.names[trace.node[row]]}. Vectors list the classes in "
+        f"the order of the bars."
+    )
+    if trace.gradient is not None:
+        _relaxation(context, run, row)
+        return
+    rule = [("Score the classes from the revealed nodes S", _BASELINES.get(trace.method, r"\psi"))]
+    steps(
+        *rule,
+        ("This round's scores", rf"\psi = {vector(trace.scores[row])}"),
+        ("The distribution played", rf"p = {vector(trace.played[row])}"),
+    )
+
+
+def _relaxation(context: PanelContext[NodeRun], run: NodeRun, row: int) -> None:
+    trace = run.trace
+    assert trace.slack is not None
+    assert trace.gradient is not None
+    node = int(trace.node[row])
+    found = context.compute(
+        "explain", lambda: explain(run.problem, trace, node, row + 1), node, row + 1
+    )
+    if found is None:
+        return
+    kappa, n = trace.parameters["kappa"], run.problem.graph.n_nodes
+    play = {
+        "sample": "p = q",
+        "greedy": r"p = e_{\arg\max \psi}",
+        "guarded": rf"p = (1 - \beta) q + \beta\, e_{{\arg\max \psi}}, \quad \beta = \min\left(1, "
+        rf"\frac{{\text{{slack}} = {trace.slack[row]:.2f}}}{{\max(q - e)}}\right)",
+    }[trace.parameters["play"]]
+    gradient = (
+        r"\mathbf{1}_S / |S| - e_y"
+        if trace.q[row, trace.label[row]] > 0
+        else r"(e_{\arg\max\psi} - e_y) / (1 + 1/|S|)"
+    )
+    steps(
+        (
+            "Once: a kernel that is large between nodes that are close in the graph",
+            rf"M = \left(\frac{{L}}{{2 \cdot {kappa:.6g}}} + \frac{{I}}{{2 \cdot {n}}}\right)"
+            rf"^{{-1}}, \quad M_{{uu}} = {found.diagonal:.3f}",
+        ),
+        ("Gather the past gradients G, near ones most", rf"v = M_{{u,:}}\, G = {vector(found.v)}"),
+        (
+            "Scale by the gradients' energy A and the trace T still to come",
+            rf"R = \sqrt{{A + D^2 T}} = \sqrt{{{found.energy:.1f} + {found.gradient_bound:.3g} "
+            rf"\cdot {found.remaining_trace:.1f}}} = {found.radius:.2f}",
+        ),
+        ("The scores", rf"\psi = -v / R = {vector(found.scores)}"),
+        (
+            "Keep what lies above the level τ; S is the classes kept",
+            rf"q = [\psi - ({found.level:.3f})]_+ = {vector(found.q)}",
+        ),
+        ("Choose how to play", play),
+        ("Predict from p, then see the label y", rf"p = {vector(trace.played[row])}"),
+        ("Store the gradient", rf"G_u = {gradient} = {vector(trace.gradient[row])}"),
+    )

@@ -1,0 +1,128 @@
+"""Theorem 6 for this run, and its two terms across κ."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+import streamlit as st
+
+from ....data.spec import NodeRun
+from ....engine.nodes.guarantee import across_kappa
+from ...lessons import TOURS
+from ...scene.palette import ACCENT, EXPECTED, GREY, GUARANTEE, INK
+from ...scene.titles import number, primary_parameter
+from ...shell import work
+from ...shell.panel_context import PanelContext
+from ...shell.visit import visit
+from ...shell.widgets.plots import plot
+from ...shell.widgets.text import notice, prose, small_print
+from ..bound import BoundSummary
+
+_KAPPAS = 19
+
+
+def show(context: PanelContext[NodeRun]) -> None:
+    run = context.run
+    bound = BoundSummary.of(run)
+    if bound is None:
+        baseline = run.trace.regret_total is None
+        prose("Theorem 6 is about the relaxation method only." if baseline else "Wait for the run.")
+        return
+    left, right = st.columns([2, 3], gap="large")
+    with left:
+        _theorem(run, bound)
+    with right:
+        _across(run, bound)
+
+
+def _theorem(run: NodeRun, bound: BoundSummary) -> None:
+    st.subheader("Theorem 6 on this run", anchor=False)
+    comparator = r"\text{unknown}" if bound.comparator is None else f"{bound.comparator:.3f}"
+    st.latex(
+        r"\frac{\mathbb{E}[\text{mistakes}]}{n} \le"
+        rf"\underbrace{{c \cdot d_H(y, F_\kappa)}}_{{\le\ {comparator}}} +"
+        rf"\underbrace{{\sqrt{{D^2 \operatorname{{trace}} M}} / n}}_{{{bound.regret:.3f}}}"
+    )
+    notice(bound.verdict)
+    summary = run.summary()
+    prose(
+        f"This run erred on {1 - summary['accuracy']:.3f} of its rounds. The distribution that it "
+        f"played expects {summary['played_error']:.3f}, and the paper's sampling from q expects "
+        f"{summary['expected_error']:.3f}."
+    )
+    prose(
+        f"F holds the labellings of roughness at most κ = {number(bound.kappa)}. The true "
+        f"labels have κ* = {number(bound.kappa_star)}."
+    )
+    if certificate := bound.certificate:
+        prose(
+            f"The certificate is a labelling of roughness {number(certificate.smoothness)} that "
+            f"differs from them on {certificate.differences:,} nodes, each charged "
+            f"c = {2 * bound.guessing:.2f}. Choose Certificate above the graph to see it."
+        )
+    st.button(
+        "Test it against an adversary",
+        help="Opens a preset, two classes on a grid with a small κ, where the guarantee bites.",
+        on_click=lambda: visit().place(TOURS["adversary"].state()),
+    )
+
+
+def _across(run: NodeRun, bound: BoundSummary) -> None:
+    primary = primary_parameter(run.spec)
+    assert primary is not None
+    kappas = sorted({*primary.steps(_KAPPAS), *filter(None, [bound.kappa_star])})
+    # The curve does not depend on where the slider stands, unless an adversary picks the labels.
+    key = ("across κ", run.spec.change(kappa=None), bound.kappa_star)
+    points = work.so_far(work.follow("across", key, lambda: _points(run, kappas)), 0.3) or []
+    st.subheader("What κ trades off", anchor=False)
+
+    def line(
+        name: str, values: list[Any], color: str, dash: str, width: float = 2
+    ) -> dict[str, Any]:
+        look = {"color": color, "dash": dash, "width": width}
+        x = [point.kappa for point in points]
+        return {"name": name, "x": x, "y": values, "mode": "lines", "line": look}
+
+    totals = [None if each.comparator is None else each.regret + each.comparator for each in points]
+    lines = [
+        line("regret term", [each.regret for each in points], ACCENT, "dash"),
+        line("comparator term", [each.comparator for each in points], "#e0529c", "longdash"),
+        line("their sum", totals, GUARANTEE, "solid", 3.5),
+        line("expected, sampling", [each.expected_error for each in points], EXPECTED, "dashdot"),
+        line("measured error", [each.error for each in points], INK, "solid"),
+        line("guessing", [bound.guessing] * len(points), GREY, "dot"),
+    ]
+    marks = [("κ", bound.kappa, "solid"), ("κ*", bound.kappa_star, "dot")]
+    marks = [mark for mark in marks if mark[1] > 0]
+    upright = {"type": "line", "yref": "paper", "y0": 0, "y1": 1}
+    plot(
+        lines,
+        key="across-kappa",
+        height=380,
+        hovermode="x unified",
+        xaxis={
+            "type": "log",
+            "dtick": 1,
+            "title": {"text": "κ"},
+            "range": np.log10([kappas[0], kappas[-1]]).tolist(),
+        },
+        yaxis={"title": {"text": "Share of the rounds"}, "range": [0, 2], "hoverformat": ".3f"},
+        shapes=[
+            upright | {"x0": at, "x1": at, "line": {"color": GREY, "dash": dash}}
+            for _, at, dash in marks
+        ],
+        annotations=[
+            {"text": name, "x": np.log10(at), "y": 1, "yref": "paper", "showarrow": False}
+            | {"xanchor": "left" if at == max(bound.kappa, bound.kappa_star) else "right"}
+            for name, at, _ in marks
+        ],
+    )
+    done = f"{len(points)} of {len(kappas)} runs done. " if len(points) < len(kappas) else ""
+    small_print(f"{done}A larger κ admits rougher labellings, and costs more regret.")
+
+
+def _points(run: NodeRun, kappas: Sequence[float]) -> Iterator[list[Any]]:
+    points = []
+    for point in across_kappa(run.problem, run.trace, kappas):
+        points = [*points, point]
+        yield points

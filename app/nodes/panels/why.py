@@ -1,0 +1,157 @@
+"""Why this prediction: the revealed nodes behind a node's scores, and how scores become q."""
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from ....data.spec import NodeRun
+from ....engine.arrays import Floats
+from ....engine.nodes.explain import Explanation, explain
+from ....engine.nodes.simplex import has_evidence
+from ...scene.palette import GREY, INK, class_colors
+from ...shell.panel_context import PanelContext
+from ...shell.widgets.network import show_network
+from ...shell.widgets.plots import named_axis, plot, table
+from ...shell.widgets.text import prose, small_print
+
+_MOST_SOURCES = 12
+
+
+def explanation_of(context: PanelContext[NodeRun]) -> Explanation | None:
+    """For the chosen node or, with none chosen, the node of the paused round."""
+    run, rounds, chosen = context.run, context.round, context.state.node
+    if chosen is None and not run.trace.rounds:
+        return None
+    node = int(run.trace.node[max(rounds - 1, 0)]) if chosen is None else chosen
+    return context.compute(
+        "explain", lambda: explain(run.problem, run.trace, node, rounds), node, rounds
+    )
+
+
+def show(context: PanelContext[NodeRun]) -> None:
+    run = context.run
+    if run.trace.gradient is None:
+        prose(f"{run.spec.learner.about}")
+        small_print("Choose the relaxation method to see a prediction taken apart.")
+        return
+    words, finder = st.columns([3, 1], vertical_alignment="center")
+    with finder:
+        context.node_finder("Explain a node")
+    with words:
+        found = explanation_of(context)
+        if found is None:
+            return
+        pull = np.abs(found.terms).sum(axis=1)
+        strongest = np.argsort(-pull)[: min(_MOST_SOURCES, np.count_nonzero(pull))]
+        prose(_summary(run, found, context.round, pull[strongest].sum() / (pull.sum() or 1)))
+    left, right = st.columns(2, gap="large")
+    with left:
+        st.subheader("Who moved its scores", anchor=False)
+        _neighbourhood(run, found, strongest, pull)
+        small_print(
+            "Marks show classes; a larger one pulled harder. Dashes join nodes with no edge."
+        )
+    with right:
+        st.subheader("From scores to q", anchor=False)
+        _water_filling(run, found)
+        small_print("The level τ sinks until the parts of the scores ψ above it add up to 1.")
+    if len(strongest):
+        _terms(run, found, strongest)
+
+
+def _summary(run: NodeRun, found: Explanation, rounds: int, share: float) -> str:
+    problem = run.problem
+    told = [f"Node {problem.graph.names[found.node]}"]
+    attributes = [f"{name}: {cells[found.node]}" for name, cells in problem.attributes.items()]
+    told += [f"({'; '.join(attributes[:3])})"] * bool(attributes)
+    if found.round <= rounds:
+        truth = problem.classes[run.trace.label[found.round - 1]]
+        told.append(f"was predicted in round {found.round:,}, and is “{truth}”.")
+    else:
+        told.append(f"is not revealed after round {rounds:,}.")
+    if not has_evidence(found.scores):
+        return " ".join([*told, "There is no evidence: nothing revealed favours any class."])
+    told.append(f"Its scores favour “{problem.classes[int(found.scores.argmax())]}”.")
+    told.append(
+        f"Of {len(found.sources):,} nodes revealed, those shown give {share:.0%} of the pull."
+    )
+    if run.trace.solver == "local":
+        told.append("These are the exact sums, which the local solver approximates.")
+    return " ".join(told)
+
+
+def _neighbourhood(run: NodeRun, found: Explanation, rows: np.ndarray, pull: Floats) -> None:
+    problem, graph = run.problem, run.problem.graph
+    colors = class_colors(problem.n_classes)
+    centre = {"label": graph.names[found.node], "color": GREY, "size": 10, "ringed": True}
+    nodes = {found.node: centre}
+    for row in rows:
+        label, source = int(run.trace.label[row]), int(found.sources[row])
+        nodes[source] = {
+            "label": graph.names[source],
+            "title": f"“{problem.classes[label]}”, revealed in round {row + 1:,}",
+            "color": colors[label],
+            "glyph": label,
+            "size": float(6 + 18 * np.sqrt(pull[row] / pull.max())),
+        }
+    members = np.array(list(nodes))
+    near = graph.subgraph(members)
+    edges = [(u, v, {"width": 2 if u == found.node else 1}) for u, v in members[near.edges()[0]]]
+    afar = np.setdiff1d(members[1:], members[near.neighbours(0)])
+    edges += [(found.node, source, {"dashes": True, "length": 190}) for source in afar]
+    show_network(
+        nodes, edges, description="The revealed nodes that moved the scores most", height=340
+    )
+
+
+def _water_filling(run: NodeRun, found: Explanation) -> None:
+    names, level = run.problem.classes, found.level
+    floor = min(found.scores.min(), level) - 0.15 * max(np.ptp(found.scores), 0.5)
+    colors = class_colors(len(names))
+    bar = {"type": "bar", "x": list(range(len(names))), "showlegend": False}
+    submerged = bar | {
+        "y": np.minimum(found.scores, level) - floor,
+        "base": floor,
+        "marker": {"color": GREY, "opacity": 0.3},
+        "customdata": found.scores,
+        "hovertemplate": "ψ = %{customdata:.3f}<extra></extra>",
+    }
+    above = bar | {
+        "y": found.q,
+        "base": level,
+        "marker": {"color": colors},
+        "text": [f"{share:.2f}" if share > 0 else "" for share in found.q],
+        "textposition": "outside",
+        "cliponaxis": False,
+        "customdata": np.column_stack([found.scores, found.q]),
+        "hovertemplate": "ψ = %{customdata[0]:.3f}, q = %{customdata[1]:.3f}<extra></extra>",
+    }
+    water = {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "y0": level, "y1": level}
+    name = {"text": f"τ = {level:.3f}", "xref": "paper", "x": 1, "y": level, "xanchor": "left"}
+    plot(
+        [submerged, above],
+        key="water-filling",
+        barmode="overlay",
+        margin={"l": 8, "r": 76, "t": 24, "b": 8},
+        xaxis=named_axis(names, showgrid=False),
+        yaxis={"title": {"text": "Score ψ, with q in colour"}, "zeroline": False},
+        shapes=[water | {"line": {"color": INK, "dash": "dash", "width": 1.5}}],
+        annotations=[name | {"showarrow": False, "font": {"color": INK}}],
+    )
+
+
+def _terms(run: NodeRun, found: Explanation, rows: np.ndarray) -> None:
+    names, classes = run.problem.graph.names, run.problem.classes
+    title = "The terms of M[u, :]·G, which add up to the scores"
+    fold = st.expander(title, key="terms", on_change="rerun")
+    if not fold.open:
+        return
+    with fold:
+        rest = np.delete(found.terms, rows, axis=0).sum(axis=0)
+        frame = pd.DataFrame(
+            np.vstack([found.terms[rows], rest, found.scores]),
+            columns=pd.Index([f"ψ: {name}" for name in classes]),
+        )
+        frame.insert(0, "Node", [*(names[u] for u in found.sources[rows]), "(all others)", "(sum)"])
+        frame.insert(1, "Class", [*(classes[y] for y in run.trace.label[rows]), "", ""])
+        table(frame, decimals=4, height="content")

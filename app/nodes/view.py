@@ -1,0 +1,36 @@
+"""The node task, as the shell sees it."""
+
+from ...data.spec import NodeRun
+from ...engine.nodes.guarantee import kappa_star
+from ..scene.view import TaskView
+from .bound import BoundSummary
+from .charts import node_charts
+from .lanes import belief_frames, node_parts
+
+
+def _slider_marks(run: NodeRun) -> dict[str, tuple[str, float]]:
+    if not run.finished or "kappa" not in run.trace.parameters:
+        return {}
+    return {"kappa": ("κ*", kappa_star(run.problem, run.trace))}
+
+
+def _remarks(run: NodeRun) -> list[str]:
+    bound = BoundSummary.of(run)
+    return [f"The regret bound does not limit mistakes by itself. {bound.verdict}"] if bound else []
+
+
+VIEW = TaskView[NodeRun](
+    task="nodes",
+    panels={
+        "Why this prediction?": f"{__package__}.panels.why",
+        "Guarantee": f"{__package__}.panels.guarantee",
+        "Classes": f"{__package__}.panels.classes",
+        "Predictions": f"{__package__}.panels.predictions",
+        "How it works": f"{__package__}.panels.formulas",
+    },
+    parts=node_parts,
+    charts=node_charts,
+    overlays={"beliefs": belief_frames},
+    slider_marks=_slider_marks,
+    remarks=_remarks,
+)

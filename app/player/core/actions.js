@@ -1,0 +1,104 @@
+// What a person can ask of the player, and the keys that ask for it.
+
+import { element } from "./dom.js";
+
+/** @typedef {ReturnType<typeof actionsOf>} Actions */
+
+/** @param {import("../player.js").Player} player */
+export function actionsOf(player) {
+  const { playhead, camera } = player;
+
+  /** @param {number} direction */
+  function toMistake(direction) {
+    const { lanes } = player.scene;
+    for (
+      let at = playhead.round + direction;
+      at >= 1 && at <= playhead.available;
+      at += direction
+    ) {
+      if (lanes.some((lane) => lane.mistakes?.[at - 1])) return playhead.pauseAt(at);
+    }
+  }
+
+  /** A presenter's clicker moves between captions or, with none, by a tenth of the run. */
+  function leap(/** @type {number} */ direction) {
+    const { round, stops, planned } = playhead;
+    const ahead = stops.filter((stop) => (stop - round) * direction > 0);
+    const tenth = round + direction * Math.ceil(planned / 10);
+    playhead.pauseAt(ahead.at(direction > 0 ? 0 : -1) ?? tenth);
+  }
+
+  return {
+    toggle: () => playhead.toggle(),
+    forward: () => playhead.pauseAt(playhead.round + 1),
+    back: () => playhead.pauseAt(playhead.round - 1),
+    start: () => playhead.pauseAt(0),
+    end: () => playhead.pauseAt(playhead.planned),
+    faster: () => playhead.shift(1),
+    slower: () => playhead.shift(-1),
+    nextMistake: () => toMistake(1),
+    previousMistake: () => toMistake(-1),
+    leapForward: () => leap(1),
+    leapBack: () => leap(-1),
+    zoomIn: () => camera.zoomBy(1.5),
+    zoomOut: () => camera.zoomBy(1 / 1.5),
+    fit: () => camera.reset(),
+    panLeft: () => camera.panBy(-0.2 / camera.zoom, 0),
+    panRight: () => camera.panBy(0.2 / camera.zoom, 0),
+    panUp: () => camera.panBy(0, -0.2 / camera.zoom),
+    panDown: () => camera.panBy(0, 0.2 / camera.zoom),
+    lower: () => player.host?.nudge(-1),
+    raise: () => player.host?.nudge(1),
+    nextView: () => player.nextView(),
+    present: () => player.present(),
+    help: () => player.help.togglePopover(),
+  };
+}
+
+/** @type {[shown: string, does: string, keys: Record<string, keyof Actions>][]} */
+const SHORTCUTS = [
+  ["Space", "Play or pause", { " ": "toggle" }],
+  ["← →", "Step", { ArrowLeft: "back", ArrowRight: "forward" }],
+  ["↑ ↓", "Faster, slower", { ArrowUp: "faster", ArrowDown: "slower" }],
+  ["Home End", "Start, end", { Home: "start", End: "end" }],
+  ["PgUp PgDn", "Leap, or change caption", { PageUp: "leapBack", PageDown: "leapForward" }],
+  ["P N", "Previous, next mistake", { p: "previousMistake", n: "nextMistake" }],
+  ["+ − 0", "Zoom in, out, fit", { "+": "zoomIn", "=": "zoomIn", "-": "zoomOut", 0: "fit" }],
+  ["W A S D", "Pan", { w: "panUp", a: "panLeft", s: "panDown", d: "panRight" }],
+  ["[ ]", "Lower, raise κ or γ", { "[": "lower", "]": "raise" }],
+  ["V", "Next view", { v: "nextView" }],
+  ["F", "Present in full screen", { f: "present" }],
+  ["?", "This list", { "?": "help" }],
+];
+const BINDINGS = new Map(SHORTCUTS.flatMap(([, , keys]) => Object.entries(keys)));
+
+export function shortcutList() {
+  const rows = SHORTCUTS.flatMap(([shown, does]) => [
+    element("dt", {}, ...shown.split(" ").map((key) => element("kbd", {}, key))),
+    element("dd", {}, does),
+  ]);
+  return element("div", { class: "rw-help", popover: "" }, element("dl", {}, ...rows));
+}
+
+/**
+ * The action that a key press asks for, unless the focused control has its own use for the key.
+ * @param {KeyboardEvent} event
+ * @param {HTMLElement} root
+ */
+export function actionFor(event, root) {
+  const { key, target } = event;
+  if (event.ctrlKey || event.metaKey || event.altKey || !(target instanceof Element)) return;
+  if (target.closest("input:not([type=range]), textarea, select, [role=listbox], [role=grid]")) {
+    return;
+  }
+  if (key === " " && target.closest("button, summary, a, [role=tab]")) return;
+  const moves = key.length > 1;
+  if (
+    moves &&
+    !root.contains(target) &&
+    target.closest("input, button, [role=slider], [role=tab]")
+  ) {
+    return;
+  }
+  return BINDINGS.get(moves ? key : key.toLowerCase());
+}

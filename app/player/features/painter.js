@@ -1,0 +1,184 @@
+// Draws a feature run: the support lit over the grid or the graph, against the truth's outline.
+
+import { nameable, writeNames } from "../core/annotations.js";
+import { strokeLines } from "../core/edges.js";
+import { CIRCLE, SQUARE } from "../core/glyphs.js";
+import { GREY } from "../core/node-glyphs.js";
+import { faded } from "../core/theme.js";
+import { supportAt, truthAt } from "./supports.js";
+
+/** @typedef {import("../core/stage.js").Stage} Stage */
+/** @typedef {import("./supports.js").Member} Member */
+
+/** A code is a shade from 0 to SHADES - 1, plus these flags. */
+const SHADES = 8;
+const [NEGATIVE, FALSE, CONNECTOR, UNLIT, OUTLINE, SMALL] = [8, 16, 32, 64, 128, 256];
+/** A support larger than this is drawn small, with no crosses or names. */
+const CROWD = 250;
+
+/** @implements {Painter} */
+export class FeaturePainter {
+  #scene;
+  #lane;
+  #isGrid;
+  /** @type {{version: number, truth: Numbers | null}} */
+  #ground = { version: -1, truth: null };
+  /** @type {Set<number>} */
+  #truth = new Set();
+  /** How much larger than the background's dots the support is drawn. */
+  #enlargement = 1;
+
+  /**
+   * @param {FeatureScene} scene
+   * @param {FeatureLane} lane
+   */
+  constructor(scene, lane) {
+    this.#scene = scene;
+    this.#lane = lane;
+    this.#isGrid = Boolean(scene.picture.grid);
+  }
+
+  /**
+   * @param {Stage} stage
+   * @param {number} round
+   */
+  paint(stage, round) {
+    const truth = truthAt(this.#scene, round);
+    if (stage.version !== this.#ground.version || truth !== this.#ground.truth) {
+      this.#ground = { version: stage.version, truth };
+      this.#truth = new Set(truth ?? []);
+      const wanted = Math.min(Math.max(stage.width / 130, 3.5 * stage.ratio), 7 * stage.ratio);
+      this.#enlargement = this.#isGrid ? 1.2 : Math.max(wanted / stage.radius, 1);
+      this.#paintGround(stage);
+    }
+    const support = supportAt(this.#lane, round);
+    const crowded = support.length > CROWD;
+    const disputed = crowded ? new Set() : this.#disputed(support, round);
+    const { overlay: pen, ratio } = stage;
+    if (!this.#isGrid) this.#paintTree(stage, support);
+    for (const { node, strength } of support) {
+      let code = strength ? Math.round(Math.abs(strength) * (SHADES - 1)) : CONNECTOR;
+      if (strength < 0) code += NEGATIVE;
+      if (truth && !crowded && !this.#truth.has(node)) code += FALSE;
+      stage.stamp(pen, node, code + (crowded ? SMALL : 0), this.#glyphOf);
+      if (disputed.has(node)) stage.halo(pen, node, 0.85 * this.#enlargement);
+    }
+    if (this.#isGrid) {
+      this.#paintTree(stage, support);
+      this.#outlineGrid(stage);
+      return;
+    }
+    for (const node of this.#truth) stage.stamp(pen, node, OUTLINE, this.#glyphOf);
+    const strongest = support.sort((a, b) => Math.abs(b.strength) - Math.abs(a.strength));
+    const named = strongest
+      .slice(0, 12 * stage.camera.zoom ** 2)
+      .slice(0, 80)
+      .map(({ node }) => node);
+    const gap = 1.6 * stage.radius * this.#enlargement + 2 * ratio;
+    writeNames(stage, pen, new Set([...named, ...nameable(stage)]), gap);
+  }
+
+  /**
+   * @param {number} node
+   * @param {number} round
+   */
+  describe(node, round) {
+    const member = supportAt(this.#lane, round).find((each) => each.node === node);
+    const lines = [];
+    if (member)
+      lines.push(
+        member.strength ? `Weight ≈ ${member.weight.toPrecision(2)}` : "A connector, of weight 0",
+      );
+    else lines.push("Not in the support");
+    if (this.#truth.has(node)) lines.push(member ? "Found" : "Missed");
+    else if (member && this.#truth.size) lines.push("False");
+    return lines;
+  }
+
+  /** @type {(code: number) => import("../core/glyphs.js").Glyph} */
+  #glyphOf = (code) => {
+    const size = this.#enlargement;
+    if (code & UNLIT) {
+      return this.#isGrid
+        ? { fill: GREY, shape: SQUARE, size: 1.3, opacity: 0.13 }
+        : { fill: GREY, size: 0.62, opacity: 0.5 };
+    }
+    if (code & OUTLINE) return { size, ringed: true };
+    const crossed = Boolean(code & FALSE);
+    if (code & CONNECTOR) return { fill: GREY, size: size * 0.6, crossed };
+    const strength = (code % SHADES) / (SHADES - 1);
+    const { positive, negative } = this.#scene.colors;
+    return {
+      fill: code & NEGATIVE ? negative : positive,
+      shape: code & NEGATIVE ? CIRCLE : SQUARE,
+      size: code & SMALL && !this.#isGrid ? size * (0.3 + 0.7 * strength) : size,
+      opacity: code & SMALL ? 0.12 + 0.88 * strength : 0.4 + 0.6 * strength,
+      crossed,
+    };
+  };
+
+  /**
+   * The nodes of `support` that some other lane leaves out.
+   * @param {Member[]} support
+   * @param {number} round
+   */
+  #disputed(support, round) {
+    const others = this.#scene.lanes
+      .filter((lane) => lane !== this.#lane)
+      .map((lane) => new Set(supportAt(lane, round).map(({ node }) => node)));
+    const nodes = support.map(({ node }) => node);
+    return new Set(nodes.filter((node) => others.some((other) => !other.has(node))));
+  }
+
+  /** @param {Stage} stage */
+  #paintGround(stage) {
+    stage.wipe(stage.ground);
+    for (let node = 0; node < stage.x.length; node++) {
+      stage.stamp(stage.ground, node, UNLIT, this.#glyphOf);
+    }
+  }
+
+  /**
+   * @param {Stage} stage
+   * @param {Member[]} support
+   */
+  #paintTree(stage, support) {
+    const { overlay: pen, theme, ratio } = stage;
+    pen.strokeStyle = this.#isGrid ? faded(theme.ink, 0.4) : faded(theme.ink, 0.5);
+    pen.lineWidth = this.#isGrid ? Math.max(stage.cell / 12, 1) : ratio;
+    pen.lineCap = "round";
+    strokeLines(
+      stage,
+      pen,
+      support.flatMap(({ node, parent }) => (parent < 0 ? [] : [node, parent])),
+    );
+  }
+
+  /**
+   * Trace the border of the true pixels.
+   * @param {Stage} stage
+   */
+  #outlineGrid(stage) {
+    const { overlay: pen, picture } = stage;
+    const columns = picture.grid?.[1] ?? 0;
+    const half = stage.cell / 2;
+    pen.beginPath();
+    for (const node of this.#truth) {
+      for (const [dx, dy] of [
+        [1, 0],
+        [-1, 0],
+        [0, 1],
+        [0, -1],
+      ]) {
+        const column = (node % columns) + dx;
+        if (column >= 0 && column < columns && this.#truth.has(node + dx + dy * columns)) continue;
+        const [x, y] = [stage.x[node] + dx * half, stage.y[node] + dy * half];
+        pen.moveTo(x - dy * half, y - dx * half);
+        pen.lineTo(x + dy * half, y + dx * half);
+      }
+    }
+    pen.strokeStyle = stage.theme.ink;
+    pen.lineWidth = 1.5 * stage.ratio;
+    pen.stroke();
+  }
+}

@@ -1,0 +1,112 @@
+// How a feature run is told: its painters, legend, sample and sentence.
+
+import { count, element, write } from "../core/dom.js";
+import { CIRCLE, legendEntry, SQUARE } from "../core/glyphs.js";
+import { GREY } from "../core/node-glyphs.js";
+import { lastAtMost } from "../core/scene.js";
+import { Thumbnail } from "../core/thumbnail.js";
+import { FeaturePainter } from "./painter.js";
+import { supportAt, truthAt } from "./supports.js";
+
+/**
+ * @param {FeatureScene} scene
+ * @param {Theme} theme
+ * @returns {TaskView}
+ */
+export function featureView(scene, theme) {
+  const [lane] = scene.lanes;
+  const {
+    samples,
+    picture: { grid },
+  } = scene;
+  const racing = scene.lanes.length > 1;
+  const thumbnail = samples && grid && new Thumbnail("This round's sample", ...grid);
+  const names = scene.truths.length ? ["selected", "found", "missed", "false"] : ["selected"];
+  const figures = names.map(() => element("strong"));
+  const tiles = names.map((name, index) => element("div", {}, figures[index], name));
+  const card = element(
+    "div",
+    { class: "rw-card rw-beside rw-tally" },
+    thumbnail ? element("figure", {}, thumbnail.root, element("figcaption", {}, "sample")) : "",
+    ...tiles,
+  );
+  const status = element("span", { class: "rw-remark" });
+
+  return {
+    painters: scene.lanes.map((each) => new FeaturePainter(scene, each)),
+    legend: [...legendOf(scene, theme), status],
+    card: racing ? null : card,
+    update(round) {
+      const asOf = lane.frameRounds[lastAtMost(lane.frameRounds, round)] ?? 0;
+      write(
+        status,
+        lane.frameRounds.length < lane.rounds ? `Weights as of round ${count(asOf)}` : "",
+      );
+      if (racing) return;
+      if (samples && thumbnail) thumbnail.show(samples, round - 1);
+      const { selected, found, missed } = tally(scene, lane, round);
+      const values = [selected, found, missed, selected - found];
+      for (const [index, figure] of figures.entries()) write(figure, count(values[index]));
+    },
+    sentence: (index, round) => sentenceOf(scene, scene.lanes[index], round),
+  };
+}
+
+/**
+ * @param {FeatureScene} scene
+ * @param {FeatureLane} lane
+ * @param {number} round
+ */
+function tally(scene, lane, round) {
+  const support = supportAt(lane, round);
+  const truth = new Set(truthAt(scene, round) ?? []);
+  const found = support.filter(({ node }) => truth.has(node)).length;
+  return { selected: support.length, found, missed: truth.size - found };
+}
+
+/**
+ * @param {FeatureScene} scene
+ * @param {Theme} theme
+ */
+function legendOf({ colors, lanes, truths, picture }, theme) {
+  const lit = { fill: colors.positive, shape: SQUARE };
+  const entries = [
+    legendEntry(lit, "positive", theme),
+    legendEntry({ fill: colors.negative, shape: CIRCLE }, "negative", theme),
+  ];
+  if (lanes.some((lane) => lane.parents)) {
+    entries.push(legendEntry({ fill: GREY, size: 0.6 }, "connector", theme));
+  }
+  if (truths.length) {
+    const outline = picture.grid ? { boxed: true } : { ringed: true };
+    entries.push(
+      legendEntry({ ...lit, ...outline }, "found", theme),
+      legendEntry(outline, "missed", theme),
+      legendEntry({ ...lit, crossed: true }, "false", theme),
+    );
+  }
+  if (lanes.length > 1) entries.push(legendEntry({ ...lit, haloed: true }, "they disagree", theme));
+  return entries;
+}
+
+/**
+ * @param {FeatureScene} scene
+ * @param {FeatureLane} lane
+ * @param {number} round
+ */
+function sentenceOf(scene, lane, round) {
+  if (round === 0)
+    return "Every weight is zero. Each round brings one sample, and the learner predicts its target.";
+  const [margin, target] = [lane.margin[round - 1], lane.target[round - 1]];
+  let outcome = `predicted ${margin.toPrecision(3)}, truth ${target.toPrecision(3)}.`;
+  if (scene.classes) {
+    const wrong = lane.mistakes?.[round - 1];
+    const truth = Number(target > 0);
+    const guess = scene.classes[wrong ? 1 - truth : truth];
+    outcome = `predicted “${guess}” (score ${margin.toFixed(2)}), truth “${scene.classes[truth]}”.`;
+    outcome += wrong ? " A mistake." : " Right.";
+  }
+  const { selected, found } = tally(scene, lane, round);
+  const share = scene.truths.length ? `, ${count(found)} of them true` : "";
+  return `Round ${count(round)}: ${outcome} The support has ${count(selected)} nodes${share}.`;
+}

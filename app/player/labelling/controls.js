@@ -1,0 +1,95 @@
+// The labelling view's buttons and text boxes.
+
+import { element, write } from "../core/dom.js";
+import { swatch } from "../core/glyphs.js";
+
+/** Past this many classes the buttons stand in two columns. */
+const ONE_COLUMN = 5;
+
+/** A button for each class, with its key and its share of q. They stay put from node to node. */
+export class Answers {
+  root = element("div", { class: "rw-answers", role: "group", "aria-label": "Answers" });
+  /** @type {{button: HTMLButtonElement, share: HTMLElement}[]} */
+  #rows = [];
+  #answer;
+
+  /** @param {(label: number) => void} answer */
+  constructor(answer) {
+    this.#answer = answer;
+  }
+
+  /**
+   * @param {LabellingScene} scene
+   * @param {Theme} theme
+   */
+  show(scene, theme) {
+    const { question, classes } = scene;
+    if (classes.length !== this.#rows.length) {
+      this.#rows = classes.map((_, label) => this.#row(scene, label, theme));
+      this.root.replaceChildren(...this.#rows.map(({ button }) => button));
+      this.root.classList.toggle("rw-paired", classes.length > ONE_COLUMN);
+    }
+    const forecast = question && question.label < 0 && question.prediction >= 0 ? question : null;
+    for (const [label, { button, share }] of this.#rows.entries()) {
+      button.disabled = !question;
+      button.classList.toggle("rw-favoured", label === (forecast?.prediction ?? question?.label));
+      button.style.setProperty("--share", `${100 * (forecast?.q[label] ?? 0)}%`);
+      write(share, forecast?.q[label].toFixed(2) ?? (label === question?.label ? "✓" : ""));
+    }
+  }
+
+  /**
+   * @param {LabellingScene} scene
+   * @param {number} label
+   * @param {Theme} theme
+   */
+  #row({ classes, colors, keys }, label, theme) {
+    const [name, fill, key] = [classes[label], colors[label], keys[label]];
+    const share = element("span", { class: "rw-share" });
+    const title = `Answer that this node is “${name}”${key ? ` (${key})` : "."}`;
+    const button = element(
+      "button",
+      { type: "button", title, "aria-label": name, "aria-keyshortcuts": key },
+      element("kbd", {}, key),
+      swatch({ fill, shape: label }, theme),
+      element("span", { class: "rw-class" }, name),
+      share,
+    );
+    button.style.setProperty("--class", fill);
+    button.addEventListener("click", () => this.#answer(label));
+    return { button, share };
+  }
+}
+
+/**
+ * A button that shows its key.
+ * @param {string} name
+ * @param {string} key
+ * @param {string} title
+ * @param {() => void} act
+ */
+export function keyed(name, key, title, act) {
+  const attributes = { type: "button", title, "aria-label": name, "aria-keyshortcuts": key };
+  const made = element("button", attributes, element("kbd", {}, key), name);
+  made.addEventListener("click", act);
+  return made;
+}
+
+/**
+ * A text box. Once its text is sent it gives the keys back to the answers.
+ * @param {string} name
+ * @param {string} title
+ * @param {(text: string) => boolean} submit
+ */
+export function field(name, title, submit) {
+  const made = element("input", { placeholder: name, "aria-label": name, title });
+  made.autocomplete = "off";
+  made.addEventListener("keydown", ({ key, isComposing }) => {
+    const entered = key === "Enter" && !isComposing && made.value.trim();
+    if (key === "Escape" || (entered && submit(made.value))) {
+      made.value = "";
+      made.blur();
+    }
+  });
+  return made;
+}

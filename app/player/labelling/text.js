@@ -1,0 +1,137 @@
+// What the labelling view says: the node in question, its neighbours, the tally and the legend.
+
+import { count, element } from "../core/dom.js";
+import { legendEntry, swatch } from "../core/glyphs.js";
+import { BELIEVED, codeOf, GREY, glyphsIn } from "../core/node-glyphs.js";
+import { Thumbnail } from "../core/thumbnail.js";
+
+const REASONS = {
+  uncertain: "The most uncertain node",
+  skipped: "Skipped earlier",
+  chosen: "Your choice",
+};
+
+/**
+ * @param {LabellingScene} scene
+ * @param {(request: LabellingRequest) => void} send
+ */
+export function subjectOf({ question, classes }, send) {
+  if (!question) {
+    const next = "Download the answers, or click a node to correct it.";
+    const done = element("strong", { class: "rw-name" }, "Every node has a label");
+    return [element("div", { class: "rw-facts" }, done, element("p", {}, next))];
+  }
+  const { name, reason, image, attributes } = question;
+  const title = "Leave this node, and go to the one that the learner proposes.";
+  const back = element("button", { type: "button", class: "rw-link", title }, "Propose a node");
+  back.addEventListener("click", () => send({ act: "propose" }));
+  const facts = element(
+    "div",
+    { class: "rw-facts" },
+    element("div", { class: "rw-remark" }, REASONS[reason], reason === "chosen" ? back : ""),
+    element("strong", { class: "rw-name", title: name }, name),
+    element("p", { class: "rw-verdict" }, verdictOf(question, classes)),
+    element(
+      "dl",
+      { class: "rw-attributes" },
+      ...attributes.map(([key, value]) =>
+        element("div", {}, element("dt", {}, key), element("dd", {}, value)),
+      ),
+    ),
+  );
+  if (!image) return [facts];
+  const thumbnail = new Thumbnail("The node's image", image.height, image.width);
+  thumbnail.show(image.pixels, 0);
+  return [facts, thumbnail.root];
+}
+
+/**
+ * @param {Question} question
+ * @param {string[]} classes
+ */
+function verdictOf({ label, prediction, second, q }, classes) {
+  if (label >= 0) return `Labelled “${classes[label]}”. Another answer corrects it.`;
+  if (prediction < 0) return "No evidence: no label bears on it yet.";
+  const rival = classes.length > 2 ? `, ahead of “${classes[second]}”` : "";
+  return `Predicted “${classes[prediction]}” (q = ${q[prediction].toFixed(2)})${rival}.`;
+}
+
+/**
+ * @param {LabellingScene} scene
+ * @param {Theme} theme
+ * @param {(request: LabellingRequest) => void} send
+ */
+export function neighboursOf({ question, classes, colors }, theme, send) {
+  if (!question) return [];
+  const { neighbours, degree, labelledNeighbours } = question;
+  const glyphOf = glyphsIn(colors);
+  const chips = neighbours.map(({ node, name, label, weight }) => {
+    const chip = element(
+      "button",
+      { type: "button", title: `Go to this neighbour. The edge has weight ${weight}.` },
+      swatch(glyphOf(codeOf(label)), theme),
+      element("span", {}, name),
+      label >= 0 ? element("b", {}, classes[label]) : "",
+      weight < 0 ? element("i", {}, "opposed") : "",
+    );
+    chip.addEventListener("click", () => send({ act: "choose", node }));
+    return chip;
+  });
+  const unlisted = degree - neighbours.length;
+  return [
+    element(
+      "div",
+      { class: "rw-heading" },
+      element("strong", {}, degree ? "Neighbours" : "No neighbours"),
+      element(
+        "span",
+        { class: "rw-remark" },
+        degree ? `${count(labelledNeighbours)} of ${count(degree)} labelled` : "",
+      ),
+    ),
+    element("div", { class: "rw-chips" }, ...chips, unlisted ? `and ${count(unlisted)} more` : ""),
+  ];
+}
+
+/** @param {LabellingScene} scene */
+export function tallyOf({ tally: { answered, left, right, predicted } }) {
+  /** @type {(figure: string, words: string) => HTMLElement} */
+  const part = (figure, words) => element("span", {}, element("b", {}, figure), ` ${words}`);
+  return [
+    part(count(answered), "answered"),
+    part(count(left), "to go"),
+    predicted ? part(`${count(right)} of ${count(predicted)}`, "predictions right") : "",
+    predicted ? element("small", {}, "(it asks about the hardest)") : "",
+  ];
+}
+
+/**
+ * @param {LabellingScene} scene
+ * @param {Theme} theme
+ */
+export function legendOf({ picture, nodes, question }, theme) {
+  const plain = glyphsIn([GREY]);
+  const outside = question && question.slot < 0 ? " This node is not among them." : "";
+  return [
+    legendEntry(plain(codeOf(0)), "labelled", theme),
+    legendEntry(plain(codeOf(0, BELIEVED)), "predicted", theme),
+    legendEntry(plain(codeOf(-1)), "no evidence", theme),
+    legendEntry({ ringed: true }, "in question; click any node to choose it", theme),
+    element("span", {}, picture.negative ? "dashed: negative edge" : ""),
+    element("span", {}, nodes ? `${count(nodes.length)} of the nodes are drawn.${outside}` : ""),
+  ];
+}
+
+/**
+ * What a step did to the beliefs about the drawn nodes that have no label.
+ * @param {LabellingScene} before
+ * @param {LabellingScene} after
+ */
+export function effectOf(before, after) {
+  let changed = 0;
+  for (let slot = 0; slot < after.labels.length; slot++) {
+    const bare = before.labels[slot] < 0 && after.labels[slot] < 0;
+    if (bare && before.believed[slot] !== after.believed[slot]) changed++;
+  }
+  return changed ? `${count(changed)} prediction${changed > 1 ? "s" : ""} changed.` : "";
+}

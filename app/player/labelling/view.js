@@ -1,0 +1,195 @@
+// The labelling view of a live labelling session: the graph, the node in question, and the answers.
+
+import { Camera } from "../core/camera.js";
+import { element, write } from "../core/dom.js";
+import { Panel } from "../core/panel.js";
+import { themeOf } from "../core/theme.js";
+import { Answers, field, keyed } from "./controls.js";
+import { LabellingPainter } from "./painter.js";
+import { RequestChannel } from "./request-channel.js";
+import { effectOf, legendOf, neighboursOf, subjectOf, tallyOf } from "./text.js";
+
+const UNANSWERED = "No reply yet, so that may not be saved. Keep this page open; it keeps trying.";
+const ABOUT_TALLY =
+  "Each prediction is made before your answer. The proposed nodes are the hardest, " +
+  "so the others tend to do better.";
+const MOST_SUGGESTED = 8;
+
+export class LabellingView {
+  /** @type {{report(request: LabellingRequest & {id: string}): void} | null} */
+  host = null;
+  #camera = new Camera(() => this.#paintSoon());
+  #channel = new RequestChannel(
+    (request) => this.host?.report(request),
+    () => this.#tell(),
+  );
+  #frame = 0;
+  #effect = "";
+  #lifetime = new AbortController();
+  #panel;
+  #answers = new Answers((label) => this.#answer(label));
+  #tally = element("span", { class: "rw-count", title: ABOUT_TALLY });
+  #legend = element("div", { class: "rw-legend" });
+  #subject = element("div", { class: "rw-card rw-subject", "aria-live": "polite" });
+  #neighbours = element("div", { class: "rw-card rw-neighbours" });
+  #status = element("p", { class: "rw-status", role: "status" });
+  #suggestions = element("datalist", { id: "rw-suggestions" });
+  #skip = keyed("Skip", "S", "Leave this node until the end.", () => this.#pass());
+  #undo = keyed("Undo", "U", "Take back the last answer or skip.", () => this.#takeBack());
+  #finder = field("Find a node", "Type a name or a part of one, then Enter (/).", (name) =>
+    this.#channel.send({ act: "find", name }),
+  );
+  #adder = field("Add a class", "Type the new class's name, then Enter.", (name) =>
+    this.#channel.send({ act: "add", name }),
+  );
+  root = element("section", {
+    class: "rw rw-labelling",
+    "aria-label": "Labelling",
+    tabindex: "-1",
+  });
+
+  /**
+   * @param {HTMLElement} parent
+   * @param {LabellingScene} scene
+   */
+  constructor(parent, scene) {
+    parent.append(this.root);
+    this.scene = scene;
+    this.#panel = new Panel(scene.picture, this.#camera, themeOf(this.root), (slot) => {
+      if (slot !== null)
+        this.#channel.send({ act: "choose", node: this.scene.nodes?.[slot] ?? slot });
+    });
+    this.#panel.stage.root.ariaLabel = "The graph, with its labels and the learner's beliefs";
+    this.#panel.heading.append(this.#tally, this.#finder, this.#suggestions);
+    // Here the key 0 is an answer.
+    this.#panel.root.querySelector("[title$='(0)']")?.setAttribute("title", "Fit the graph (F)");
+    this.#finder.setAttribute("list", this.#suggestions.id);
+    this.#finder.addEventListener("input", () => this.#suggest());
+    const choices = element(
+      "div",
+      { class: "rw-card rw-choices" },
+      this.#answers.root,
+      element("p", { class: "rw-note" }, "q is a betting strategy, not a calibrated probability."),
+      element("div", { class: "rw-moves" }, this.#skip, this.#undo, this.#adder),
+    );
+    this.root.append(
+      element(
+        "div",
+        { class: "rw-body" },
+        element("div", { class: "rw-main" }, this.#panel.root, this.#legend),
+        element(
+          "div",
+          { class: "rw-side" },
+          this.#subject,
+          choices,
+          this.#neighbours,
+          this.#status,
+        ),
+      ),
+    );
+    const { signal } = this.#lifetime;
+    document.addEventListener("keydown", (event) => this.#press(event), { signal });
+    this.show(scene, true);
+  }
+
+  /** @param {LabellingScene} scene */
+  show(scene, newNode = scene.question?.node !== this.scene.question?.node) {
+    if (scene.handled !== this.scene.handled) this.#effect = effectOf(this.scene, scene);
+    this.scene = scene;
+    const theme = themeOf(this.root);
+    const send = this.#channel.send.bind(this.#channel);
+    this.#subject.replaceChildren(...subjectOf(scene, send));
+    this.#neighbours.replaceChildren(...neighboursOf(scene, theme, send));
+    this.#answers.show(scene, theme);
+    this.#skip.disabled = !scene.question || scene.question.label >= 0;
+    this.#undo.disabled = !scene.steps;
+    this.#tally.replaceChildren(...tallyOf(scene));
+    this.#legend.replaceChildren(...legendOf(scene, theme));
+    this.#panel.show(scene.picture, theme, new LabellingPainter(scene));
+    this.#panel.paint(0, null);
+    if (newNode) this.#bringIntoView(scene.question?.slot ?? -1);
+    this.#channel.receive(scene.handled, newNode);
+  }
+
+  destroy() {
+    this.#lifetime.abort();
+    this.#channel.close();
+    cancelAnimationFrame(this.#frame);
+    this.#panel.destroy();
+    this.root.remove();
+  }
+
+  /** @param {number} label */
+  #answer(label) {
+    const { question } = this.scene;
+    if (question) this.#channel.send({ act: "answer", node: question.node, label });
+  }
+
+  #pass() {
+    const { question } = this.scene;
+    if (question && question.label < 0) this.#channel.send({ act: "skip", node: question.node });
+  }
+
+  #takeBack() {
+    this.#channel.send({ act: "undo", steps: this.scene.steps });
+  }
+
+  /** @param {KeyboardEvent} event */
+  #press(event) {
+    const { key, target } = event;
+    if (event.ctrlKey || event.metaKey || event.altKey || !(target instanceof Element)) return;
+    if (target.closest("input, textarea, select")) return;
+    // A held key, be it Enter on a button, would run through nodes unseen.
+    if (event.repeat && key === "Enter" && this.root.contains(target)) event.preventDefault();
+    const label = key ? this.scene.keys.indexOf(key) : -1;
+    /** @type {Record<string, () => void>} */
+    const actions = {
+      s: () => this.#pass(),
+      u: () => this.#takeBack(),
+      "/": () => this.#finder.focus(),
+      "+": () => this.#camera.zoomBy(1.5),
+      "=": () => this.#camera.zoomBy(1.5),
+      "-": () => this.#camera.zoomBy(1 / 1.5),
+      f: () => this.#camera.reset(),
+    };
+    const action = label >= 0 ? () => this.#answer(label) : actions[key.toLowerCase()];
+    if (!action) return;
+    event.preventDefault();
+    if (!event.repeat) action();
+  }
+
+  #suggest() {
+    const part = this.#finder.value.trim().toLowerCase();
+    const { names } = this.scene.picture;
+    const found = part ? names.filter((name) => name.toLowerCase().includes(part)) : [];
+    this.#suggestions.replaceChildren(
+      ...found.slice(0, MOST_SUGGESTED).map((value) => element("option", { value })),
+    );
+  }
+
+  /**
+   * Pan, at the same zoom, to a node that is out of view.
+   * @param {number} slot
+   */
+  #bringIntoView(slot) {
+    const { stage } = this.#panel;
+    if (slot < 0 || !stage.width) return;
+    const [dx, dy] = [stage.x[slot] - stage.width / 2, stage.y[slot] - stage.height / 2];
+    if (2 * Math.abs(dx) > stage.width || 2 * Math.abs(dy) > stage.height) {
+      this.#camera.panBy(dx / stage.scale, dy / stage.scale);
+    }
+  }
+
+  #paintSoon() {
+    cancelAnimationFrame(this.#frame);
+    this.#frame = requestAnimationFrame(() => this.#panel.paint(0, null));
+  }
+
+  #tell() {
+    const { state } = this.#channel;
+    const { message, failed } = this.scene;
+    this.root.dataset.state = state;
+    this.#status.classList.toggle("rw-failed", failed || state === "unanswered");
+    write(this.#status, state === "unanswered" ? UNANSWERED : `${message} ${this.#effect}`.trim());
+  }
+}

@@ -1,0 +1,135 @@
+// Draws a node run: grey until revealed, then the class's mark, ringed if it was a mistake.
+
+import { nameable, spotlight, writeNames } from "../core/annotations.js";
+import { count } from "../core/dom.js";
+import { BELIEVED, codeOf, glyphsIn, RINGED } from "../core/node-glyphs.js";
+import { lastAtMost } from "../core/scene.js";
+
+/** @typedef {import("../core/stage.js").Stage} Stage */
+
+/** @implements {Painter} */
+export class NodePainter {
+  #scene;
+  #lane;
+  #glyphOf;
+  #beliefs;
+  #certificate;
+  /** The round in which each node is revealed, or 0. */
+  #roundOf;
+  /** Each node's believed class, as of the belief frame `#frame`. */
+  #believed;
+  #frame = -1;
+  #painted = { version: -1, round: 0 };
+
+  /**
+   * @param {NodeScene} scene
+   * @param {NodeLane} lane
+   * @param {string} view
+   */
+  constructor(scene, lane, view) {
+    this.#scene = scene;
+    this.#lane = lane;
+    this.#glyphOf = glyphsIn(scene.colors, Boolean(scene.picture.grid));
+    this.#beliefs = view === "beliefs" ? lane.beliefs : null;
+    this.#certificate = view === "certificate" ? lane.certificate : null;
+    this.#believed = new Int16Array(scene.picture.names.length).fill(-1);
+    this.#roundOf = new Int32Array(scene.picture.names.length);
+    for (let row = 0; row < lane.rounds; row++) {
+      if (lane.node[row] >= 0) this.#roundOf[lane.node[row]] = row + 1;
+    }
+  }
+
+  /**
+   * @param {Stage} stage
+   * @param {number} asked
+   */
+  paint(stage, asked) {
+    const round = Math.min(asked, this.#lane.rounds);
+    const fresh = stage.version !== this.#painted.version;
+    if (this.#advanceBeliefs(round) || fresh) this.#paintGround(stage, round);
+    // Marks always go down in the order of the rounds, so a round looks the same from either side.
+    const again = fresh || round < this.#painted.round;
+    if (again) stage.wipe(stage.marks);
+    if (!this.#certificate) this.#paintMarks(stage, again ? 0 : this.#painted.round, round);
+    this.#painted = { version: stage.version, round };
+    const current = round > 0 ? this.#lane.node[round - 1] : -1;
+    if (current >= 0) spotlight(stage, current, "corners");
+    const named = nameable(stage).sort((a, b) => Number(b === current) - Number(a === current));
+    writeNames(stage, stage.overlay, named, undefined, current);
+  }
+
+  /**
+   * @param {number} node
+   * @param {number} round
+   */
+  describe(node, round) {
+    const { classes } = this.#scene;
+    const { label, prediction } = this.#lane;
+    const revealed = this.#roundOf[node];
+    const lines = [];
+    if (this.#certificate) lines.push(`Certificate: ${classes[this.#certificate[node]]}`);
+    if (revealed && (revealed <= round || this.#certificate)) {
+      lines.push(`Class: ${classes[label[revealed - 1]]}`);
+      lines.push(`Predicted ${classes[prediction[revealed - 1]]} in round ${count(revealed)}`);
+    } else {
+      lines.push("Not revealed");
+      const believed = classes[this.#believed[node]];
+      if (this.#beliefs) lines.push(believed ? `Would be predicted ${believed}` : "No evidence");
+    }
+    return lines;
+  }
+
+  /**
+   * Bring the beliefs to `round`, and say whether they moved.
+   * @param {number} round
+   */
+  #advanceBeliefs(round) {
+    if (!this.#beliefs) return false;
+    const { rounds, offsets, nodes, classes } = this.#beliefs;
+    const frame = lastAtMost(rounds, round);
+    if (frame === this.#frame) return false;
+    if (frame < this.#frame) {
+      this.#believed.fill(-1);
+      this.#frame = -1;
+    }
+    for (let at = offsets[this.#frame + 1]; at < offsets[frame + 1]; at++) {
+      this.#believed[nodes[at]] = classes[at];
+    }
+    this.#frame = frame;
+    return true;
+  }
+
+  /**
+   * @param {Stage} stage
+   * @param {number} round
+   */
+  #paintGround(stage, round) {
+    stage.wipe(stage.ground);
+    const asOf = this.#beliefs?.rounds[this.#frame] ?? 0;
+    for (let node = 0; node < this.#believed.length; node++) {
+      const revealed = this.#roundOf[node];
+      if (revealed && revealed <= Math.min(asOf, round)) continue;
+      let code = codeOf(this.#believed[node], BELIEVED);
+      if (this.#certificate) {
+        const differs = revealed && this.#lane.label[revealed - 1] !== this.#certificate[node];
+        code = codeOf(this.#certificate[node], differs ? RINGED : 0);
+      }
+      stage.stamp(stage.ground, node, code, this.#glyphOf);
+    }
+  }
+
+  /**
+   * @param {Stage} stage
+   * @param {number} from
+   * @param {number} to
+   */
+  #paintMarks(stage, from, to) {
+    const { node, label, mistakes, disputed } = this.#lane;
+    for (let row = from; row < to; row++) {
+      if (node[row] < 0) continue;
+      const code = codeOf(label[row], mistakes?.[row] ? RINGED : 0);
+      stage.stamp(stage.marks, node[row], code, this.#glyphOf);
+      if (disputed?.[row]) stage.halo(stage.marks, node[row], stage.picture.grid ? 0.8 : 1.2);
+    }
+  }
+}

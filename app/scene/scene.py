@@ -1,0 +1,61 @@
+"""Assembles runs into a scene. player/types.d.ts describes its shape."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from .palette import LANES
+from .picture import picture_of
+from .titles import duration, primary_parameter, run_titles, setting
+from .view import RunT, TaskView
+
+
+@dataclass(frozen=True)
+class InitialView:
+    """How the player opens: its round, view and chosen node, and any tour's captions by round."""
+
+    start: int = 0
+    view: str = "run"
+    selected: int | None = None
+    captions: tuple[tuple[int, str], ...] = ()
+    tour: str | None = None
+
+
+def scene_of(
+    view: TaskView[RunT],
+    runs: Sequence[RunT],
+    initial: InitialView,
+    pinned: RunT | None = None,
+    overlays: Sequence[Mapping[str, object]] = (),
+) -> dict[str, Any]:
+    """One run, or a race of several on the same stream.
+
+    ``pinned`` adds that run's curves in grey. ``overlays`` holds those computed for each lane.
+    """
+    spec = runs[0].spec
+    picture = picture_of(runs[0].problem.graph)
+    titles = run_titles([run.spec for run in runs])
+    parts, charts = view.parts(runs), view.charts(runs, titles, pinned)
+    for lane, computed in zip(parts["lanes"], overlays, strict=False):
+        lane.update(computed)
+    for lane, run, title, (color, _) in zip(parts["lanes"], runs, titles, LANES, strict=False):
+        trace = run.trace
+        lane.update(title=title, color=color, rounds=trace.rounds, planned=trace.planned)
+        lane["stopped"] = trace.stopped
+        lane["detail"] = " · ".join(filter(None, [lane["detail"], duration(trace.seconds)]))
+    primary = primary_parameter(spec)
+    slot = -1 if initial.selected is None else picture.slots[initial.selected]
+    return parts | {
+        "task": spec.dataset.task,
+        "key": f"{spec.dataset.name} {initial.tour}",
+        "title": spec.dataset.title,
+        "picture": picture.scene,
+        "charts": charts,
+        "start": initial.start,
+        "view": initial.view,
+        "selected": slot if slot >= 0 else None,
+        "captions": [{"round": at, "text": text} for at, text in initial.captions],
+        "primary": setting(primary, runs[0].trace.parameters[primary.name])
+        if primary and len(runs) == 1
+        else None,
+    }

@@ -1,0 +1,41 @@
+"""What a task gives the shell, so that the shell never asks which task it has."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Generic
+
+from typing_extensions import TypeVar
+
+from ...data.spec import Run
+from .figures import Figure
+
+RunT = TypeVar("RunT", bound=Run, default=Run)
+
+
+@dataclass(frozen=True, kw_only=True)
+class TaskView(Generic[RunT]):
+    """How the runs of one task are shown.
+
+    Attributes
+    ----------
+    panels
+        The title of each of the task's own tabs, and the module whose ``show`` draws it.
+    parts
+        ``(runs)`` → the scene's lanes, and all else in it that only this task has.
+    charts
+        ``(runs, titles, pinned)`` → the player's charts, each a choice of figures.
+    overlays
+        What a lane needs for a view of that name, and is too costly to send unasked.
+    slider_marks
+        ``(run)`` → for a parameter's slider, a named value to mark on it.
+    remarks
+        ``(run)`` → sentences that close the command's report.
+    """
+
+    task: str
+    panels: Mapping[str, str]
+    parts: Callable[[Sequence[RunT]], dict[str, Any]]
+    charts: Callable[[Sequence[RunT], Sequence[str], RunT | None], list[list[Figure]]]
+    overlays: Mapping[str, Callable[[RunT], object]] = field(default_factory=dict)
+    slider_marks: Callable[[RunT], Mapping[str, tuple[str, float]]] = lambda _: {}
+    remarks: Callable[[RunT], Sequence[str]] = lambda _: ()

@@ -1,1 +1,0 @@
-"""What belongs to one visitor: their settings, their link and their background work."""

@@ -1,0 +1,59 @@
+"""What a panel is told about the page above it."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+import streamlit as st
+
+from ..scene.picture import picture_of
+from ..scene.view import RunT
+from . import work
+from .state import PageState
+from .widgets.text import small_print
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class PanelContext(Generic[RunT]):
+    """The page state, and the run of each lane. A run may still be growing."""
+
+    state: PageState
+    runs: Sequence[RunT]
+
+    @property
+    def run(self) -> RunT:
+        return self.runs[0]
+
+    @property
+    def round(self) -> int:
+        """The round at which the player last paused."""
+        return min(self.state.round or 0, self.run.trace.rounds)
+
+    def compute(self, name: str, compute: Callable[[], T], *details: object) -> T | None:
+        """Work something out about the run in the background. None, and a note, until then."""
+        result = work.once(name, (name, self.run.spec, *details), compute)
+        if result is None:
+            small_print("Computing…")
+        return result
+
+    def node_finder(self, label: str) -> None:
+        """A searchable list that chooses a node, as a click in the player does."""
+        state, graph = self.state, self.run.problem.graph
+        picture = picture_of(graph)
+        key = f"{state.spec.dataset.task}-find"
+        drawn = state.node is not None and picture.slots[state.node] >= 0
+        chosen = state.node if drawn else None
+        if st.session_state.get(key) != chosen:
+            st.session_state[key] = chosen
+        st.selectbox(
+            label,
+            picture.nodes.tolist(),
+            index=None,
+            format_func=graph.names.__getitem__,
+            placeholder="Type a name, or click in the graph",
+            help="Circles it in the graph above, and shows what the learner makes of it.",
+            key=key,
+            on_change=lambda: setattr(state, "node", st.session_state[key]),
+        )

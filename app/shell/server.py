@@ -1,0 +1,93 @@
+"""Serves the dashboard."""
+
+import gc
+import socket
+import subprocess
+import sys
+import threading
+import webbrowser
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib import import_module
+
+import click
+import streamlit as st
+
+from ..scene.palette import THEMES
+from .routes import routes
+
+USUAL_PORT = 8501
+
+_CONFIG = {
+    "browser.gatherUsageStats": False,
+    # Streamlit's own CSV export would let a name run as a formula; ours does not.
+    "client.disableDataExport": True,
+    "client.showErrorLinks": False,
+    "client.toolbarMode": "viewer",
+    # Streamlit's welcome asks another host for this machine's address.
+    "logger.hideWelcomeMessage": True,
+    "logger.level": "warning",
+    # A full collection after every rerun costs more than the rerun.
+    "runner.postScriptGC": False,
+    "server.fileWatcherType": "none",
+    "server.headless": True,
+    "server.maxUploadSize": 400,
+    "theme.baseFontSize": 15,
+    "theme.headingFontSizes": ["1.7rem", "1.35rem", "1.1rem"],
+    **{
+        f"theme.{theme}.{role}": color
+        for theme, colors in THEMES.items()
+        for role, color in colors.items()
+    },
+}
+
+
+def serve(host: str, port: int | None, base_path: str, browse: bool) -> None:
+    port = _free_port(host, port)
+    shown = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    origin = f"http://[{shown}]:{port}" if ":" in shown else f"http://{shown}:{port}"
+    url = f"{origin}/{base_path.strip('/')}"
+
+    @asynccontextmanager
+    async def lifespan(_: st.App) -> AsyncIterator[None]:
+        click.echo(f"Roundwise is at {url} (Ctrl+C stops it)", err=True)
+        threading.Thread(target=_prepare, daemon=True).start()
+        if browse:
+            threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
+        yield
+
+    address = {"server.address": host, "server.port": port, "server.baseUrlPath": base_path}
+    st.App(_page, routes=routes(base_path), lifespan=lifespan).run(config=_CONFIG | address)
+
+
+def _page() -> None:
+    import_module("..dashboard", __package__).show()
+
+
+def _prepare() -> None:
+    """Import and compile what the first page needs, while the browser is still loading it."""
+    import_module("..dashboard", __package__)
+    import_module(".offload", __package__).offload_pcst()
+    warming = import_module("..warm", __package__)
+    warming.warm_first_page()
+    # What is loaded by now lives for ever; the collector need not walk it again.
+    gc.freeze()
+    # Compiling holds the interpreter, so the rest is left to another process.
+    subprocess.run([sys.executable, "-P", "-m", warming.__name__], stderr=subprocess.DEVNULL)
+
+
+def _free_port(host: str, wanted: int | None) -> int:
+    """The port asked for or, if none was, the first free one from the usual."""
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    refusal = None
+    for port in [wanted] if wanted else range(USUAL_PORT, USUAL_PORT + 50):
+        try:
+            socket.create_server((host, port), family=family).close()
+        except OSError as error:
+            refusal = error
+        else:
+            return port
+    raise click.UsageError(
+        f"Cannot listen on {host}, port {wanted or USUAL_PORT}: {refusal}. "
+        "Stop what is using it, or give another --port or --host."
+    )

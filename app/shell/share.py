@@ -1,0 +1,63 @@
+"""Take the run away: as a link, a file or code."""
+
+from functools import partial
+from urllib.parse import urlencode
+
+import streamlit as st
+
+from ...data.spec import Run
+from ..exports import FORMATS
+from ..exports.code import SAVED_NAME, command_line, python_code
+from ..exports.page import page_bytes
+from ..lessons import captions_for
+from ..scene.scene import InitialView
+from .links import query_of
+from .panel_context import PanelContext
+from .widgets.plots import download
+from .widgets.text import small_print
+
+
+def show(context: PanelContext) -> None:
+    state = context.state
+    own = state.spec.dataset.own
+    left, right = st.columns(2, gap="large")
+    with left:
+        st.subheader("Link", anchor=False)
+        if own:
+            small_print(
+                "A link never holds uploaded data. Share the offline page or the saved run."
+            )
+        else:
+            link = f"{st.context.url}?{urlencode(query_of(state), doseq=True)}"
+            st.code(link, language=None, wrap_lines=True)
+            small_print("It opens this picture at the paused round. The address bar holds it too.")
+        st.subheader("Files", anchor=False)
+        with st.container(horizontal=True):
+            for suffix, kind in FORMATS.items():
+                download(
+                    kind.title,
+                    partial(_page, context)
+                    if suffix == ".html"
+                    else partial(kind.write, context.run),
+                    SAVED_NAME if own and suffix == ".roundwise" else _stem(context.run) + suffix,
+                    help=f"Downloads {kind.about}.",
+                    ready=all(run.finished for run in context.runs),
+                )
+        small_print("Each chart in the player has its own SVG and PNG buttons.")
+    with right:
+        st.subheader("Copy as code", anchor=False)
+        if own:
+            small_print("Download the saved run first; this code computes it again from its data.")
+        commands = [command_line(spec) for spec in state.specs[: 1 if own else None]]
+        st.code("\n".join(commands), language="bash", wrap_lines=True)
+        st.code(python_code(state.spec), language="python", wrap_lines=True)
+
+
+def _stem(run: Run) -> str:
+    return f"{run.spec.dataset.name}-{run.spec.method}"
+
+
+def _page(context: PanelContext) -> bytes:
+    state, runs = context.state, context.runs
+    initial = InitialView(context.round, state.view, state.node, captions_for(state, runs))
+    return page_bytes(*runs, initial=initial, pinned=state.pinned.run() if state.pinned else None)

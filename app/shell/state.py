@@ -1,0 +1,55 @@
+"""What one visitor has set up on the node page or the feature page."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from ...data.catalog import CATALOG
+from ...data.dataset import Dataset
+from ...data.spec import Spec
+
+MOST_LANES = 4
+GRAPH_VIEWS = ("run", "beliefs", "certificate")
+
+
+@dataclass
+class PageState:
+    """The widgets, the link and the player all show this, and all write back to it.
+
+    Attributes
+    ----------
+    rivals
+        The other lanes of a race, each as a method and the parameters set for it.
+    pinned
+        The run whose curves stay on show, in grey.
+    round, node, view
+        Where the player last paused, the node chosen in it, and its view of the graph.
+    start
+        Where the player opens. It stays put while the player lives, so that pausing does not
+        send the scene again. None asks for it to be taken from ``round``.
+    tour
+        The name of the guided tour on show.
+    unread
+        The rest of a link, which is read once the dataset's files have arrived.
+    """
+
+    spec: Spec
+    rivals: tuple[dict[str, Any], ...] = ()
+    pinned: Spec | None = None
+    round: int | None = None
+    node: int | None = None
+    view: str = GRAPH_VIEWS[0]
+    start: int | None = None
+    tour: str | None = None
+    unread: Mapping[str, Sequence[str]] | None = None
+
+    @property
+    def specs(self) -> list[Spec]:
+        """The spec of each lane. Rivals share the first lane's data, order and seed."""
+        own = self.spec.learner.parameters
+        stream = self.spec.change(**{parameter.name: None for parameter in own})
+        return [self.spec, *(stream.change(**rival) for rival in self.rivals)]
+
+
+def default_dataset(task: str) -> Dataset:
+    return next(dataset for dataset in CATALOG.values() if dataset.task == task)

@@ -1,0 +1,67 @@
+"""The widget for a parameter, derived from its declaration."""
+
+from collections.abc import Callable, Mapping
+from html import escape
+from typing import Any
+
+import streamlit as st
+
+from ....engine.parameters import SEED, Choice, Number, Parameter
+from ...scene.titles import number
+
+_SLIDER_STEPS = 61
+_MOST_WHOLE_STEPS = 320
+
+
+def stops(parameter: Number, *extra: float) -> list[float]:
+    """The values that a parameter's slider offers."""
+    valid = [
+        value for value in (parameter.default, *extra) if parameter.low <= value <= parameter.high
+    ]
+    first, last = parameter.span or (parameter.low, parameter.high)
+    each_one = parameter.integer and not parameter.log and last - first < _MOST_WHOLE_STEPS
+    usual = parameter.steps(int(last - first) + 1 if each_one else _SLIDER_STEPS)
+    # A slider tells its stops apart by their text, so an exact value displaces a round one.
+    by_text = {number(value): value for value in (*usual, *valid)}
+    return sorted(by_text.values())
+
+
+def control(
+    parameter: Parameter,
+    value: Any,
+    change: Callable[[Any], None],
+    *,
+    key: str,
+    mark: tuple[str, float] | None = None,
+) -> None:
+    """Show ``value``, and call ``change`` with a new one. ``mark`` names a point on a slider."""
+    # Writing an unchanged value would pull a slider out of the hand that is dragging it.
+    if st.session_state.get(key) != value:
+        st.session_state[key] = value
+    common: Mapping[str, Any] = {
+        "label": parameter.label,
+        "help": parameter.help,
+        "key": key,
+        "on_change": lambda: change(st.session_state[key]),
+    }
+    if parameter is SEED:
+        st.number_input(min_value=0, max_value=int(SEED.high), **common)
+    elif isinstance(parameter, Number):
+        options = stops(parameter, *([mark[1]] if mark else []), value)
+        st.select_slider(options=options, format_func=number, **common)
+        if mark:
+            _draw_mark(*mark, options)
+    elif isinstance(parameter, Choice):
+        titles = parameter.titles()
+        st.selectbox(options=list(titles), format_func=titles.__getitem__, **common)
+    else:
+        st.toggle(**common)
+
+
+def _draw_mark(name: str, value: float, options: list[float]) -> None:
+    share = min(sum(option < value for option in options) / max(len(options) - 1, 1), 1)
+    side = "right" if share > 0.5 else "left"
+    st.html(
+        f'<div class="rw-mark rw-mark-{side}" style="--at: {share:.2%}">'
+        f"<span>{escape(name)} = {number(value)}</span></div>"
+    )

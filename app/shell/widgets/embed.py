@@ -1,0 +1,63 @@
+"""Mounts the player, or another view from app/player, on the page."""
+
+import json
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+import streamlit as st
+from streamlit.components.v2 import component
+
+from ..assets import player_style, route
+
+_BRIDGE = """
+const urls = %s;
+window.roundwisePlotly ??= new Promise((onload, onerror) => {
+  const script = Object.assign(document.createElement("script"), { onload, onerror });
+  script.src = urls.plotly;
+  document.head.append(script);
+});
+const load = (path) => import(location.origin + path);
+const ready = Promise.all([load(urls.mount), load(urls.view), window.roundwisePlotly]);
+export default (component) => {
+  ready.then(([{ mount }, view]) => mount(component, view[urls.name]));
+  return () => ready.then(([{ unmount }]) => unmount(component));
+};
+"""
+
+
+def script_url(folder: str, file: str) -> str:
+    return f"{route(st.get_option('server.baseUrlPath'), folder)}/{file}"
+
+
+def embed(
+    module: str, view: str, scene: bytes, *, key: str, **handlers: Callable[[Any], None]
+) -> None:
+    """Show a packed scene in the class ``view`` of a module in app/player.
+
+    Each handler receives the event of its name.
+    Keep ``key`` and the place on the page fixed, or the view is built anew and loses its zoom.
+    """
+
+    def relay(event: str) -> Callable[[], None]:
+        return lambda: handlers[event](st.session_state[key][event])
+
+    callbacks: dict[str, Any] = {f"on_{event}_change": relay(event) for event in handlers}
+    _component(module, view)(key=key, data=scene, **callbacks)
+
+
+@cache
+def _component(module: str, view: str) -> Any:
+    urls = {
+        "plotly": script_url("plotly", "plotly.min.js"),
+        "mount": script_url("player", "core/mount.js"),
+        "view": script_url("player", module),
+        "name": view,
+    }
+    return component(
+        f"roundwise_{view.lower()}",
+        js=_BRIDGE % json.dumps(urls),
+        css=player_style(),
+        # Plotly's hover breaks inside a shadow root.
+        isolate_styles=False,
+    )

@@ -1,0 +1,25 @@
+"""Typeset steps of an algorithm."""
+
+import streamlit as st
+
+from ....engine.arrays import Floats
+
+_MOST_ENTRIES = 10
+
+
+def steps(*rows: tuple[str, str]) -> None:
+    """Numbered rows, each with its words and its LaTeX."""
+    for number, (words, formula) in enumerate(rows, 1):
+        left, right = st.columns([1, 2], vertical_alignment="center")
+        left.markdown(f"**{number}.** {words}")
+        right.markdown(rf"$\displaystyle {formula}$")
+
+
+def vector(values: Floats) -> str:
+    r"""
+    >>> import numpy as np
+    >>> vector(np.array([0.5, -0.001]))
+    '(0.50,\\, 0.00)'
+    """
+    entries = [f"{value:z.2f}" for value in values[:_MOST_ENTRIES]]
+    return "(" + r",\, ".join(entries + [r"\dots"] * (len(values) > _MOST_ENTRIES)) + ")"

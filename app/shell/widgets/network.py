@@ -1,0 +1,35 @@
+"""A small, draggable network, drawn by pyvis."""
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+from pyvis.network import Network
+
+from .embed import script_url
+
+
+def show_network(
+    nodes: Mapping[int, Mapping[str, Any]],
+    edges: Iterable[tuple[int, int, Mapping[str, Any]]],
+    *,
+    description: str,
+    height: int = 420,
+) -> None:
+    """Nodes by number, and edges, each with vis-network's options.
+
+    A node is drawn as in the player, from its ``color``, its ``glyph`` number and ``ringed``.
+    """
+    network = Network()
+    # The stock template loads from other hosts, and runs any markup in a node's title.
+    network.set_template_dir(str(Path(__file__).parent), "network.html")
+    network.templateEnv.globals.update(
+        script=script_url("vis", "vis-network.min.js"),
+        module=script_url("player", "core/network.js"),
+    )
+    for node, options in nodes.items():
+        network.add_node(int(node), **options)
+    for source, target, options in edges:
+        network.add_edge(int(source), int(target), **options)
+    st.iframe(network.generate_html(), height=height, alt=description)

@@ -1,0 +1,126 @@
+"""The places for files, the settings that go with them, and the limits."""
+
+from functools import partial
+from html import escape
+
+import streamlit as st
+from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+from ...data.readers import LIMITS, Upload
+from ...data.readers.graphs.neighbours import NEIGHBOURS
+from ..shell.widgets.controls import control
+from ..shell.widgets.text import small_print
+from .form import KINDS, STRUCTURES, Form, Slot
+from .widgets import held
+
+_LARGEST_SIDE = 4096
+
+
+def show(form: Form) -> None:
+    kind = KINDS[form.kind]
+    if form.kind == "samples":
+        _structure(form)
+    extras = list(kind.slots)[2:]
+    for name, slot in form.slots.items():
+        if name not in extras:
+            _slot(form, name, slot)
+    if extras:
+        with st.expander("Classes, groups and a test table", any(map(form.files.get, extras))):
+            for name, slot in form.slots.items():
+                if name in extras:
+                    _slot(form, name, slot)
+    if form.kind == "table":
+        value = form.choices.get(NEIGHBOURS.name, NEIGHBOURS.default)
+        control(NEIGHBOURS, value, partial(form.choose, NEIGHBOURS.name), key="own-neighbours")
+
+
+def limits() -> None:
+    markup = min(LIMITS["bytes of XML, GML or workbook"] // 10**6, _most_megabytes())
+    counts = ", ".join(f"{LIMITS[what]:,} {what}" for what in ("nodes", "edges", "classes"))
+    small_print(
+        f"Limits: {_most_megabytes()} MB a file ({LIMITS['bytes'] // 10**6} MB once unpacked; "
+        f"{markup} MB for XML, GML and xlsx), {counts} and {LIMITS['samples']:,} samples."
+    )
+    small_print(
+        "No other visitor can see your files. They leave this page when you reload it, and only "
+        "a labelling session writes them to disk."
+    )
+
+
+def _most_megabytes() -> int:
+    """The server refuses a file past its own setting, whatever an uploader allows."""
+    return min(st.get_option("server.maxUploadSize"), LIMITS["bytes"] // 10**6)
+
+
+def _structure(form: Form) -> None:
+    held(
+        st.selectbox,
+        "The features lie on",
+        form.structure,
+        lambda name: setattr(form, "structure", name if name in STRUCTURES else "own"),
+        key="own-structure",
+        options=list(STRUCTURES),
+        format_func=STRUCTURES.__getitem__,
+        help="The graph that joins the features. KEGG's genes are downloaded on first use.",
+    )
+    if form.structure != "grid":
+        return
+
+    def resize(axis: int, size: int) -> None:
+        form.grid = (form.grid[0], size) if axis else (size, form.grid[1])
+
+    with st.container(horizontal=True):
+        for axis, title in enumerate(("Rows", "Columns")):
+            held(
+                st.number_input,
+                title,
+                form.grid[axis],
+                partial(resize, axis),
+                key=f"own-grid-{axis}",
+                min_value=1,
+                max_value=_LARGEST_SIDE,
+                help=f"How many {title.lower()} of pixels each sample has.",
+            )
+
+
+def _slot(form: Form, name: str, slot: Slot) -> None:
+    with st.container(key=f"slot-{name}"):
+        file = form.files.get(name)
+        if file is None:
+            key = f"upload-{form.kind}-{name}"
+            st.file_uploader(
+                slot.title,
+                key=key,
+                help=slot.help,
+                max_upload_size=_most_megabytes(),
+                on_change=partial(_take, form, name, key),
+            )
+            return
+        with st.container(horizontal=True, wrap=False, vertical_alignment="center", border=True):
+            st.html(
+                f'<p class="rw-small">{slot.title.removesuffix(" (optional)")} · '
+                f'{_size(len(file.content))}</p><p class="rw-prose rw-file">{escape(file.name)}</p>'
+            )
+            st.button(
+                "Remove",
+                key=f"remove-{name}",
+                type="tertiary",
+                help="Makes room for another file. The other files and their choices stay.",
+                on_click=partial(form.put, name, None),
+            )
+
+
+def _take(form: Form, name: str, key: str) -> None:
+    """Move a file from its uploader to the form."""
+    if (file := st.session_state[key]) is None:
+        return
+    form.put(name, Upload(file.name, file.getvalue()))
+    # Streamlit would otherwise hold every file, removed or not, until the visit ends.
+    context = get_script_run_ctx()
+    if context and isinstance(context.uploaded_file_mgr, MemoryUploadedFileManager):
+        context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)
+
+
+def _size(count: int) -> str:
+    return f"{count / 1e6:.1f} MB" if count >= 1e5 else f"{count / 1e3:.1f} kB"

@@ -1,0 +1,210 @@
+"""What one visitor has uploaded and chosen under Your data, and what the readers make of it."""
+
+import threading
+from dataclasses import dataclass, field
+from typing import Any
+
+from ...data.dataset import Dataset
+from ...data.readers import Preview, Upload, preview_features, preview_nodes
+from ...data.readers.features import GENE_GRAPHS
+from ...data.spec import Spec
+from ...data.storage.run_file import load_run
+from ...engine.errors import InputError
+
+
+@dataclass(frozen=True)
+class Slot:
+    """A place for one file. ``voids`` are the choices that a new file there makes meaningless."""
+
+    title: str
+    help: str
+    voids: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Kind:
+    """A kind of input. Its slots go by the readers' keywords, and it ``needs`` the first few."""
+
+    title: str
+    about: str
+    slots: dict[str, Slot]
+    needs: int = 1
+
+
+_GRAPH = Slot(
+    "Graph",
+    "A table of edges (CSV, TSV, text or xlsx), GraphML, GML, GEXF, SIF, KGML, Matrix Market "
+    "or .npz. Any may be gzipped.",
+)
+_LABELS = Slot(
+    "Labels (optional)",
+    "A table with a column of nodes and a column of classes. Leave out the nodes to predict. "
+    "A graph whose nodes carry their labels needs none.",
+    ("label_column", "unlabelled"),
+)
+_TABLE = Slot(
+    "Table",
+    "A row for each item, with columns of numbers and a column of labels, some of which may "
+    "be empty.",
+    ("unlabelled",),
+)
+_SAMPLE_SLOTS = {
+    "graph": _GRAPH,
+    "samples": Slot(
+        "Samples",
+        "A table with features as columns and a target column, or an expression matrix with "
+        "features as rows. Features are matched to the graph's nodes by name.",
+    ),
+    "target": Slot(
+        "Classes (optional)",
+        "A .cls file or a table of each sample's target, where the samples have no such column.",
+    ),
+    "groups": Slot("Groups (optional)", "A GMT file of pathways or other groups of features."),
+    "test": Slot(
+        "Test samples (optional)",
+        "A table laid out like the samples. Without it, a share of them is held out.",
+    ),
+    "test_target": Slot(
+        "Test classes (optional)",
+        "A .cls file or a table of each test sample's target, where they have no such column.",
+    ),
+}
+KINDS = {
+    "graph": Kind(
+        "A graph with labels",
+        "Label some of a graph's nodes, and get a prediction for all the others.",
+        {"graph": _GRAPH, "labels": _LABELS},
+    ),
+    "table": Kind(
+        "A table of features",
+        "With no graph, each row is joined to the rows most like it, and missing labels are "
+        "predicted.",
+        {"table": _TABLE},
+    ),
+    "samples": Kind(
+        "Samples on a graph",
+        "Learn which connected features, such as genes or pixels, predict a target.",
+        _SAMPLE_SLOTS,
+        needs=2,
+    ),
+    "run": Kind(
+        "A saved run",
+        "Reopen a run with its data, to play it again or to try other settings.",
+        {"run": Slot("Saved run", "A .roundwise file, as saved from a run page or with --out.")},
+    ),
+}
+#: The graphs that samples can lie on. Only these keys, and a grid's size, reach the readers.
+STRUCTURES = {
+    "own": "Your own graph",
+    "grid": "A pixel grid",
+    "kegg": "KEGG pathways",
+    "kegg-relations": "KEGG relations",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    """A preview, and the run that it leads to if there was no error."""
+
+    preview: Preview
+    spec: Spec | None
+
+
+@dataclass
+class Form:
+    """The files and choices for one kind of input.
+
+    Attributes
+    ----------
+    choices, owners
+        What was chosen, by the reader's keyword, and the name of the file that each is about.
+    class_names
+        The classes typed for live labelling, with commas between.
+    """
+
+    kind: str
+    files: dict[str, Upload] = field(default_factory=dict)
+    choices: dict[str, Any] = field(default_factory=dict)
+    owners: dict[str, str] = field(default_factory=dict)
+    structure: str = "own"
+    grid: tuple[int, int] = (28, 28)
+    class_names: str = ""
+    _last: tuple[dict[str, Any], Reading] | None = None
+    _lock: threading.Lock = field(default_factory=threading.Lock)
+
+    @property
+    def slots(self) -> dict[str, Slot]:
+        """The places for files that apply as the form stands."""
+        idle = {"graph": self.structure != "own", "test_target": "test" not in self.files}
+        return {name: slot for name, slot in KINDS[self.kind].slots.items() if not idle.get(name)}
+
+    @property
+    def missing(self) -> list[Slot]:
+        kind = KINDS[self.kind]
+        needed = list(kind.slots)[: kind.needs]
+        return [
+            slot for name, slot in self.slots.items() if name in needed and name not in self.files
+        ]
+
+    def put(self, slot: str, file: Upload | None) -> None:
+        """Fill or empty a slot. The other files, and the choices about them, stay."""
+        if old := self.files.pop(slot, None):
+            self._forget(old.name)
+        for keyword in KINDS[self.kind].slots[slot].voids:
+            self.choices.pop(keyword, None)
+        if file:
+            self.files[slot] = file
+
+    def choose(self, keyword: str, value: Any, file_name: str = "") -> None:
+        # A switch, such as the header's, gives the file's columns other names.
+        if isinstance(value, bool):
+            self._forget(file_name)
+        self.choices[keyword], self.owners[keyword] = value, file_name
+
+    def reading(self) -> Reading:
+        """The files as read with the choices. They are read again only when either changes."""
+        with self._lock:
+            arguments = self._arguments()
+            if self._last is None or self._last[0] != arguments:
+                self._last = arguments, self._read(arguments)
+            return self._last[1]
+
+    def to_label(self) -> Dataset:
+        """The graph with the classes in its files and the typed ones. It need have no labels."""
+        typed = [name for name in self.class_names.split(",") if name.strip()]
+        preview = self.reading().preview
+        if typed or not preview.dataset:
+            preview = preview_nodes(**self._arguments(), classes=typed)
+        if not preview.dataset:
+            raise InputError(preview.error)
+        return preview.dataset
+
+    def _forget(self, file_name: str) -> None:
+        kept = [keyword for keyword in self.choices if self.owners[keyword] != file_name]
+        self.choices = {keyword: self.choices[keyword] for keyword in kept}
+
+    def _arguments(self) -> dict[str, Any]:
+        arguments = self.choices | {
+            name: self.files[name] for name in self.slots if name in self.files
+        }
+        if self.structure == "grid":
+            arguments["graph"] = self.grid
+        elif self.structure in GENE_GRAPHS:
+            arguments["graph"] = self.structure
+        return arguments
+
+    def _read(self, arguments: dict[str, Any]) -> Reading:
+        if self.kind == "run":
+            return _reopened(arguments["run"])
+        preview = (preview_features if self.kind == "samples" else preview_nodes)(**arguments)
+        return Reading(preview, preview.dataset and Spec(preview.dataset))
+
+
+def _reopened(file: Upload) -> Reading:
+    try:
+        run = load_run(file)
+    except InputError as error:
+        return Reading(Preview(error=str(error)), None)
+    dataset, graph = run.spec.dataset, run.problem.graph
+    counts = {"nodes": graph.n_nodes, "edges": graph.n_edges, "rounds": run.trace.rounds}
+    return Reading(Preview(dataset, counts=counts, notes=list(dataset.notes)), run.spec)

@@ -1,0 +1,1 @@
+"""From each graph format to nodes and edges."""

@@ -1,0 +1,144 @@
+"""What every graph format is read into, and how that becomes a graph."""
+
+import unicodedata
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+import pyarrow
+
+from ....engine.arrays import Bools, Floats, Ints
+from ....engine.errors import InputError
+from ....engine.graph import Graph
+from ..classes import class_key
+from ..limits import check_limit
+from ..names import DATE, TEXT
+from ..phrases import counted, examples
+from ..tables.table import Table, flags
+
+
+@dataclass(frozen=True, kw_only=True)
+class GraphChoices:
+    """How to read a graph. None leaves a choice to the reader, and ``""`` means no column."""
+
+    source_column: str | None = None
+    target_column: str | None = None
+    weight_column: str | None = None
+    name_column: str | None = None
+    header: bool | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Network:
+    """Nodes and edges as a source lists them, repeats included.
+
+    Attributes
+    ----------
+    attributes
+        A row for each node, where the source describes them.
+    numbered
+        Whether the names are only a matrix's row numbers.
+    """
+
+    title: str
+    names: list[str]
+    edges: Ints
+    weights: Floats
+    attributes: Table | None = None
+    numbered: bool = False
+
+    def graph(self, note: Callable[[str], None]) -> Graph:
+        """The undirected graph, with a note for each kind of thing merged or dropped."""
+        check_limit(self.title, len(self.names), "nodes")
+        check_limit(self.title, len(self.edges), "edges")
+        if not (finite := np.isfinite(self.weights)).all():
+            raise InputError(
+                f"{self.title}: the edge {self._examples(~finite, 1)} has the weight "
+                f"{self.weights[~finite][0]}. Give it a finite number, or remove it."
+            )
+        # Arrow would keep the memory of the text just read, and building is the peak.
+        pyarrow.default_memory_pool().release_unused()
+        graph = Graph.from_edges(self.edges, self.weights, names=self.names)
+        if not graph.n_edges:
+            raise InputError(
+                f"{self.title} has no edge between two different nodes. "
+                "Check that it is the graph, and that the right columns are taken."
+            )
+        loops = self.edges[:, 0] == self.edges[:, 1]
+        zeros = (self.weights == 0) & ~loops
+        kept = ~(loops | zeros)
+        if repeats := int(kept.sum()) - graph.n_edges:
+            note(
+                f"Merged {counted(repeats, 'repeated edge')} (either direction; the larger "
+                f"absolute weight stays): {self._examples(self._repeated(kept))}."
+            )
+        if loops.any():
+            note(f"Dropped {counted(loops.sum(), 'self-loop')}: {self._examples(loops)}.")
+        if zeros.any():
+            note(f"Dropped {counted(zeros.sum(), 'edge')} of weight 0: {self._examples(zeros)}.")
+        if len(alone := np.flatnonzero(graph.degrees == 0)):
+            shown = examples(self.names[node] for node in alone)
+            note(f"Kept {counted(len(alone), 'node')} with no edge: {shown}.")
+        if (negative := kept & (self.weights < 0)).any():
+            note(f"Found {counted(negative.sum(), 'negative weight')}: {self._examples(negative)}.")
+        return graph
+
+    def _repeated(self, kept: Bools) -> Bools:
+        low, high = self.edges.min(axis=1).astype(np.int64), self.edges.max(axis=1)
+        keys = np.where(kept, low << 32 | high, -1)
+        ordered = np.sort(keys[kept])
+        some = np.unique(ordered[1:][ordered[1:] == ordered[:-1]][:1000])[:4]
+        repeated = np.zeros(len(keys), dtype=bool)
+        repeated[[np.flatnonzero(keys == key)[1] for key in some]] = True
+        return repeated
+
+    def _examples(self, rows: Bools, most: int = 3) -> str:
+        pairs = self.edges[np.flatnonzero(rows)[: most + (most > 1)]]
+        return examples((f"{self.names[u]} – {self.names[v]}" for u, v in pairs), most)
+
+
+def number_names(title: str, cells: pd.Series, note: Callable[[str], None]) -> tuple[Ints, list]:
+    """Number names by first appearance, with -1 for an empty cell: the numbers and the names.
+
+    Only two encodings of the same letters are merged. Other likenesses get a note.
+    """
+    codes, found = cells.array.factorize()
+    codes = codes.astype(np.int32)
+    pyarrow.default_memory_pool().release_unused()
+    check_limit(title, len(found) - 1, "nodes")
+    distinct = pd.Series(found, dtype=TEXT)
+    names: list[str] = distinct.tolist()
+    home = np.arange(len(names), dtype=np.int32)
+    first: dict[str, int] = {}
+    for place in np.flatnonzero(flags(distinct.str.contains(r"[^\x00-\x7f]"))).tolist():
+        home[place] = first.setdefault(unicodedata.normalize("NFC", names[place]), place)
+    kept = home == np.arange(len(names))
+    if not kept.all():
+        merged = examples(names[place] for place in np.flatnonzero(~kept))
+        note(f"Merged {counted((~kept).sum(), 'name')} with accents encoded two ways: {merged}.")
+    kept &= flags(distinct != "")
+    if not kept.all():
+        home = np.where(kept, np.cumsum(kept) - 1, -1).astype(np.int32)[home]
+        names = [names[place] for place in np.flatnonzero(kept)]
+    if not distinct.str.fullmatch("[0-9]*").all():
+        _note_likenesses(names, note)
+        note_dates(names, note)
+    return home[codes], names
+
+
+def _note_likenesses(names: list[str], note: Callable[[str], None]) -> None:
+    keys = pd.Series([class_key(name) for name in names], dtype=TEXT)
+    alike = keys.iloc[flags(keys.duplicated(keep=False))].sort_values(kind="stable").index
+    if len(alike):
+        shown = examples((names[place] for place in alike), 6)
+        note(f"Kept apart {counted(len(alike), 'name')} that are spelled almost alike: {shown}.")
+
+
+def note_dates(names: list[str], note: Callable[[str], None]) -> None:
+    dates = list(filter(DATE.fullmatch, names))
+    if 0 < 2 * len(dates) < len(names):
+        note(
+            f"Found {counted(len(dates), 'name')} that a spreadsheet may have turned into dates: "
+            f"{examples(dates, 30)}. They are left as they are; restore them from the source."
+        )

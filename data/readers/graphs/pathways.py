@@ -1,0 +1,121 @@
+"""The formats of pathway tools: SIF and KGML graphs, GMT groups and CLS classes."""
+
+from collections.abc import Callable
+from itertools import product
+
+import numpy as np
+import pandas as pd
+from defusedxml import ElementTree
+
+from ....engine.errors import InputError
+from ...exports.spreadsheet import unguarded
+from ..files import Upload, parsing, text_of
+from ..limits import check_limit
+from ..names import TEXT
+from ..phrases import counted, examples, quoted
+from .network import Network, number_names
+
+
+def _lines(file: Upload) -> list[tuple[int, str]]:
+    """The lines that hold something, each with its number."""
+    text = text_of(file).replace("\r\n", "\n").replace("\r", "\n")
+    check_limit(file.name, text.count("\n"), "rows")
+    check_limit(file.name, text.count("\t") or text.count(" "), "cells")
+    lines = enumerate(text.split("\n"), start=1)
+    return [(number, line) for number, line in lines if line.strip() and line[:3] != "```"]
+
+
+def _network(title: str, ends: list[str], note: Callable[[str], None]) -> Network:
+    """From the two ends of each edge in turn. A lone node has an empty second end."""
+    codes, names = number_names(title, pd.Series(ends, dtype=TEXT), note)
+    edges = codes.reshape(-1, 2)
+    edges = edges[edges.min(axis=1) >= 0]
+    return Network(title, names, edges, np.ones(len(edges)))
+
+
+def read_sif(file: Upload, note: Callable[[str], None]) -> Network:
+    """Lines of a node, a relation and any number of nodes. Tabs, if there are any, separate."""
+    lines = [each for each in _lines(file) if "\t" in each[1] or not each[1].startswith("# ")]
+    separator = "\t" if any("\t" in line for _, line in lines) else None
+    ends: list[str] = []
+    for number, line in lines:
+        node, *rest = filter(None, map(unguarded, line.split(separator)))
+        if len(rest) == 1:
+            raise InputError(
+                f"{file.name}, line {number}: {quoted(line)} has two fields. Write a node, a "
+                "relation such as pp, and a node; or name a plain edge list .tsv."
+            )
+        for other in rest[1:] or [""]:
+            ends += node, other
+        check_limit(file.name, len(ends) // 2, "edges")
+    return _network(file.name, ends, note)
+
+
+def read_kgml(file: Upload, note: Callable[[str], None]) -> Network:
+    """A relation joins every gene of one entry to every gene of the other, groups expanded."""
+    with parsing(file.name, "KGML"):
+        pathway = ElementTree.fromstring(file.content)
+    entries = {entry.get("id"): entry for entry in pathway.iter("entry")}
+    own = {
+        key: entry.get("name", "").split()
+        for key, entry in entries.items()
+        if entry.get("type") in ("gene", "ortholog", "enzyme")
+    }
+    genes, total = dict(own), 0
+    for key, entry in entries.items():
+        if entry.get("type") == "group":
+            members = [own.get(part.get("id"), []) for part in entry.iter("component")]
+            check_limit(file.name, total := total + sum(map(len, members)), "nodes")
+            genes[key] = [gene for member in members for gene in member]
+    relations = [(r.get("entry1"), r.get("entry2")) for r in pathway.iter("relation")]
+    sides = [(genes.get(one, []), genes.get(other, [])) for one, other in relations]
+    check_limit(file.name, sum(len(one) * len(other) for one, other in sides), "edges")
+    if idle := [f"{u} – {v}" for u, v in relations if not (genes.get(u) and genes.get(v))]:
+        note(
+            f"Dropped {counted(len(idle), 'relation')} with a compound or a map at one end: "
+            f"entries {examples(idle, 3)}."
+        )
+    ends = [end for names in own.values() for gene in names for end in (gene, "")]
+    ends += [end for one, other in sides for pair in product(one, other) for end in pair]
+    return _network(file.name, ends, note)
+
+
+def read_gmt(file: Upload) -> dict[str, list[str]]:
+    """Lines of a group's name, a description and its members, between tabs."""
+    groups: dict[str, list[str]] = {}
+    for number, line in _lines(file):
+        if line.startswith("# "):
+            continue
+        name, *rest = (cell.strip().strip('"') for cell in line.split("\t"))
+        if not name or len(rest) < 2:
+            raise InputError(
+                f"{file.name}, line {number}: {quoted(line)} is not a group. "
+                "Write its name, a description and its members, with tabs between."
+            )
+        groups.setdefault(name, []).extend(filter(None, rest[1:]))
+    return groups
+
+
+def read_cls(file: Upload) -> list[str]:
+    """Each sample's class, or its value in a ``#numeric`` file."""
+    lines = [line.strip() for _, line in _lines(file)]
+    if len(lines) < 3 or not lines[1].startswith("#"):
+        raise InputError(
+            f"{file.name} is not a .cls file. It needs three lines: the counts, such as "
+            '"50 2 1"; then "#" and the class names; then a class for each sample.'
+        )
+    if lines[0].lower() == "#numeric":
+        return lines[2].split()
+    names, values = lines[1][1:].split(), " ".join(lines[2:]).split()
+    if (stated := lines[0].split()[0]) != str(len(values)):
+        raise InputError(
+            f"{file.name}: the first line counts {quoted(stated)} samples, but {len(values)} "
+            "classes follow. Mend one or the other."
+        )
+    symbols = list(dict.fromkeys(values))
+    if set(symbols) <= set(names) or len(symbols) != len(names):
+        return values
+    # Numbers from 0 index the names. Other symbols take them in order of appearance.
+    numbers = [str(place) for place in range(len(names))]
+    meaning = dict(zip(numbers if set(symbols) == set(numbers) else symbols, names, strict=True))
+    return [meaning[value] for value in values]

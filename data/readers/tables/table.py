@@ -1,0 +1,199 @@
+"""A table of text that knows where each row came from."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ....engine.arrays import Bools, Floats, Ints
+from ....engine.errors import InputError
+from ..names import TEXT, header_key
+from ..phrases import examples, quoted
+
+_NUMBER = r"[-+]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][-+]?[0-9]+)?"
+_THOUSANDS = r"[-+]?[1-9][0-9]{0,2},[0-9]{3}"
+
+
+def flags(answers: Any) -> Bools:
+    """A pandas column of truth values as an array."""
+    return answers.to_numpy(dtype=bool, copy=True)
+
+
+def numeric(cells: pd.Series) -> Bools:
+    """Which cells are written as numbers."""
+    return flags(cells.str.fullmatch(_NUMBER))
+
+
+def _ungrouped(cells: pd.Series) -> pd.Series:
+    """Numbers without their thousands marks, where one number shows which mark that is."""
+    for mark, point in ((" ", "([.,][0-9]+)?"), (",", r"\.[0-9]+"), (".", ",[0-9]+")):
+        groups = f"[-+]?[1-9][0-9]{{0,2}}([{mark}][0-9]{{3}})+"
+        if cells.str.fullmatch(groups + point).any():
+            grouped = flags(cells.str.fullmatch(f"{groups}({point})?"))
+            cells = cells.mask(grouped, cells.str.replace(mark, "", regex=False))
+    return cells
+
+
+def overfull(name: str, place: str) -> InputError:
+    return InputError(
+        f"{name}, {place}: this row has more cells than the first. "
+        "Name every column, and put quotes around text that holds the separator."
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """Trimmed cells of text. An empty cell is ``""``.
+
+    The cells lie row after row in one column of pandas, which is as quick for 20,000 columns
+    as for two. Leaving rows out copies nothing.
+
+    Attributes
+    ----------
+    rows
+        The rows of ``cells`` that belong to the table.
+    locate
+        A row of ``cells`` → words for its place in the source, such as "line 7".
+    headed
+        Whether ``columns`` came from the source.
+    decimal_comma
+        Whether the source's form says that 1,234 is a fraction.
+    """
+
+    name: str
+    cells: pd.Series
+    columns: tuple[str, ...]
+    rows: Ints
+    locate: Callable[[int], str]
+    headed: bool = False
+    decimal_comma: bool = False
+
+    @classmethod
+    def of(
+        cls, name: str, cells: Any, width: int, locate: Callable[[int], str] | None = None
+    ) -> "Table":
+        """A table with no header yet."""
+        cells = pd.Series(cells, dtype=TEXT)
+        columns = tuple(f"column {place + 1}" for place in range(width))
+        rows = np.arange(len(cells) // width, dtype=np.int32)
+        return cls(name, cells, columns, rows, locate or (lambda row: f"row {row + 1}"))
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    @property
+    def width(self) -> int:
+        return len(self.columns)
+
+    def keep(self, rows: slice | Ints | Bools) -> "Table":
+        return replace(self, rows=self.rows[rows])
+
+    def block(self, columns: Iterable[int]) -> pd.Series:
+        """The cells of ``columns``, row after row."""
+        wanted = np.fromiter(columns, dtype=np.int32)
+        unbroken = len(self) and (np.diff(self.rows) == 1).all()
+        if unbroken and np.array_equal(wanted, np.arange(self.width)):
+            start = int(self.rows[0]) * self.width
+            return pd.Series(self.cells.array[start : start + len(self) * self.width], copy=False)
+        places = self.rows[:, None] * np.int32(self.width) + wanted
+        return pd.Series(self.cells.array.take(places.ravel()))
+
+    def column(self, column: int) -> pd.Series:
+        return self.block([column])
+
+    def only(self, columns: Sequence[int]) -> "Table":
+        """This table with just ``columns``."""
+        rows, locate = self.rows, self.locate
+        narrow = Table.of(self.name, self.block(columns), len(columns), lambda at: locate(rows[at]))
+        narrow = replace(narrow, decimal_comma=self.decimal_comma)
+        return narrow.named([self.columns[at] for at in columns]) if self.headed else narrow
+
+    def row(self, row: int) -> list[str]:
+        start = self.rows[row] * self.width
+        return self.cells.iloc[start : start + self.width].tolist()
+
+    def named(self, headers: Sequence[str]) -> "Table":
+        """This table under ``headers``. An empty or repeated one is told apart by its position."""
+        columns: dict[str, None] = {}
+        for place, header in enumerate(headers):
+            header = header or f"column {place + 1}"
+            while header in columns:
+                header += f" (column {place + 1})"
+            columns[header] = None
+        return replace(self, columns=tuple(columns), headed=True)
+
+    def under_header(self) -> "Table":
+        """This table with its first row as the header, unless it has a header already."""
+        if self.headed:
+            return self
+        headers, body = self.row(0), self.keep(slice(1, None))
+        if not len(body):
+            raise InputError(f"{self.name} has a header and no rows. Export it again, with rows.")
+        if not headers[-1] and (spilled := flags(body.column(self.width - 1) != "")).any():
+            first = body.keep(slice(1000)).column(0)
+            counting = first.tolist() == [str(row + 1) for row in range(len(first))]
+            if spilled.all() and (counting or (self.width > 4 and first.is_unique)):
+                headers = ["", *headers[:-1]]  # R writes no header above its row names.
+            elif not (spilled.all() and self.width <= 3):
+                raise overfull(self.name, self.locate(int(body.rows[spilled.argmax()])))
+        return body.named(headers)
+
+    def fault(self, row: int, problem: str) -> InputError:
+        return InputError(f"{self.name}, {self.locate(int(self.rows[row]))}: {problem}")
+
+    def find(self, wanted: str) -> int:
+        """The column that someone named: by header, in any letter case, or by number from 1."""
+        wanted = str(wanted)
+        if wanted in self.columns:
+            return self.columns.index(wanted)
+        if header_key(wanted) and (place := self.first_of([header_key(wanted)])) is not None:
+            return place
+        number = wanted.removeprefix("column ")
+        if len(number) < 9 and number.isdecimal() and 1 <= int(number) <= self.width:
+            return int(number) - 1
+        raise InputError(
+            f"{self.name} has no column {quoted(wanted)}. "
+            f"Choose one of {examples(self.columns, 12)}."
+        )
+
+    def first_of(self, keys: Iterable[str], but: Iterable[int | None] = ()) -> int | None:
+        """The column whose header is the earliest of ``keys``, leaving out ``but``."""
+        free = sorted(set(range(self.width)) - set(but), reverse=True)
+        places = {header_key(self.columns[place]): place for place in free}
+        return next((places[key] for key in keys if key in places), None)
+
+    def holds_numbers(self) -> Bools:
+        """For each column, whether most of its first filled cells are numbers."""
+        cells = self.keep(slice(50)).block(range(self.width))
+        numbers = numeric(cells).reshape(-1, self.width).sum(axis=0)
+        return 2 * numbers > flags(cells != "").reshape(-1, self.width).sum(axis=0)
+
+    def numbers(self, columns: Sequence[int], what: str) -> Floats:
+        """``columns`` as finite numbers, (rows, columns). ``what`` names one in messages."""
+        cells = self.block(columns)
+
+        def refuse(wrong: Bools, problem: str) -> None:
+            if wrong.any():
+                row, place = divmod(int(wrong.argmax()), len(columns))
+                cell, column = self.row(row)[columns[place]], self.columns[columns[place]]
+                found = f"{quoted(cell)} {problem}" if cell else "is missing"
+                raise self.fault(
+                    row,
+                    f"the {what} {found} (column {quoted(column)}). "
+                    "Write a plain number such as 1250.5, or remove the row.",
+                )
+
+        if not (valid := numeric(cells)).all():
+            cells = _ungrouped(cells.str.normalize("NFKC").str.replace("−", "-"))
+            valid = numeric(cells)
+        refuse(~valid, "is not a finite number")
+        if (commas := flags(cells.str.contains(",", regex=False))).any():
+            grouped = flags(cells.str.fullmatch(_THOUSANDS))[commas].all()
+            if cells.str.contains(".", regex=False).any() or (grouped and not self.decimal_comma):
+                refuse(commas, "has a comma that could mark either decimals or thousands")
+            cells = cells.str.replace(",", ".")
+        values = cells.astype("float64[pyarrow]").to_numpy(dtype=float)
+        refuse(~np.isfinite(values), "is not a finite number")
+        return values.reshape(len(self), len(columns))

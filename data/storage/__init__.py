@@ -1,0 +1,1 @@
+"""What users store: saved runs, problems and labelling sessions."""

@@ -1,0 +1,63 @@
+"""Numba's cache, in a copy of the engine that can be edited."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+KERNEL = """
+from .compiled import kernel
+from .nodes.problem import UNLABELLED
+from .nodes.simplex import water_fill
+
+@kernel
+def level(scores, q):
+    return water_fill(scores, q) + UNLABELLED
+"""
+PROGRAM = """
+import numpy as np
+from engine.probe import level
+print(level(np.array([1.0, 1.0]), np.empty(2)), len(level.stats.cache_hits))
+"""
+
+
+@pytest.fixture
+def engine(tmp_path):
+    copy = shutil.copytree(ROOT / "engine", tmp_path / "engine", ignore=lambda *_: ["__pycache__"])
+    (copy / "probe.py").write_text(KERNEL)
+    return copy
+
+
+def probe(engine, **environment):
+    """The kernel's result, and whether it came from the cache."""
+    environment = {k: v for k, v in os.environ.items() if k != "NUMBA_CACHE_DIR"} | environment
+    command = [sys.executable, "-B", "-c", PROGRAM]
+    return subprocess.check_output(command, cwd=engine.parent, env=environment, text=True).split()
+
+
+def test_a_kernel_is_compiled_again_when_what_it_takes_from_other_files_changes(engine):
+    def edit(name, old, new):
+        path = engine / "nodes" / name
+        path.write_text(path.read_text("utf-8").replace(old, new), "utf-8")
+
+    assert probe(engine) == ["-0.5", "0"]
+    assert probe(engine) == ["-0.5", "1"]
+    edit("simplex.py", "(total - 1) / above", "(total - 2) / above")
+    assert probe(engine) == ["-1.0", "0"]
+    edit("problem.py", "UNLABELLED = -1", "UNLABELLED = -3")
+    assert probe(engine) == ["-3.0", "0"]
+
+
+def test_kernels_run_with_no_folder_for_the_cache(engine):
+    # A file in each folder's place stops even root from writing there.
+    for folder in [engine, *filter(Path.is_dir, engine.rglob("*"))]:
+        (folder / "__pycache__").touch()
+    blocked = str(engine / "probe.py" / "cache")
+    assert probe(engine, XDG_CACHE_HOME=blocked, HOME=blocked, LOCALAPPDATA=blocked) == [
+        "-0.5",
+        "0",
+    ]
