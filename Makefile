@@ -44,7 +44,7 @@ INSTALL := $(BIN)/uv pip install --python $(BIN)/python --compile-bytecode --con
 	touch $@
 
 .venv/.dev: pyproject.toml requirements.txt | $(BIN)/uv
-	$(INSTALL) --editable ".[dev,dask]"
+	$(INSTALL) --editable ".[dev,dask,river]"
 	touch $@ .venv/.run
 
 node_modules/.package-lock.json: package-lock.json | .venv/.dev
