@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from ...data.spec import Run
+from ...data.storage.atomic import write_atomically
 from ..exports import FORMATS
 from ..views import view_of
 from .flags import stacked
@@ -49,7 +50,7 @@ report_options = stacked(
 
 def write(run: Run, paths: Sequence[Path], writers: Mapping[str, Callable[[Run], bytes]]) -> None:
     for path in paths:
-        path.write_bytes(writers[path.suffix.lower()](run))
+        write_atomically(path, writers[path.suffix.lower()](run))
         click.echo(f"Wrote {path}", err=True)
 
 

@@ -14,6 +14,7 @@ from ...data.dataset import Dataset
 from ...data.exports import csv_bytes
 from ...data.home import work_folder
 from ...data.spec import TASKS, Spec
+from ...data.storage.atomic import write_atomically
 from ...data.studies.grid import MOST_POINTS, STEPS, Axis, Grid, tunable
 from ...data.studies.intervals import interval
 from ...data.studies.points import Point, best, tidy
@@ -129,8 +130,8 @@ def _report(grid: Grid, sweep: Sweep, out: Path | None, as_json: bool) -> None:
     verdict = _verdict(grid, winners)
     if out:
         plot = out.with_suffix(".html")
-        out.write_bytes(csv_bytes(table))
-        plot.write_bytes(sweep_html(grid, sweep.points, verdict))
+        write_atomically(out, csv_bytes(table))
+        write_atomically(plot, sweep_html(grid, sweep.points, verdict))
         click.echo(f"Wrote {out} and {plot}", err=True)
     if as_json:
         rows = table.astype(object).where(table.notna(), None).to_dict("records")

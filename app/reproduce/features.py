@@ -16,6 +16,7 @@ from .features_experiments import (
 )
 from .features_pictures import curves_picture, genes_picture, weights_picture
 from .features_tables import by_size_table, figures_table, poster_table, settings_table
+from .png import write_png
 
 TRIALS = 20
 
@@ -51,5 +52,5 @@ def reproduce(trials: int, folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     for name, picture in pictures.items():
         path = folder / f"features-{name}.png"
-        picture.savefig(path, dpi=110)
+        write_png(picture, path)
         click.echo(f"Wrote {path}", err=True)

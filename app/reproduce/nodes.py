@@ -15,6 +15,7 @@ from ...engine.arrays import Floats
 from ...engine.nodes import NODES
 from ..cli.progress import fetch_with_progress
 from .nodes_experiment import CONTESTANTS, Outcome, run_split, running_errors
+from .png import write_png
 
 TRIALS = 20
 
@@ -46,7 +47,7 @@ def reproduce(trials: int, folder: Path) -> None:
     click.echo(_table(splits, _usual_settings))
     folder.mkdir(parents=True, exist_ok=True)
     path = folder / "nodes-running-error.png"
-    _picture(curves).savefig(path, dpi=110)
+    write_png(_picture(curves), path)
     click.echo(f"Wrote {path}", err=True)
 
 

@@ -2,7 +2,7 @@
 
 import contextlib
 import hashlib
-import tempfile
+import io
 import zipfile
 from pathlib import Path
 
@@ -12,6 +12,7 @@ from ...engine.arrays import Floats, Ints
 from ...engine.cache import SizedCache
 from ...engine.graph import Graph
 from ..home import cache_folder
+from ..storage.atomic import write_atomically
 from .arrangement import arrange
 
 # Raise this whenever the algorithm or the file changes, so that stored layouts are passed over.
@@ -74,10 +75,8 @@ def _read(path: Path, n_nodes: int) -> Floats | None:
 
 
 def _write(path: Path, points: Floats) -> None:
-    """Write aside and rename, so that another process never reads half a file."""
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w") as archive:
+        archive.writestr("points", points.astype("<f4").tobytes())
     path.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=path.parent) as folder:
-        draft = Path(folder) / path.name
-        with zipfile.ZipFile(draft, "w") as archive:
-            archive.writestr("points", points.astype("<f4").tobytes())
-        draft.replace(path)
+    write_atomically(path, content.getvalue())

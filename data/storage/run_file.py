@@ -22,6 +22,7 @@ from ..dataset import Dataset
 from ..readers.files import ZIP, Upload, open_file, parsing
 from ..readers.limits import check_limit
 from ..spec import Run, Spec
+from .atomic import write_atomically
 from .problem_file import Arrays, pack, problem_arrays, problem_from_arrays, unpack
 
 FORMAT, VERSION = "roundwise run", 1
@@ -32,7 +33,7 @@ _ARRAY_OVERHEAD = 512
 
 def save_run(run: Run, path: str | Path) -> None:
     """Write ``run`` with its data. By custom the name ends in ``.roundwise``."""
-    Path(path).write_bytes(run_bytes(run))
+    write_atomically(path, run_bytes(run))
 
 
 def run_bytes(run: Run) -> bytes:

@@ -6,8 +6,6 @@ kill leaves no half of a point, and processes that share the folder need no lock
 
 import hashlib
 import json
-import os
-import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.metadata import version
@@ -16,6 +14,7 @@ from tempfile import TemporaryFile
 from typing import Any
 
 from ...engine.errors import InputError
+from ..storage.atomic import write_atomically
 from .points import Point
 from .scores import Metrics
 
@@ -50,16 +49,9 @@ class Store:
 
     def put(self, point: Point) -> None:
         record = {"format": FORMAT, "version": VERSION, "run": self._run(point)}
-        draft = self.folder / f"{uuid.uuid4().hex}.part"
+        content = json.dumps(record | {"figures": point.metrics}).encode()
         with self._writing():
-            try:
-                with draft.open("w", encoding="utf-8") as file:
-                    json.dump(record | {"figures": point.metrics}, file)
-                    file.flush()
-                    os.fsync(file.fileno())
-                draft.replace(self._path(point))
-            finally:
-                draft.unlink(missing_ok=True)
+            write_atomically(self._path(point), content)
 
     def _run(self, point: Point) -> dict[str, Any]:
         # A default of 34 and a typed 34.0 are the same run.
