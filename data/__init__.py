@@ -7,17 +7,21 @@
 
 from .catalog import CATALOG
 from .dataset import Dataset
+from .races import Race
 from .readers import read_features, read_nodes
 from .spec import Run, Spec
-from .storage.run_file import load_run, save_run
+from .storage.run_file import load_race, load_run, save_race, save_run
 
 __all__ = [
     "CATALOG",
     "Dataset",
+    "Race",
     "Run",
     "Spec",
+    "load_race",
     "load_run",
     "read_features",
     "read_nodes",
+    "save_race",
     "save_run",
 ]

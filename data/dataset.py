@@ -48,8 +48,9 @@ class Dataset:
         What was merged, dropped or unmatched while reading it.
     build
         ``(**parameters)`` → the problem; a ``seeded`` dataset also gets ``seed``.
-    recorded
-        The trace that was saved with this data. A spec that names that run gets it back.
+    recorded, also_recorded
+        The trace that was saved with this data, and those of a race's other runs. A spec that
+        names one of these runs gets it back.
     """
 
     name: str
@@ -64,10 +65,15 @@ class Dataset:
     seeded: bool = field(default=False, compare=False)
     build: Callable[..., Problem] = field(compare=False, repr=False)
     recorded: Trace | None = field(default=None, compare=False, repr=False)
+    also_recorded: tuple[Trace, ...] = field(default=(), compare=False, repr=False)
 
     @property
     def own(self) -> bool:
         return self.name.startswith("own-")
+
+    @property
+    def recordings(self) -> tuple[Trace, ...]:
+        return (self.recorded, *self.also_recorded) if self.recorded else ()
 
     def load(self, seed: int = 0, **parameters: Any) -> Problem:
         """The problem, downloading its files first if they are not cached."""

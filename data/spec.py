@@ -1,7 +1,7 @@
 """A spec names a run; running it gives the problem and the trace."""
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from typing import Any, Generic, cast
 
@@ -89,11 +89,18 @@ class Spec:
         kept = {name: value for name, value in self.settings if name in names}
         return Spec(bare.dataset, bare.method, bare.seed, **(kept | changes))
 
+    @property
+    def data_key(self) -> Hashable:
+        """Equal for specs that face the same problem. This loads nothing."""
+        options = resolve(self.dataset.parameters, self._split()[0])
+        return (self.dataset, self.dataset.seeded and self.seed, *options.items())
+
     def problem(self) -> Problem:
         """The problem that this spec's learner faces."""
         options, _ = self._split()
-        key = (self.dataset, self.dataset.seeded and self.seed, *options.items())
-        return _problems.get_or_compute(key, lambda: self.dataset.load(self.seed, **options))
+        return _problems.get_or_compute(
+            self.data_key, lambda: self.dataset.load(self.seed, **options)
+        )
 
     def parameters(self) -> tuple[Parameter, ...]:
         """Every parameter, with the default and span that it has on this problem."""
@@ -112,11 +119,15 @@ class Spec:
 
     def stream(self) -> Iterator["Run"]:
         """Ever longer runs, the whole one last."""
-        problem, saved = self.problem(), self.dataset.recorded
-        named = (self.method, self.seed, self.values()) if saved else None
-        if saved and (saved.method, saved.seed, saved.parameters) == named:
-            yield Run(self, problem, saved)
-            return
+        problem = self.problem()
+        for saved in self.dataset.recordings:
+            if (saved.method, saved.seed, saved.parameters) == (
+                self.method,
+                self.seed,
+                self.values(),
+            ):
+                yield Run(self, problem, saved)
+                return
         for trace in self.task.stream(problem, self.method, seed=self.seed, **self._split()[1]):
             yield Run(self, problem, trace)
 

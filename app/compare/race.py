@@ -8,7 +8,7 @@ import pandas as pd
 import streamlit as st
 
 from ...data.spec import Run, Spec
-from ..scene.titles import run_titles
+from ...data.titles import run_titles
 from ..shell.panel_context import PanelContext
 from ..shell.state import MOST_LANES, PageState
 from ..shell.widgets.controls import control

@@ -9,9 +9,9 @@ import streamlit as st
 from ...data.studies.intervals import Interval
 from ...data.studies.repeats import Repeats, repeating
 from ...data.studies.scores import TITLES
+from ...data.titles import run_titles
 from ..scene.figures import Series
 from ..scene.palette import GREY
-from ..scene.titles import run_titles
 from ..shell.cancellable import CancellableJob
 from ..shell.panel_context import PanelContext
 from ..shell.widgets.plots import plot, table

@@ -11,10 +11,10 @@ from ...data.studies.grid import Axis, Cell
 from ...data.studies.intervals import Interval, interval
 from ...data.studies.points import Point
 from ...data.studies.scores import TITLES
+from ...data.titles import number
 from ...engine.parameters import Choice, Number
 from ..scene.figures import Series
 from ..scene.palette import GREY, LANES
-from ..scene.titles import number
 from .bands import band, gapped, spread_text
 
 #: The finished points of each cell, one for each seed.

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from ...data.spec import NodeRun, Spec
+from ...data.titles import number
 from ..nodes.bound import BoundSummary
-from ..scene.titles import number
 from ..shell.state import PageState
 from .tour import Caption, Tour
 

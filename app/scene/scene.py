@@ -4,9 +4,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from ...data.titles import run_titles, setting
 from .palette import LANES
 from .picture import picture_of
-from .titles import duration, primary_parameter, run_titles, setting
+from .titles import duration, primary_parameter
 from .view import RunT, TaskView
 
 
@@ -27,6 +28,7 @@ def scene_of(
     initial: InitialView,
     pinned: RunT | None = None,
     overlays: Sequence[Mapping[str, object]] = (),
+    titles: Sequence[str] = (),
 ) -> dict[str, Any]:
     """One run, or a race of several on the same stream.
 
@@ -34,7 +36,7 @@ def scene_of(
     """
     spec = runs[0].spec
     picture = picture_of(runs[0].problem.graph)
-    titles = run_titles([run.spec for run in runs])
+    titles = titles or run_titles([run.spec for run in runs])
     parts, charts = view.parts(runs), view.charts(runs, titles, pinned)
     for lane, computed in zip(parts["lanes"], overlays, strict=False):
         lane.update(computed)

@@ -1,33 +1,11 @@
-"""Short names for values and runs."""
-
-from collections.abc import Sequence
-from typing import Any
+"""What the player says of a run beside its title."""
 
 from ...data.spec import Spec
-from ...engine.parameters import Choice, Number, Parameter
-
-
-def number(value: float) -> str:
-    """Four significant figures, or a large value whole, with separators.
-
-    >>> number(2708.0), number(0.00125), number(2 / 3)
-    ('2,708', '0.00125', '0.6667')
-    """
-    return f"{value:,.0f}" if 1000 <= abs(value) < 1e15 else f"{value:.4g}"
+from ...engine.parameters import Number
 
 
 def duration(seconds: float) -> str:
     return f"{seconds:.1f} s" if seconds >= 1 else f"{max(seconds * 1000, 1):.0f} ms"
-
-
-def setting(parameter: Parameter, value: Any) -> str:
-    """One parameter's value, as a short phrase."""
-    if isinstance(parameter, Number):
-        symbols = [word for word in parameter.label.split() if len(word) == 1]
-        return f"{symbols[0] if symbols else parameter.label.lower()} = {number(value)}"
-    if isinstance(parameter, Choice):
-        return f"{parameter.label.lower()}: {value}"
-    return f"{'with' if value else 'without'} {parameter.label.lower()}"
 
 
 def primary_parameter(spec: Spec) -> Number | None:
@@ -35,22 +13,3 @@ def primary_parameter(spec: Spec) -> Number | None:
     own = [parameter.name for parameter in spec.learner.parameters]
     numbers = (each for each in spec.parameters() if isinstance(each, Number) and each.name in own)
     return next(numbers, None)
-
-
-def run_titles(specs: Sequence[Spec]) -> list[str]:
-    """What tells each run from the others: its method, and the settings that differ."""
-    values = [spec.values() for spec in specs]
-    titles = []
-    for spec, own in zip(specs, values, strict=True):
-        twins = [
-            them for other, them in zip(specs, values, strict=True) if other.method == spec.method
-        ]
-        differences = [
-            setting(parameter, own[parameter.name])
-            for parameter in spec.declared
-            if any(twin[parameter.name] != own[parameter.name] for twin in twins)
-        ]
-        if len(twins) < len(specs) or not differences:
-            differences.insert(0, spec.learner.title)
-        titles.append(", ".join(differences))
-    return titles

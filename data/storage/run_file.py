@@ -1,34 +1,51 @@
-"""A saved run: its data, its spec and its trace, in one ``.npz`` archive with no pickle.
+"""A saved run or race: its data and its traces, in one ``.npz`` archive with no pickle.
 
-The array ``run`` is a JSON header; arrays named ``trace.…`` hold the trace, and those named
-``problem…`` the data (see :mod:`.problem_file`).
+The array ``run`` is a JSON header, and those named ``problem…`` are the data (see
+:mod:`.problem_file`). In version 2 the header has:
+
+``dataset``
+    The data's title, description, credit, terms and notes.
+``lanes``
+    An entry for each lane. Its ``trace`` names the method, the seed and the parameters, and the
+    trace's arrays are ``lanes.0.trace.…``, ``lanes.1.trace.…`` and so on.
+``pinned``
+    Such an entry for the pinned run, or null. Its arrays are ``pinned.trace.…``. If it ran on other
+    data than the lanes, that is in ``pinned.problem…``.
+``names``, ``round``, ``view``, ``node``
+    As in :class:`.Race`.
+
+Version 1 has one ``trace``, with its arrays under ``trace.…``, in place of all but ``dataset``.
 """
 
 import hashlib
 import json
+import warnings
 from collections.abc import Mapping
-from dataclasses import fields, is_dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from ...engine.errors import InputError
-from ...engine.features.problem import FeatureProblem
-from ...engine.features.trace import FeatureTrace, Frames
 from ...engine.nodes.problem import NodeProblem
-from ...engine.nodes.trace import NodeTrace
-from ..dataset import Dataset
+from ...engine.parameters import Number
+from ..dataset import Dataset, Problem
+from ..races import Race
 from ..readers.files import ZIP, Upload, open_file, parsing
 from ..readers.limits import check_limit
 from ..spec import Run, Spec
 from .atomic import write_atomically
 from .problem_file import Arrays, pack, problem_arrays, problem_from_arrays, unpack
+from .trace_file import trace_from_parts, trace_parts
 
-FORMAT, VERSION = "roundwise run", 1
+FORMAT, VERSION = "roundwise run", 2
 _DESCRIPTION = ("title", "about", "credit", "terms")
 # More than the bytes of an array's .npy header and its entries in the archive.
 _ARRAY_OVERHEAD = 512
+
+#: A run's part of the header.
+Entry = dict[str, Any]
 
 
 def save_run(run: Run, path: str | Path) -> None:
@@ -36,124 +53,131 @@ def save_run(run: Run, path: str | Path) -> None:
     write_atomically(path, run_bytes(run))
 
 
+def save_race(race: Race, path: str | Path) -> None:
+    """Write every lane of ``race`` with the data, the pinned run and where the player stands."""
+    write_atomically(path, race_bytes(race))
+
+
 def run_bytes(run: Run) -> bytes:
-    if not run.finished:
-        raise InputError("Only a finished run can be saved.")
-    arrays, dataset = problem_arrays(run.problem), run.spec.dataset
+    return race_bytes(Race((run,)))
+
+
+def race_bytes(race: Race) -> bytes:
+    first, pinned = race.runs[0], race.pinned
+    arrays, dataset = problem_arrays(first.problem), first.spec.dataset
+    if pinned and pinned.spec.data_key != first.spec.data_key:
+        arrays |= {f"pinned.{key}": part for key, part in problem_arrays(pinned.problem).items()}
     header = {
         "format": FORMAT,
         "version": VERSION,
         "dataset": {name: getattr(dataset, name) for name in (*_DESCRIPTION, "notes")},
-        "trace": _split(run.trace, "trace", arrays),
+        "lanes": [_entry(run, f"lanes.{lane}", arrays) for lane, run in enumerate(race.runs)],
+        "pinned": _entry(pinned, "pinned", arrays) if pinned else None,
+        **{name: getattr(race, name) for name in ("names", "round", "view", "node")},
     }
-    arrays["run"] = np.frombuffer(json.dumps(header).encode(), np.uint8)
+    text = json.dumps(header, default=lambda number: number.item())
+    arrays["run"] = np.frombuffer(text.encode(), np.uint8)
     size = sum(array.nbytes + _ARRAY_OVERHEAD for array in arrays.values())
     remedy = "It could not be opened again. Export its rounds or results as CSV instead."
     check_limit("This run, with its data,", size, "bytes", remedy)
     return pack(arrays)
 
 
+def _entry(run: Run, key: str, arrays: dict[str, np.ndarray]) -> Entry:
+    if not run.finished:
+        raise InputError("Only a finished run can be saved.")
+    return {"trace": trace_parts(run.trace, f"{key}.trace", arrays)}
+
+
 def load_run(source: str | Path | Upload, *, again: bool = False) -> Run:
     """Open a saved run. Its spec takes other methods and parameters, on the saved data.
 
-    With ``again``, the learner runs anew in place of the saved trace.
+    With ``again``, the learner runs anew in place of the saved trace. Of a saved race this is the
+    first lane, with a warning: :func:`load_race` gives them all.
     """
+    race = load_race(source, again=again)
+    if len(race.runs) > 1:
+        note = f"This is the first of the file's {len(race.runs)} lanes. load_race opens them all."
+        warnings.warn(note, stacklevel=2)
+    return race.runs[0]
+
+
+def load_race(source: str | Path | Upload, *, again: bool = False) -> Race:
+    """Open a saved race. A saved run is a race of one lane. ``again`` runs every learner anew."""
     file = open_file(source)
     arrays = unpack(file) if file.content.startswith(ZIP) else {}
     if "run" not in arrays:
         raise InputError(f"{file.name} is not a saved run. Choose a .roundwise file.")
     with parsing(file.name, "a saved run"):
         header = json.loads(arrays["run"].tobytes())
-        if (header["format"], header["version"]) != (FORMAT, VERSION):
+        if header["format"] != FORMAT or header["version"] not in (1, VERSION):
             raise InputError(f"{file.name} was saved by a newer Roundwise. Upgrade to open it.")
-        problem = problem_from_arrays(arrays, file.name)
-        parts = _joined(header["trace"], "trace", arrays)
-        nodes = isinstance(problem, NodeProblem)
-        trace = _node_trace(problem, parts) if nodes else _feature_trace(problem, parts)
-        described: Any = {name: str(header["dataset"][name]) for name in _DESCRIPTION}
-        dataset = Dataset(
-            name=f"own-{hashlib.sha256(file.content + bytes([again])).hexdigest()[:24]}",
-            task="nodes" if nodes else "features",
-            notes=tuple(map(str, header["dataset"]["notes"])),
-            build=lambda: problem,
-            **described,
+        if header["version"] == 1:
+            header, arrays = _from_version_1(header, arrays)
+
+        def runs_on(prefix: str, entries: Mapping[str, Entry]) -> dict[str, Run]:
+            problem = problem_from_arrays(_under(prefix, arrays), file.name)
+            digest = hashlib.sha256(file.content + bytes([again]) + prefix.encode()).hexdigest()
+            dataset = _dataset(problem, f"own-{digest[:24]}", header["dataset"])
+            return _runs(dataset, problem, entries, arrays, again)
+
+        lanes = {f"lanes.{lane}": entry for lane, entry in enumerate(header["lanes"])}
+        pin = {"pinned": header["pinned"]} if header["pinned"] else {}
+        apart = "pinned.problem" in arrays
+        runs = runs_on("", lanes) | runs_on("pinned.", pin) if apart else runs_on("", lanes | pin)
+        first = runs["lanes.0"]
+        return Race(
+            tuple(runs[key] for key in lanes),
+            runs.get("pinned"),
+            _whole_number(header, "round", 2**31),
+            str(header["view"]),
+            _whole_number(header, "node", first.problem.graph.n_nodes - 1),
+            tuple(map(str, header["names"])),
         )
-        spec = Spec(dataset, trace.method, trace.seed, **trace.parameters)
-        if not again:
-            # A parameter added since the file was saved takes its default.
-            trace = replace(trace, seed=spec.seed, parameters=spec.values())
-            spec = spec.change(dataset=replace(dataset, recorded=trace))
-        run = spec.run()
-        _require(run.finished and isinstance(trace.stopped or "", str) and trace.seconds >= 0)
-        json.dumps(run.summary(), allow_nan=False)
-        return run
 
 
-def _split(value: Any, key: str, arrays: dict[str, np.ndarray]) -> Any:
-    """Move the arrays in ``value`` to ``arrays``, and return the rest as JSON values."""
-    if is_dataclass(value):
-        value = {field.name: getattr(value, field.name) for field in fields(value)}
-    if isinstance(value, Mapping):
-        return {name: _split(part, f"{key}.{name}", arrays) for name, part in value.items()}
-    if isinstance(value, np.ndarray):
-        arrays[key] = value
-        return None
-    return value.item() if isinstance(value, np.generic) else value
+def _from_version_1(
+    header: dict[str, Any], arrays: Arrays
+) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
+    added = {"lanes": [{"trace": header["trace"]}], "pinned": None, "names": []}
+    moved = {f"lanes.0.trace.{key}": array for key, array in _under("trace.", arrays).items()}
+    return header | added | {"round": None, "view": "run", "node": None}, {**arrays, **moved}
 
 
-def _joined(value: Any, key: str, arrays: Arrays) -> Any:
-    if isinstance(value, dict):
-        return {name: _joined(part, f"{key}.{name}", arrays) for name, part in value.items()}
-    return arrays.get(key, value)
+def _under(prefix: str, arrays: Arrays) -> Arrays:
+    return {key.removeprefix(prefix): arrays[key] for key in arrays if key.startswith(prefix)}
 
 
-def _require(holds: object) -> None:
-    if not holds:
-        raise ValueError("its rounds do not fit its data")
+def _whole_number(header: Mapping[str, Any], name: str, most: int) -> int | None:
+    number = Number(name=name, label=name, help="", low=0, high=most, integer=True)
+    return None if header[name] is None else number.parse(header[name])
 
 
-def _check(array: Any, kinds: str, *shape: int, below: int | None = None, least: int = 0) -> None:
-    """Compiled loops trust shapes and indices, so a file's arrays are checked on the way in."""
-    _require(array.dtype.kind in kinds and array.dtype.isnative and array.shape == shape)
-    _require(below is None or ((array >= least) & (array < below)).all())
+def _dataset(problem: Problem, name: str, description: Mapping[str, Any]) -> Dataset:
+    described: Any = {field: str(description[field]) for field in _DESCRIPTION}
+    return Dataset(
+        name=name,
+        task="nodes" if isinstance(problem, NodeProblem) else "features",
+        notes=tuple(map(str, description["notes"])),
+        build=lambda: problem,
+        **described,
+    )
 
 
-def _node_trace(problem: NodeProblem, parts: dict[str, Any]) -> NodeTrace:
-    trace, k = NodeTrace(**parts), problem.n_classes
-    rounds = trace.rounds
-    _check(trace.node, "i", rounds, below=problem.graph.n_nodes)
-    _require(len(np.unique(trace.node)) == rounds <= trace.planned == len(problem.labelled))
-    _require(np.isin(trace.node, problem.labelled).all())
-    _check(trace.evidence, "b", rounds)
-    for classes in (trace.label, trace.prediction):
-        _check(classes, "i", rounds, below=k)
-    relaxation = trace.regret_total is not None
-    for table in (trace.scores, trace.q, trace.played, *[trace.gradient] * relaxation):
-        _check(table, "f", rounds, k)
-    for column in [trace.slack, trace.energy] * relaxation:
-        _check(column, "f", rounds)
-    return trace
-
-
-def _feature_trace(problem: FeatureProblem, parts: dict[str, Any]) -> FeatureTrace:
-    p = problem.graph.n_nodes
-    framed: Any = {name: _frames(parts[name], p) for name in ("frames", "projected") if parts[name]}
-    trace = FeatureTrace(**parts | framed)
-    _require(trace.rounds <= trace.planned == problem.rounds)
-    for column in (trace.target, trace.margin, trace.loss, *trace.curves.values()):
-        _check(column, "fi", trace.rounds)
-    for weights in (trace.weights, trace.averaged_weights):
-        _check(weights, "f", p + 1)
-    return trace
-
-
-def _frames(parts: dict[str, Any], p: int) -> Frames:
-    frames = Frames(**parts)
-    entries = len(frames.nodes)
-    _check(frames.offsets, "i", len(frames.rounds) + 1, below=entries + 1)
-    _require((np.diff(frames.offsets) >= 0).all() and frames.offsets[-1] == entries)
-    _check(frames.nodes, "i", entries, below=p)
-    _check(frames.weights, "f", entries)
-    if frames.parents is not None:
-        _check(frames.parents, "i", entries, below=p, least=-1)
-    return frames
+def _runs(
+    dataset: Dataset, problem: Problem, entries: Mapping[str, Entry], arrays: Arrays, again: bool
+) -> dict[str, Run]:
+    """The run of each entry, by its key. Their dataset remembers their traces."""
+    specs, traces = {}, {}
+    for key, entry in entries.items():
+        trace = trace_from_parts(problem, entry["trace"], f"{key}.trace", arrays)
+        specs[key] = spec = Spec(dataset, trace.method, trace.seed, **trace.parameters)
+        # A parameter added since the file was saved takes its default.
+        traces[key] = replace(trace, seed=spec.seed, parameters=spec.values())
+    if again:
+        return {key: spec.run() for key, spec in specs.items()}
+    first, *others = traces.values()
+    dataset = replace(dataset, recorded=first, also_recorded=tuple(others))
+    runs = {key: Run(specs[key].change(dataset=dataset), problem, traces[key]) for key in entries}
+    json.dumps([run.summary() for run in runs.values()], allow_nan=False)
+    return runs

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from roundwise.data import Spec, load_run, read_nodes, save_run
+from roundwise.data import Race, Spec, load_race, load_run, read_nodes, save_race, save_run
 from roundwise.data.readers import LIMITS, Upload
 from roundwise.data.storage.run_file import run_bytes
 from roundwise.engine import InputError
@@ -56,16 +56,67 @@ def test_a_file_of_version_1_still_opens(task):
     assert run.spec.change(seed=5).run().trace.rounds == len(table)
 
 
+@pytest.mark.parametrize("task", ["nodes", "features"])
+def test_a_file_of_version_2_still_opens(task):
+    race = load_race(HERE / "saved" / f"{task}-2.roundwise")
+    stored = json.loads((HERE / "saved" / f"{task}-2.json").read_text(encoding="utf-8"))
+    assert [race.round, race.view, race.node] == stored["player"]
+    for run, kept in zip([*race.runs, race.pinned], stored["runs"], strict=True):
+        assert (run.spec.method, run.spec.seed) == (kept["method"], kept["seed"])
+        assert {name: run.table()[name].tolist() for name in kept["table"]} == kept["table"]
+
+
+@pytest.mark.parametrize(
+    ("first", "rival", "pin"),
+    [
+        (Spec("karate", kappa=5, noise=0.2), {"method": "vote"}, {"kappa": 50, "seed": 2}),
+        (Spec("grid-26", rounds=30), {"method": "adam"}, {"gamma": 7}),
+        # This pinned run had other samples than the lanes.
+        (Spec("grid-26", rounds=30), {"gamma": 3}, {"seed": 1, "rounds": 20}),
+    ],
+)
+def test_a_saved_race_keeps_its_lanes_its_pin_and_its_place(first, rival, pin, tmp_path):
+    *lanes, pinned = runs = [first.change(**changes).run() for changes in ({}, rival, pin)]
+    path = tmp_path / "race.roundwise"
+    save_race(Race(tuple(lanes), pinned, 7, "beliefs", 3, ("Ours", "Theirs")), path)
+    for again in (False, True):
+        race = load_race(path, again=again)
+        assert (race.round, race.view, race.node) == (7, "beliefs", 3)
+        assert race.titles == ["Ours", "Theirs"]
+        for opened, run in zip([*race.runs, race.pinned], runs, strict=True):
+            assert opened.table().equals(run.table())
+            assert again or opened.spec.without_defaults().run().trace is opened.trace
+    with pytest.warns(UserWarning, match="2 lanes. load_race"):
+        assert load_run(path).table().equals(lanes[0].table())
+
+
+def test_lanes_on_different_data_are_no_race():
+    with pytest.raises(InputError, match="same data"):
+        Race((Spec("karate").run(), Spec("tiny").run()))
+
+
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        (lambda _, header: header.update(version=2), "newer Roundwise"),
-        (lambda arrays, _: arrays["trace.node"].put(0, 999), "do not fit"),
-        (lambda arrays, _: arrays["trace.label"].put(0, -1), "do not fit"),
-        (lambda arrays, _: arrays.update({"trace.gradient": np.zeros((12, 1))}), "do not fit"),
-        (lambda arrays, _: arrays.pop("trace.q"), "altered.roundwise"),
-        (lambda arrays, _: arrays.update({"trace.q": np.array([print], object)}), "altered"),
-        (lambda _, header: header["trace"]["parameters"].update(kappa=-1), "kappa must be"),
+        (lambda _, header: header.update(version=3), "newer Roundwise"),
+        (lambda arrays, _: arrays["lanes.0.trace.node"].put(0, 999), "do not fit"),
+        (lambda arrays, _: arrays["lanes.0.trace.label"].put(0, -1), "do not fit"),
+        (
+            lambda arrays, _: arrays.update({"lanes.0.trace.gradient": np.zeros((12, 1))}),
+            "do not fit",
+        ),
+        (lambda arrays, _: arrays.pop("lanes.0.trace.q"), "altered.roundwise"),
+        (
+            lambda arrays, _: arrays.update({"lanes.0.trace.q": np.array([print], object)}),
+            "altered",
+        ),
+        (
+            lambda _, header: header["lanes"][0]["trace"]["parameters"].update(kappa=-1),
+            "kappa must be",
+        ),
+        (lambda _, header: header.update(node=12), "node must be"),
+        (lambda _, header: header.update(round="soon"), "round must be"),
+        (lambda _, header: header.update(lanes=[]), "altered.roundwise"),
     ],
 )
 def test_a_damaged_file_is_refused(change, message):

@@ -7,10 +7,11 @@ import numpy as np
 import streamlit as st
 
 from ....data.spec import NodeRun
+from ....data.titles import number
 from ....engine.nodes.guarantee import across_kappa
 from ...lessons import TOURS
 from ...scene.palette import ACCENT, EXPECTED, GREY, GUARANTEE, INK
-from ...scene.titles import number, primary_parameter
+from ...scene.titles import primary_parameter
 from ...shell import work
 from ...shell.panel_context import PanelContext
 from ...shell.visit import visit

@@ -6,8 +6,8 @@ from typing import Any
 
 import streamlit as st
 
+from ....data.titles import number
 from ....engine.parameters import SEED, Choice, Number, Parameter
-from ...scene.titles import number
 
 _SLIDER_STEPS = 61
 _MOST_WHOLE_STEPS = 320

@@ -1,0 +1,61 @@
+"""Short names for values and runs."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from ..engine.parameters import Choice, Number, Parameter
+from .spec import Spec
+
+
+def number(value: float) -> str:
+    """Four significant figures, or a large value whole, with separators.
+
+    >>> number(2708.0), number(0.00125), number(2 / 3)
+    ('2,708', '0.00125', '0.6667')
+    """
+    return f"{value:,.0f}" if 1000 <= abs(value) < 1e15 else f"{value:.4g}"
+
+
+def setting(parameter: Parameter, value: Any) -> str:
+    """One parameter's value, as a short phrase."""
+    if isinstance(parameter, Number):
+        symbols = [word for word in parameter.label.split() if len(word) == 1]
+        return f"{symbols[0] if symbols else parameter.label.lower()} = {number(value)}"
+    if isinstance(parameter, Choice):
+        return f"{parameter.label.lower()}: {value}"
+    return f"{'with' if value else 'without'} {parameter.label.lower()}"
+
+
+def run_titles(specs: Sequence[Spec]) -> list[str]:
+    """What tells each run from the others: its method, and the settings that differ."""
+    values = [spec.values() for spec in specs]
+    titles = []
+    for spec, own in zip(specs, values, strict=True):
+        twins = [
+            them for other, them in zip(specs, values, strict=True) if other.method == spec.method
+        ]
+        differences = [
+            setting(parameter, own[parameter.name])
+            for parameter in spec.declared
+            if any(twin[parameter.name] != own[parameter.name] for twin in twins)
+        ]
+        if len(twins) < len(specs) or not differences:
+            differences.insert(0, spec.learner.title)
+        titles.append(", ".join(differences))
+    return distinct(titles)
+
+
+def distinct(titles: Iterable[str]) -> list[str]:
+    """The titles, with a number on each that is taken already.
+
+    >>> distinct(["Vote", "Harmonic", "Vote"])
+    ['Vote', 'Harmonic', 'Vote (2)']
+    """
+    taken: list[str] = []
+    for title in titles:
+        free, count = title, 1
+        while free in taken:
+            count += 1
+            free = f"{title} ({count})"
+        taken.append(free)
+    return taken
