@@ -91,6 +91,11 @@ class Graph:
         """Whether any weight is negative."""
         return bool((self.adjacency.data < 0).any())
 
+    @cached_property
+    def mean_weight(self) -> float:
+        """The mean absolute weight of an edge, or 1 where there is none."""
+        return float(np.abs(self.adjacency.data).mean()) if self.adjacency.nnz else 1.0
+
     @property
     def degrees(self) -> Ints:
         """How many neighbours each node has."""

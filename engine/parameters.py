@@ -3,10 +3,13 @@
 import math
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
+from types import MappingProxyType
 from typing import Any, Self
 
 from .errors import InputError
 from .graph import Graph
+
+NOTHING_GIVEN: Mapping[str, Any] = MappingProxyType({})
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -14,7 +17,7 @@ class Parameter:
     """One setting of a run.
 
     ``name`` is the keyword in Python and in links; the flag is ``--name`` with dashes. ``fit``
-    gives the fields that depend on the graph, such as κ's default of n. An ``advanced``
+    gives the fields that depend on the graph, such as the largest sparsity. An ``advanced``
     parameter starts folded away on the page.
     """
 
@@ -25,8 +28,8 @@ class Parameter:
     advanced: bool = False
     fit: Callable[[Graph], Mapping[str, Any]] | None = None
 
-    def on(self, graph: Graph) -> Self:
-        """This parameter with its default and span settled for ``graph``."""
+    def on(self, graph: Graph, given: Mapping[str, Any] = NOTHING_GIVEN) -> Self:
+        """This parameter with its default and span settled for ``graph`` and the values given."""
         return replace(self, fit=None, **self.fit(graph)) if self.fit else self
 
     def parse(self, value: object) -> Any:

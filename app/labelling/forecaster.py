@@ -1,7 +1,7 @@
 """The learner behind a live labelling session, kept in step with its stored answers."""
 
 import threading
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -78,7 +78,6 @@ class Forecaster:
         with self._lock:
             learner = self._learner_before(problem, pairs)
             nodes, labels = pairs[len(self._learned) :].T
-            learner.expect(max(len(pairs), 1))
             rounds = learner.plan(nodes, labels)
             learner.play(rounds, 0, len(nodes))
             self._learned = pairs
@@ -100,7 +99,8 @@ class Forecaster:
 
 def spec_of(progress: Progress, title: str) -> Spec:
     """The run that plays a session's labels as they came, and so ends on its beliefs."""
-    problem = progress.problem
+    # The live learner's defaults follow the graph: a dataset's own suit a fully labelled run.
+    problem = replace(progress.problem, defaults={})
     content = (problem.labels, problem.labelled, problem.classes, dict(problem.attributes))
     dataset = Dataset(
         name=own_name(problem.graph, *content),

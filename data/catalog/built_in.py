@@ -9,6 +9,7 @@ import numpy as np
 from ...engine.graph import Graph
 from ...engine.nodes.problem import NodeProblem
 from ..dataset import Dataset
+from .node_defaults import with_small_kappa
 
 NEIGHBOURS = 10
 
@@ -27,7 +28,8 @@ def digits() -> NodeProblem:
     nearest = np.argpartition(ranking, NEIGHBOURS)[:, :NEIGHBOURS]
     edges = np.column_stack([np.repeat(np.arange(n), NEIGHBOURS), nearest.ravel()])
     images = np.round(pixels * (255 / 16)).astype(np.uint8).reshape(n, 8, 8)
-    return NodeProblem(Graph.from_edges(edges, names=n), labels, tuple("0123456789"), images=images)
+    graph = Graph.from_edges(edges, names=n)
+    return with_small_kappa(NodeProblem(graph, labels, tuple("0123456789"), images=images))
 
 
 @cache
@@ -39,7 +41,7 @@ def tiny() -> NodeProblem:
     down = [0, -1.4, 1.4, 0, -0.9, 0.9, -0.9, 0.9, 0, -1.4, 1.4, 0]
     graph = Graph.from_edges(edges, names=list(names))
     graph = replace(graph, positions=np.column_stack([across, down]))
-    return NodeProblem(graph, np.repeat([0, 1], 6), ("west", "east"))
+    return with_small_kappa(NodeProblem(graph, np.repeat([0, 1], 6), ("west", "east")))
 
 
 @cache
@@ -49,7 +51,8 @@ def karate() -> NodeProblem:
     club = nx.karate_club_graph()
     classes = ("Mr. Hi", "Officer")
     labels = np.array([classes.index(club.nodes[member]["club"]) for member in club])
-    return NodeProblem(Graph.from_edges(list(club.edges), names=len(club)), labels, classes)
+    graph = Graph.from_edges(list(club.edges), names=len(club))
+    return with_small_kappa(NodeProblem(graph, labels, classes))
 
 
 @cache
@@ -57,7 +60,8 @@ def disc() -> NodeProblem:
     side, radius = 40, 14
     rows, columns = np.indices((side, side)) - (side - 1) / 2
     inside = np.hypot(rows, columns).ravel() <= radius
-    return NodeProblem(Graph.from_grid(side, side), inside.astype(int), ("background", "disc"))
+    graph = Graph.from_grid(side, side)
+    return with_small_kappa(NodeProblem(graph, inside.astype(int), ("background", "disc")))
 
 
 @cache
@@ -67,7 +71,8 @@ def blocks() -> NodeProblem:
     # NumPy promises that this generator's stream never changes, so neither does the graph.
     draws = np.random.RandomState(0).random_sample(chance.shape)
     graph = Graph.from_edges(np.argwhere(np.triu(draws < chance, 1)), names=len(labels))
-    return NodeProblem(graph, labels, tuple(f"block {letter}" for letter in "ABCD"))
+    classes = tuple(f"block {letter}" for letter in "ABCD")
+    return with_small_kappa(NodeProblem(graph, labels, classes))
 
 
 DATASETS = (

@@ -11,6 +11,7 @@ from ...engine.nodes.problem import NodeProblem
 from ..dataset import Dataset
 from ..downloads import fetch
 from ..manifest import attribution
+from .node_defaults import with_small_kappa
 from .pieces import largest_piece
 
 
@@ -41,7 +42,7 @@ def citations(file: str, classes: Sequence[str]) -> NodeProblem:
         cites = sparse.csr_array(parts, shape=tuple(stored["adj_shape"]))
         names = stored["node_names"].tolist()
         graph = Graph.from_edges(np.column_stack(cites.nonzero()), names=names)
-        return NodeProblem(graph, stored["labels"], classes)
+        return with_small_kappa(NodeProblem(graph, stored["labels"], classes))
 
 
 @cache
@@ -50,7 +51,7 @@ def weighted(file: str, classes: Sequence[str]) -> NodeProblem:
     with np.load(fetch(file)) as stored:
         parts = (stored["data"], stored["indices"], stored["indptr"])
         matrix = sparse.csr_array(parts, shape=tuple(stored["shape"]))
-        return NodeProblem(_from_matrix(matrix), stored["labels"], classes)
+        return with_small_kappa(NodeProblem(_from_matrix(matrix), stored["labels"], classes))
 
 
 @cache
@@ -60,12 +61,13 @@ def facebook() -> NodeProblem:
     pages = pd.read_csv(fetch("facebook_pages_target.csv"), dtype=str, keep_default_na=False)
     edges = pd.read_csv(fetch("facebook_pages_edges.csv")).to_numpy()
     kinds = ["company", "government", "politician", "tvshow"]
-    return NodeProblem(
+    problem = NodeProblem(
         Graph.from_edges(edges, names=len(pages)),
         np.array([kinds.index(kind) for kind in pages["page_type"]]),
         ("company", "government", "politician", "TV show"),
         attributes={"page": pages["page_name"].tolist()},
     )
+    return with_small_kappa(problem)
 
 
 @cache
@@ -82,7 +84,8 @@ def github() -> NodeProblem:
 def monastery() -> NodeProblem:
     graph = _from_matrix(sparse.csr_array(sparse.load_npz(fetch("sampson_signed_adj.npz"))))
     labels = np.load(fetch("sampson_signed_labels.npy"))
-    return NodeProblem(graph, labels, tuple(f"group {letter}" for letter in "ABCDE"))
+    classes = tuple(f"group {letter}" for letter in "ABCDE")
+    return with_small_kappa(NodeProblem(graph, labels, classes))
 
 
 def _from_matrix(matrix: sparse.csr_array) -> Graph:

@@ -44,16 +44,17 @@ def problem_arrays(problem: Problem) -> dict[str, np.ndarray]:
     graph, matrix = problem.graph, problem.graph.adjacency
     text = {"version": VERSION, "names": list(graph.names), "grid": graph.grid}
     text["classes"] = problem.classes and list(problem.classes)
+    text["defaults"] = {method: dict(values) for method, values in problem.defaults.items()}
     parts: dict[str, Any] = {"positions": graph.positions, "weights": matrix.data}
     parts |= {"indices": matrix.indices, "indptr": matrix.indptr}
     if isinstance(problem, NodeProblem):
         attributes = {name: list(values) for name, values in problem.attributes.items()}
         text |= {"task": "nodes", "attributes": attributes}
+        text["defaults_weight"] = problem.defaults_weight
         parts |= {"labels": problem.labels, "listed": problem.listed, "images": problem.images}
     else:
         text |= {"task": "features", "starts": [phase.start for phase in problem.phases]}
         text["groups"] = {name: np.asarray(nodes) for name, nodes in problem.groups.items()}
-        text["defaults"] = {method: dict(values) for method, values in problem.defaults.items()}
         parts |= {"order": problem.order, **_sample_parts("train", problem.train)}
         for number, phase in enumerate(problem.phases):
             parts[f"truth{number}"] = phase.truth
@@ -138,7 +139,17 @@ class _Stored:
         _texts(list(attributes), "attributes")
         _require(all(len(values) == n for values in attributes.values()), "attributes")
         images = self.array("images", "iu", n, None, None)
-        return NodeProblem(graph, labels, classes, listed, images, attributes)
+        weight = self.text.get("defaults_weight")
+        _require(weight is None or (isinstance(weight, int | float) and weight > 0), "defaults")
+        defaults = self.defaults()
+        return NodeProblem(graph, labels, classes, listed, images, attributes, defaults, weight)
+
+    def defaults(self) -> dict[str, dict[str, Any]]:
+        """The values by method. A node problem may have been saved without any."""
+        defaults = self.text.get("defaults", {})
+        values = [value for each in defaults.values() for value in each.values()]
+        _require(all(isinstance(value, str | int | float) for value in values), "defaults")
+        return defaults
 
     def samples(self, key: str) -> Any:
         if (x := self.array(f"{key}.x", "fiu", None, None)) is None:
@@ -164,9 +175,7 @@ class _Stored:
         _texts(list(text["groups"]), "groups")
         _require(all(type(n) is int for nodes in text["groups"].values() for n in nodes), "groups")
         groups = {name: np.array(nodes, dtype=int) for name, nodes in text["groups"].items()}
-        defaults = [value for values in text["defaults"].values() for value in values.values()]
-        _require(all(isinstance(value, str | int | float) for value in defaults), "defaults")
         order = self.array("order", "i", None)
         check_limit(self.name, 0 if order is None else len(order), "samples")
         train = self.samples("train")
-        return FeatureProblem(self.graph(), train, phases, classes, order, groups, text["defaults"])
+        return FeatureProblem(self.graph(), train, phases, classes, order, groups, self.defaults())

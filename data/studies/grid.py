@@ -96,7 +96,7 @@ class Grid:
 
     A method that does not take an axis's parameter runs once for all of that axis.
 
-    >>> from roundwise.engine.nodes.laplacian import KAPPA
+    >>> from roundwise.engine.nodes.units import KAPPA
     >>> spec = Spec("karate")
     >>> axes = Axis.of(spec.task.method, ["relaxation", "vote"]), Axis.of(KAPPA, [10, 20])
     >>> [(each.method, each.given) for each in Grid(spec, axes).specs()]

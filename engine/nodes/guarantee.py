@@ -13,7 +13,7 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from ..errors import InputError
-from .laplacian import LAPLACIAN, laplacian
+from .laplacian import chosen_laplacian, laplacian
 from .problem import UNLABELLED, NodeProblem
 from .protocol import shown_labels
 from .recent import cached
@@ -131,7 +131,7 @@ def _labels(problem: NodeProblem, trace: NodeTrace) -> Ints:
 
 
 def _kind(problem: NodeProblem, trace: NodeTrace) -> str:
-    return trace.parameters.get("laplacian") or LAPLACIAN.on(problem.graph).default
+    return chosen_laplacian(problem.graph, trace.parameters)
 
 
 def _family(problem: NodeProblem, labels: Ints, kind: str) -> list[Walk]:

@@ -1,6 +1,7 @@
 """The three Laplacians, and the smoothness of a labelling under each."""
 
-from typing import NamedTuple, cast
+from collections.abc import Mapping
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 from scipy import sparse
@@ -8,14 +9,14 @@ from scipy import sparse
 from ..arrays import Floats, Ints
 from ..errors import InputError
 from ..graph import Graph
-from ..parameters import Choice, Number
+from ..parameters import Choice
 from .recent import cached
 
 LAPLACIAN = Choice(
     name="laplacian",
     label="Laplacian",
     help="How disagreement along an edge is measured. The normalized one discounts hubs, and "
-    "the signed one reads a negative weight as a tie between different classes.",
+    "the signed one reads a negative weight as an edge between different classes.",
     default="combinatorial",
     options={"combinatorial": "Combinatorial", "normalized": "Normalized", "signed": "Signed"},
     advanced=True,
@@ -23,23 +24,10 @@ LAPLACIAN = Choice(
 )
 
 
-def _fit_kappa(graph: Graph) -> dict[str, object]:
-    n = max(graph.n_nodes, 1)
-    # No labelling is rougher than the sum of the absolute weights, counted from both ends.
-    roughest = float(np.abs(graph.adjacency.data).sum()) * (2 if graph.signed else 1)
-    return {"default": float(n), "span": (0.001 * n, min(max(10.0 * n, roughest), KAPPA.high))}
-
-
-KAPPA = Number(
-    name="kappa",
-    label="κ",
-    help="The roughest labelling that the learner competes with: for the combinatorial "
-    "Laplacian, twice the weight of the edges between classes. A small κ lets a label reach far.",
-    low=1e-6,
-    high=1e15,
-    log=True,
-    fit=_fit_kappa,
-)
+def chosen_laplacian(graph: Graph, given: Mapping[str, Any]) -> str:
+    """The kind of Laplacian that the values ``given`` name, or else the default for the graph."""
+    kind = given.get("laplacian")
+    return LAPLACIAN.on(graph).default if kind is None else LAPLACIAN.parse(kind)
 
 
 class Laplacian(NamedTuple):

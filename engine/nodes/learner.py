@@ -52,6 +52,8 @@ class Learner(ABC):
     title: ClassVar[str]
     about: ClassVar[str]
     parameters: ClassVar[tuple[Parameter, ...]] = ()
+    score_unit = 1.0
+    """Scores are compared as pure numbers, and reported as multiples of this."""
 
     def __init__(self, graph: Graph, n_classes: int, *, seed: int = 0, **parameters: Any) -> None:
         if n_classes < 2 or graph.n_nodes < 1:
@@ -62,7 +64,8 @@ class Learner(ABC):
                 f"{MAX_SCORES:,}. Merge rare classes, or take a part of the graph."
             )
         self.graph, self.n_classes = graph, n_classes
-        self.settings = resolve([declared.on(graph) for declared in self.parameters], parameters)
+        fitted = [declared.on(graph, parameters) for declared in self.parameters]
+        self.settings = resolve(fitted, parameters)
         self.revealed = np.zeros(graph.n_nodes, np.bool_)
         self.stopped: str | None = None
         self._chance = chances(SEED.parse(seed), graph.n_nodes)
@@ -93,7 +96,7 @@ class Learner(ABC):
         scores = self._score_all() if quick else self._score_all_fully()
         q, played = self._forecast(scores)
         prediction, evidence, margin = _decisions(scores, played, self._chance)
-        return Beliefs(prediction, scores, q, evidence, margin)
+        return Beliefs(prediction, scores * self.score_unit, q, evidence, margin * self.score_unit)
 
     def predictions(self) -> Ints:
         """Only the class of each node's belief, or -1 where there is no evidence. This is quick."""
@@ -104,9 +107,6 @@ class Learner(ABC):
         _pick(scores, played, self._plays_greedily(), self._chance, room, chosen)
         return chosen
 
-    def expect(self, rounds: int) -> None:  # noqa: B027
-        """Hear how many labels there will be in all. With few, each is worth more work."""
-
     def plan(self, nodes: Ints, labels: Ints, adversary: bool = False) -> Rounds:
         """Blank rounds for :meth:`play` to fill."""
         return blank_rounds(nodes, labels, self.n_classes, self._chance, adversary)
@@ -114,6 +114,7 @@ class Learner(ABC):
     def play(self, rounds: Rounds, start: int, stop: int) -> int:
         """Play rows ``start`` to ``stop`` of ``rounds``, and return the row reached."""
         reached = self._play(rounds, start, stop)
+        rounds.scores[start:reached] *= self.score_unit
         self.revealed[rounds.node[start:reached]] = True
         return reached
 

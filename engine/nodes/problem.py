@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
@@ -26,6 +27,11 @@ class NodeProblem:
         A picture of each node, in grey levels from 0 to 255.
     attributes
         Further columns of text about the nodes, for display.
+    defaults
+        Parameter values that suit this data, by method. They replace those that follow the graph.
+    defaults_weight
+        The mean edge weight that ``defaults`` were chosen for: the graph's, unless given. A copy
+        of the problem with other weights rescales them.
     """
 
     graph: Graph
@@ -34,6 +40,8 @@ class NodeProblem:
     listed: Ints | None = None
     images: Ints | None = None
     attributes: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    defaults: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+    defaults_weight: float | None = None
 
     def __post_init__(self) -> None:
         labels = np.asarray(self.labels)
@@ -44,6 +52,8 @@ class NodeProblem:
         if not np.isin(labels, np.arange(UNLABELLED, len(self.classes))).all():
             raise InputError(f"Labels must be from 0 to {len(self.classes) - 1}, or -1 for none.")
         object.__setattr__(self, "labels", labels.astype(np.int64))
+        if self.defaults and self.defaults_weight is None:
+            object.__setattr__(self, "defaults_weight", self.graph.mean_weight)
         if self.listed is not None:
             listed, labelled = np.asarray(self.listed), np.flatnonzero(labels != UNLABELLED)
             if listed.ndim != 1 or not np.array_equal(np.sort(listed), labelled):

@@ -75,7 +75,7 @@ def planned_order(problem: NodeProblem, order: str, seed: int) -> Ints:
 
 def most_uncertain(learner: Learner, candidates: Ints) -> int:
     """The index of the first of ``candidates`` whose two best scores are closest."""
-    margin = learner.beliefs(quick=True).margin[candidates]
+    margin = learner.beliefs(quick=True).margin[candidates] / learner.score_unit
     return int(np.argmax(margin <= margin.min() * (1 + 1e-9) + 1e-13))
 
 

@@ -2,17 +2,20 @@
 
 from collections import deque
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import Any
 
 from ..compiled import clock
 from ..parameters import SEED, Parameter, resolve
 from ..task import method_choice
+from .laplacian import chosen_laplacian
 from .learner import Learner
 from .learners import LEARNERS
 from .problem import NodeProblem
 from .protocol import ADVERSARY, NOISE, ORDER, most_uncertain, planned_order, shown_labels
 from .rounds import Rounds
 from .trace import NodeTrace
+from .units import Dimensional
 
 SHARED = (ORDER, NOISE, ADVERSARY)
 
@@ -27,18 +30,29 @@ def learner_class(method: str) -> type[Learner]:
 def fitted_parameters(
     problem: NodeProblem, method: str, given: Mapping[str, Any]
 ) -> tuple[Parameter, ...]:
-    """Every parameter of a run of ``method``, with its default and span on this graph."""
-    declared = (*learner_class(method).parameters, *SHARED)
-    return tuple(parameter.on(problem.graph) for parameter in declared)
+    """Every parameter of a run of ``method``, with its default and span on this problem."""
+    kind, graph = learner_class(method), problem.graph
+    tuned = problem.defaults.get(kind.name, {})
+    chosen = {**tuned, **{name: value for name, value in given.items() if value is not None}}
+    reweighting = graph.mean_weight / (problem.defaults_weight or graph.mean_weight)
+
+    def fitted(declared: Parameter) -> Parameter:
+        parameter = declared.on(graph, chosen)
+        if parameter.name not in tuned:
+            return parameter
+        default = declared.parse(tuned[parameter.name])
+        if isinstance(parameter, Dimensional):
+            default = parameter.rescaled(default, reweighting, chosen_laplacian(graph, chosen))
+        return replace(parameter, default=default)
+
+    return tuple(map(fitted, (*kind.parameters, *SHARED)))
 
 
 def new_learner(problem: NodeProblem, method: str, seed: int, values: Mapping[str, Any]) -> Learner:
     """A learner that has seen nothing. It takes those of a run's ``values`` that are its own."""
     kind = learner_class(method)
     own = {parameter.name: values[parameter.name] for parameter in kind.parameters}
-    learner = kind(problem.graph, problem.n_classes, seed=seed, **own)
-    learner.expect(len(problem.labelled))
-    return learner
+    return kind(problem.graph, problem.n_classes, seed=seed, **own)
 
 
 def stream_nodes(

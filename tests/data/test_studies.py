@@ -14,7 +14,7 @@ from roundwise.data.studies.repeats import Repeats, repeating
 from roundwise.data.studies.scores import evaluation_split
 from roundwise.engine import FeatureProblem, Graph, InputError, NodeProblem, Phase, Samples
 from roundwise.engine.features.settings import FORGETTING, GAMMA, SPARSITY
-from roundwise.engine.nodes.laplacian import KAPPA
+from roundwise.engine.nodes.units import KAPPA
 
 SIZES = Axis.of(SPARSITY, [1, 2, 4, 12])
 KAPPAS = Axis.of(KAPPA, [0.1, 3, 34, 3000])

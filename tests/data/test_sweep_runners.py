@@ -22,7 +22,7 @@ from roundwise.data.studies.resuming import Sweep
 from roundwise.data.studies.runners import on_cluster, on_cores
 from roundwise.data.studies.store import Store
 from roundwise.engine import InputError
-from roundwise.engine.nodes.laplacian import KAPPA
+from roundwise.engine.nodes.units import KAPPA
 
 SERIAL = partial(on_cores, jobs=1)
 KARATE = Grid(Spec("karate"), (Axis.of(KAPPA, [1, 10, 100]),), 2)

@@ -12,7 +12,6 @@ from scipy.linalg import get_blas_funcs
 
 from ...arrays import Floats, Ints
 from ...compiled import inner, kernel
-from ...parameters import Number
 from ..laplacian import laplacian as laplacian_of
 from ..learner import Learner
 from ..rounds import Rounds, predict_and_reveal
@@ -21,15 +20,14 @@ from ..solvers import exact
 from ..solvers.choice import exact_factor, required_pattern
 from ..solvers.factor import factorise, mirror
 from ..trace import NodeTrace
+from ..units import Dimensional
 
-ALPHA = Number(
+ALPHA = Dimensional(
     name="alpha",
     label="α",
     help="Added to the Laplacian's diagonal. The larger it is, the sooner a label's pull fades.",
-    low=1e-8,
-    high=1e4,
-    span=(1e-6, 10),
-    log=True,
+    suggest=lambda graph, kind: (1e-4, (1e-6, 10)),
+    limits=(1e-8, 1e4),
 )
 
 

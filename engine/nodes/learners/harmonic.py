@@ -23,7 +23,7 @@ class Harmonic(GaussianField):
         "Zhu, Ghahramani and Lafferty's label propagation, refitted after every label. A score is "
         "the chance that a random walk from the node meets that class first."
     )
-    parameters = (replace(ALPHA, default=1e-4, advanced=True), LAPLACIAN)
+    parameters = (replace(ALPHA, advanced=True), LAPLACIAN)
 
     def _prepare(self, alpha: float, laplacian: str) -> None:
         self._condition_on(laplacian, alpha, noise=0.0)

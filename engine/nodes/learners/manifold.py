@@ -2,20 +2,18 @@
 
 from dataclasses import replace
 
-from ...parameters import Number
 from ..laplacian import LAPLACIAN
+from ..units import Dimensional
 from .field import ALPHA, GaussianField
 
-SMOOTHING = Number(
+SMOOTHING = Dimensional(
     name="smoothing",
     label="Smoothing",
     help="The weight of smoothness against fitting the revealed labels: the variance of the "
     "noise that the method assumes in them.",
-    default=1.0,
-    low=1e-8,
-    high=1e6,
-    span=(1e-3, 100),
-    log=True,
+    suggest=lambda graph, kind: (1, (1e-3, 100)),
+    limits=(1e-8, 1e6),
+    power=-1,
 )
 
 
@@ -28,7 +26,11 @@ class Manifold(GaussianField):
         "Belkin, Niyogi and Sindhwani's regularized least squares, refitted after every label. "
         "Unlike the harmonic function, it may overrule a label that its neighbours contradict."
     )
-    parameters = (SMOOTHING, replace(ALPHA, default=0.1), LAPLACIAN)
+    parameters = (
+        SMOOTHING,
+        replace(ALPHA, suggest=lambda graph, kind: (0.1, (1e-6, 10))),
+        LAPLACIAN,
+    )
 
     def _prepare(self, smoothing: float, alpha: float, laplacian: str) -> None:
         self._condition_on(laplacian, alpha, noise=smoothing)

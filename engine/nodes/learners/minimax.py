@@ -6,12 +6,13 @@ import numpy as np
 
 from ...arrays import Floats, Ints
 from ...errors import InputError
-from ..laplacian import KAPPA, LAPLACIAN, Laplacian
+from ..laplacian import LAPLACIAN, Laplacian
 from ..laplacian import laplacian as laplacian_of
 from ..learner import Learner
 from ..recent import cached
 from ..rounds import Rounds, predict_and_reveal
 from ..simplex import water_fill
+from ..units import KAPPA
 
 MAX_LABELLINGS = 2**22
 

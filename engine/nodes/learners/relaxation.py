@@ -8,7 +8,7 @@ import numpy as np
 from ...arrays import Floats
 from ...compiled import inner, kernel
 from ...parameters import Choice, Number
-from ..laplacian import KAPPA, LAPLACIAN
+from ..laplacian import LAPLACIAN
 from ..laplacian import laplacian as laplacian_of
 from ..learner import Learner
 from ..rounds import Rounds, predict_and_reveal
@@ -16,6 +16,7 @@ from ..simplex import greedy, tie_line, water_fill
 from ..solvers import exact, local
 from ..solvers.choice import Solver, read, read_all, start_solver, write
 from ..trace import NodeTrace
+from ..units import KAPPA
 
 PLAY = Choice(
     name="play",
@@ -167,7 +168,7 @@ class Relaxation(Learner):
     Its kernel is M = (L/2κ + I/2n)⁻¹ = 2κ(L + (κ/n)I)⁻¹.
 
     >>> from roundwise.engine import Graph
-    >>> learner = Relaxation(Graph.from_edges([(0, 1), (1, 2), (2, 3)]), 2, play="sample")
+    >>> learner = Relaxation(Graph.from_edges([(0, 1), (1, 2), (2, 3)]), 2, kappa=4, play="sample")
     >>> learner.learn_one(0, 1)
     >>> learner.predict_proba_one(1).round(2)
     array([0.32, 0.68])
@@ -210,10 +211,6 @@ class Relaxation(Learner):
     def slack(self) -> float:
         """By how many mistakes the run is ahead of its guarantee."""
         return self.ledger.regret - self.radius + self.ledger.totals[2]
-
-    def expect(self, rounds: int) -> None:
-        if isinstance(self.solver, local.Local):
-            local.expect(self.solver, self.settings["tolerance"], rounds)
 
     def _plays_greedily(self) -> bool:
         return self.ledger.play == _GREEDY or (self.ledger.play == _GUARDED and self.slack >= 1)

@@ -21,7 +21,9 @@ class Vote(Learner):
     )
 
     def _prepare(self) -> None:
-        self._arcs = arcs(float_adjacency(self.graph))
+        first, others, weights = arcs(float_adjacency(self.graph))
+        self.score_unit = self.graph.mean_weight
+        self._arcs = first, others, weights / self.score_unit
         self._votes = np.zeros((self.graph.n_nodes, self.n_classes))
 
     def _score(self, node: int) -> Floats:

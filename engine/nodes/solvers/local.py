@@ -60,12 +60,6 @@ def start(matrix: Laplacian, k: int, tolerance: float) -> Local:
     )
 
 
-def expect(solver: Local, tolerance: float, rows: int) -> None:
-    """Push further if under half of the rows will be written, at up to a whole run's cost."""
-    share = min(2 * max(rows, 1) / len(solver.pivot), 1.0)
-    solver.allowance[:] = _allowance(solver.first, tolerance * math.sqrt(share))
-
-
 def _allowance(first: Ints, tolerance: float) -> Floats:
     # A push costs a node's degree, so a hub waits until it has more to pass on.
     cost = np.diff(first) + 1.0

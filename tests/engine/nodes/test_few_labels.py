@@ -35,15 +35,3 @@ def test_live_beliefs_reach_as_far_and_leave_the_learner_as_it_was():
     assert learner.beliefs().evidence.all()
     assert (learner.beliefs().prediction == 1).all()
     assert_array_equal(learner.beliefs(quick=True).scores, before.scores)
-
-
-def test_a_run_with_few_labels_pushes_further(problem):
-    labels = np.full(902, -1)
-    labels[[400, 403, 406, 490, 493, 496]] = [0, 1, 2, 0, 1, 2]
-    problem = NodeProblem(problem.graph, labels, "abc")
-    trace = run_nodes(problem, solver="local", order="given")
-    unwarned = NODE_LEARNERS["relaxation"](problem.graph, 3, solver="local")
-    rounds = unwarned.plan(trace.node, trace.label)
-    unwarned.play(rounds, 0, 6)
-    exact = run_nodes(problem, solver="exact", order="given").scores
-    assert np.linalg.norm(trace.scores - exact) < np.linalg.norm(rounds.scores - exact) / 2
