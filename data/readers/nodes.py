@@ -63,7 +63,7 @@ def read_nodes(graph: Any = None, labels: Any = None, **choices: Any) -> Dataset
 
     Examples
     --------
-    >>> from roundwise.data.own import Upload
+    >>> from roundwise.data.readers import Upload
     >>> edges = Upload("edges.csv", b"source,target\\nAna,Bo\\nBo,Cy\\nBo,Ana")
     >>> problem = read_nodes(edges, {"Ana": "red", "Cy": "blue"}).load()
     >>> problem.graph.n_edges, problem.classes, problem.labels.tolist()

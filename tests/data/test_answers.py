@@ -19,7 +19,7 @@ EDGES = INPUTS / "markup-edges.csv"
 PROBLEM = read_nodes(EDGES, {"A&B": "red"}, classes=["blue"]).load()
 WRITER = """
 import sys
-from roundwise.data import answers
+from roundwise.data.storage import answers
 session = answers.open(sys.argv[1])
 for line in sys.stdin:
     session.answer(0, 1)
