@@ -49,6 +49,10 @@ class Race:
             raise InputError("Give a name to every lane, or to none.")
 
     @property
+    def has_rivals(self) -> bool:
+        return len(self.runs) > 1
+
+    @property
     def titles(self) -> list[str]:
         return list(self.names) or run_titles([run.spec for run in self.runs])
 

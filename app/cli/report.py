@@ -3,15 +3,18 @@
 import json
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import click
 
+from ...data.races import Race
 from ...data.spec import Run
 from ...data.storage.atomic import write_atomically
 from ..exports import FORMATS
 from ..views import view_of
 from .flags import stacked
+
+T = TypeVar("T")
 
 #: A list in the plain report is cut to this many items; ``--json`` has them all.
 _MOST_LISTED = 12
@@ -48,20 +51,35 @@ report_options = stacked(
 )
 
 
-def write(run: Run, paths: Sequence[Path], writers: Mapping[str, Callable[[Run], bytes]]) -> None:
+def write(result: T, paths: Sequence[Path], writers: Mapping[str, Callable[[T], bytes]]) -> None:
     for path in paths:
-        write_atomically(path, writers[path.suffix.lower()](run))
+        write_atomically(path, writers[path.suffix.lower()](result))
         click.echo(f"Wrote {path}", err=True)
 
 
 def report(run: Run, as_json: bool, out: Sequence[Path]) -> None:
-    write(run, out, {suffix: kind.write for suffix, kind in FORMATS.items()})
-    summary = run.summary()
-    if run.trace.stopped:
-        click.echo(f"Stopped after {run.trace.rounds} rounds. {run.trace.stopped}", err=True)
+    report_race(Race((run,)), as_json, out)
+
+
+def report_race(race: Race, as_json: bool, out: Sequence[Path]) -> None:
+    """Report on each lane. The JSON is the first lane's, to which a race adds all of its runs."""
+    write(race, out, {suffix: kind.write for suffix, kind in FORMATS.items()})
+    racing = race.has_rivals
+    for lane, (title, run) in enumerate(zip(race.titles, race.runs, strict=True)):
+        if run.trace.stopped:
+            who = f"{title} stopped" if racing else "Stopped"
+            click.echo(f"{who} after {run.trace.rounds} rounds. {run.trace.stopped}", err=True)
+        if not as_json:
+            if racing:
+                click.echo("\n" * bool(lane) + f"Lane {lane + 1}: {title}")
+            _print_plainly(run)
     if as_json:
+        summary = race.runs[0].summary() | (race.summary() if racing else {})
         click.echo(json.dumps(summary, allow_nan=False))
-        return
+
+
+def _print_plainly(run: Run) -> None:
+    summary = run.summary()
     rows = {
         name: value for name, value in summary.items() if value is not None and value is not False
     }

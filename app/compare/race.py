@@ -7,10 +7,11 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
+from ...data.races import MOST_LANES
 from ...data.spec import Run, Spec
 from ...data.titles import run_titles
 from ..shell.panel_context import PanelContext
-from ..shell.state import MOST_LANES, PageState
+from ..shell.state import PageState
 from ..shell.widgets.controls import control
 from ..shell.widgets.plots import table
 from ..shell.widgets.text import small_print

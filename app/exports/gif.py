@@ -1,15 +1,14 @@
-"""A run as an animated GIF, drawn from the same scene as the player."""
+"""A run or a race as an animated GIF, drawn from the same scene as the player."""
 
 from collections.abc import Sequence
 from io import BytesIO
-from typing import Any
 
 import numpy as np
 import pandas as pd
 from PIL import Image
 from scipy.spatial import KDTree
 
-from ...data.spec import Run
+from ...data.races import Race
 from ..scene.scene import InitialView, scene_of
 from ..views import view_of
 
@@ -17,13 +16,14 @@ _FRAMES = 72
 _FRAME_MILLISECONDS, _LAST_FRAME_MILLISECONDS = 100, 2500
 
 
-def gif_bytes(run: Run) -> bytes:
+def gif_bytes(race: Race) -> bytes:
     # Matplotlib takes half a second to import, which only an export should pay.
     from .stills import Stills
 
-    scene: dict[str, Any] = scene_of(view_of(run.spec), [run], InitialView())
-    stills = Stills(scene)
-    rounds = np.unique(np.linspace(0, run.trace.rounds, _FRAMES, dtype=int))
+    view = view_of(race.runs[0].spec)
+    stills = Stills(view, scene_of(view, race.runs, InitialView(), race.pinned, titles=race.titles))
+    last = max(run.trace.rounds for run in race.runs)
+    rounds = np.unique(np.linspace(0, last, _FRAMES, dtype=int))
     pictures = [stills.at(int(number)) for number in rounds]
     first, *rest = in_one_palette(pictures)
     pace = _FRAME_MILLISECONDS * min(_FRAMES // len(rounds), 5)

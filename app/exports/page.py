@@ -10,6 +10,7 @@ from pathlib import Path
 
 from jinja2 import Template
 
+from ...data.races import Race
 from ...data.spec import Run
 from ..scene.packing import pack
 from ..scene.palette import THEMES
@@ -18,12 +19,13 @@ from ..shell.assets import FOLDERS, player_style
 from ..views import view_of
 
 
-def page_bytes(*runs: Run, initial: InitialView | None = None, pinned: Run | None = None) -> bytes:
-    """One run, or a race of several."""
-    dataset = runs[0].spec.dataset
-    view = view_of(runs[0].spec)
+def page_bytes(race: Race, captions: tuple[tuple[int, str], ...] = ()) -> bytes:
+    """The player, opening where ``race`` stands. ``captions`` are a tour's, by round."""
+    runs = race.runs
+    dataset, view = runs[0].spec.dataset, view_of(runs[0].spec)
     overlays = [{name: make(run) for name, make in view.overlays.items()} for run in runs]
-    scene = pack(scene_of(view, runs, initial or InitialView(), pinned, overlays))
+    initial = InitialView(race.round or 0, race.view, race.node, captions)
+    scene = pack(scene_of(view, runs, initial, race.pinned, overlays, race.titles))
     template = (Path(__file__).parent / "page.html").read_text(encoding="utf-8")
     page = Template(template, autoescape=True).render(
         dataset=dataset,
@@ -36,9 +38,9 @@ def page_bytes(*runs: Run, initial: InitialView | None = None, pinned: Run | Non
     return page.encode()
 
 
-def notebook_html(run: Run) -> str:
+def notebook_html(shown: Run | Race) -> str:
     """The page in a frame of its own, which keeps its keys and styles from the notebook's."""
-    page = escape(page_bytes(run).decode())
+    page = escape(page_bytes(shown if isinstance(shown, Race) else Race((shown,))).decode())
     look = 'title="Roundwise player" allowfullscreen style="width: 100%; height: 680px; border: 0"'
     return f'<iframe {look} srcdoc="{page}"></iframe>'
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from ...data.spec import FeatureRun
 from ...engine.arrays import Ints
+from ...engine.features.evaluation import SupportCounts, support_counts, truth_mask
 from ...engine.features.problem import FeatureProblem
 from ...engine.features.trace import Frames
 from ..scene.packing import narrowed
@@ -39,13 +40,25 @@ def feature_parts(runs: Sequence[FeatureRun]) -> dict[str, Any]:
 def _lane(run: FeatureRun, picture: Picture, budget: int) -> dict[str, Any]:
     trace = run.trace
     projection = trace.parameters.get("projection")
+    frames = _frames(trace.frames, picture, budget)
     return {
         "detail": f"{projection} projection" if projection else "",
         "target": trace.target,
         "margin": trace.margin,
         "mistakes": trace.mistakes if run.problem.classes else None,
-        **_frames(trace.frames, picture, budget),
+        "counts": _counts(run.problem, trace.frames, frames["frameRounds"]),
+        **frames,
     }
+
+
+def _counts(problem: FeatureProblem, frames: Frames, rounds: Ints) -> dict[str, Ints]:
+    """The support's counts over the whole graph, at the start and then after each of ``rounds``."""
+    masks = {phase.start: truth_mask(problem, phase) for phase in problem.phases}
+    rows = [support_counts(frames.nodes[:0], masks[0])]
+    for number, frame in zip(rounds.tolist(), np.searchsorted(frames.rounds, rounds), strict=True):
+        support = frames.nodes[frames.offsets[frame] : frames.offsets[frame + 1]]
+        rows.append(support_counts(support, masks[problem.phase_at(number).start]))
+    return dict(zip(SupportCounts._fields, narrowed(np.array(rows).T), strict=True))
 
 
 def _frames(frames: Frames, picture: Picture, budget: int) -> dict[str, Any]:

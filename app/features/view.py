@@ -4,6 +4,7 @@ from ...data.spec import FeatureRun
 from ..scene.view import TaskView
 from .charts import feature_charts
 from .lanes import feature_parts
+from .stills import feature_legend, feature_marks
 
 VIEW = TaskView[FeatureRun](
     task="features",
@@ -15,4 +16,6 @@ VIEW = TaskView[FeatureRun](
     },
     parts=feature_parts,
     charts=feature_charts,
+    still_marks=feature_marks,
+    still_legend=feature_legend,
 )

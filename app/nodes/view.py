@@ -6,6 +6,7 @@ from ..scene.view import TaskView
 from .bound import BoundSummary
 from .charts import node_charts
 from .lanes import belief_frames, node_parts
+from .stills import node_legend, node_marks
 
 
 def _slider_marks(run: NodeRun) -> dict[str, tuple[str, float]]:
@@ -30,6 +31,8 @@ VIEW = TaskView[NodeRun](
     },
     parts=node_parts,
     charts=node_charts,
+    still_marks=node_marks,
+    still_legend=node_legend,
     overlays={"beliefs": belief_frames},
     slider_marks=_slider_marks,
     remarks=_remarks,

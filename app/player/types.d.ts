@@ -57,6 +57,8 @@ interface FeatureLane extends Lane {
   target: Numbers;
   margin: Numbers;
   frameRounds: Numbers;
+  /** Of the whole graph's nodes: at the start, and then in each frame. */
+  counts: { selected: Numbers; found: Numbers; missed: Numbers };
   offsets: Numbers;
   /** The support of each frame, end to end. Null when every frame lists every node. */
   nodes: Numbers | null;

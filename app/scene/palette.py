@@ -1,5 +1,8 @@
 """Colours that stay apart for colour-blind eyes, on light and dark. Shapes and dashes back them."""
 
+from ...data.lane_styles import LANE_STYLES
+from ...data.races import MOST_LANES
+
 # Okabe and Ito's hues, then three more.
 _CLASSES = (
     "#1f7fc9",
@@ -21,7 +24,7 @@ EXPECTED, GUARANTEE = "#dd7f0e", "#0f9d82"
 #: The player swaps this for the theme's text colour.
 INK = "black"
 #: The colour and dash of each lane in a race.
-LANES = ((ACCENT, "solid"), (EXPECTED, "dash"), (GUARANTEE, "dashdot"), ("#e0529c", "longdash"))
+LANES = LANE_STYLES[:MOST_LANES]
 
 #: The page's colours, under the names of Streamlit's theme options.
 THEMES = {

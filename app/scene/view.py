@@ -8,6 +8,7 @@ from typing_extensions import TypeVar
 
 from ...data.spec import Run
 from .figures import Figure
+from .marks import Glyph, Mark
 
 RunT = TypeVar("RunT", bound=Run, default=Run)
 
@@ -24,6 +25,9 @@ class TaskView(Generic[RunT]):
         ``(runs)`` → the scene's lanes, and all else in it that only this task has.
     charts
         ``(runs, titles, pinned)`` → the player's charts, each a choice of figures.
+    still_marks, still_legend
+        ``(scene, lane, round)`` → what an animation draws on that lane's graph, and ``(scene)`` →
+        what each of its glyphs means.
     overlays
         What a lane needs for a view of that name, and is too costly to send unasked.
     slider_marks
@@ -36,6 +40,8 @@ class TaskView(Generic[RunT]):
     panels: Mapping[str, str]
     parts: Callable[[Sequence[RunT]], dict[str, Any]]
     charts: Callable[[Sequence[RunT], Sequence[str], RunT | None], list[list[Figure]]]
+    still_marks: Callable[[Mapping[str, Any], Mapping[str, Any], int], Sequence[Mark]]
+    still_legend: Callable[[Mapping[str, Any]], Sequence[tuple[str, Glyph]]]
     overlays: Mapping[str, Callable[[RunT], object]] = field(default_factory=dict)
     slider_marks: Callable[[RunT], Mapping[str, tuple[str, float]]] = lambda _: {}
     remarks: Callable[[RunT], Sequence[str]] = lambda _: ()

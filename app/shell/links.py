@@ -6,10 +6,11 @@ from typing import Any
 
 from ...data.catalog import CATALOG
 from ...data.dataset import Dataset
+from ...data.races import MOST_LANES
 from ...data.spec import Spec
 from ...engine.errors import InputError
 from ...engine.parameters import SEED, Choice, Number, Parameter
-from .state import GRAPH_VIEWS, MOST_LANES, PageState, default_dataset
+from .state import GRAPH_VIEWS, PageState, default_dataset
 
 Query = Mapping[str, Sequence[str]]
 
@@ -31,7 +32,8 @@ def query_of(state: PageState) -> dict[str, list[str]]:
     query = {name: [text_of(value)] for name, value in single.items() if value is not None}
     if state.rivals:
         query["vs"] = [_joined(rival) for rival in state.rivals]
-    if state.pinned:
+    # A saved race's pin may have data of its own, which a link cannot name.
+    if state.pinned and state.pinned.dataset == spec.dataset:
         query["pin"] = [_joined(_whole(state.pinned))]
     return query
 

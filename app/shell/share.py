@@ -5,12 +5,11 @@ from urllib.parse import urlencode
 
 import streamlit as st
 
-from ...data.spec import Run
+from ...data.races import Race
 from ..exports import FORMATS
 from ..exports.code import SAVED_NAME, command_line, python_code
 from ..exports.page import page_bytes
 from ..lessons import captions_for
-from ..scene.scene import InitialView
 from .links import query_of
 from .panel_context import PanelContext
 from .widgets.plots import download
@@ -36,10 +35,8 @@ def show(context: PanelContext) -> None:
             for suffix, kind in FORMATS.items():
                 download(
                     kind.title,
-                    partial(_page, context)
-                    if suffix == ".html"
-                    else partial(kind.write, context.run),
-                    SAVED_NAME if own and suffix == ".roundwise" else _stem(context.run) + suffix,
+                    partial(_file, context, suffix),
+                    SAVED_NAME if own and suffix == ".roundwise" else _stem(context) + suffix,
                     help=f"Downloads {kind.about}.",
                     ready=all(run.finished for run in context.runs),
                 )
@@ -53,11 +50,15 @@ def show(context: PanelContext) -> None:
         st.code(python_code(state.spec), language="python", wrap_lines=True)
 
 
-def _stem(run: Run) -> str:
-    return f"{run.spec.dataset.name}-{run.spec.method}"
+def _stem(context: PanelContext) -> str:
+    spec = context.run.spec
+    return f"{spec.dataset.name}-{'race' if len(context.runs) > 1 else spec.method}"
 
 
-def _page(context: PanelContext) -> bytes:
-    state, runs = context.state, context.runs
-    initial = InitialView(context.round, state.view, state.node, captions_for(state, runs))
-    return page_bytes(*runs, initial=initial, pinned=state.pinned.run() if state.pinned else None)
+def _file(context: PanelContext, suffix: str) -> bytes:
+    state, runs = context.state, tuple(context.runs)
+    pinned = state.pinned.run() if state.pinned else None
+    race = Race(runs, pinned, state.round, state.view, state.node)
+    if suffix == ".html":
+        return page_bytes(race, captions_for(state, runs))
+    return FORMATS[suffix].write(race)

@@ -6,9 +6,9 @@ from typing import Any
 
 from ...data.catalog import CATALOG
 from ...data.dataset import Dataset
+from ...data.races import Race
 from ...data.spec import Spec
 
-MOST_LANES = 4
 GRAPH_VIEWS = ("run", "beliefs", "certificate")
 
 
@@ -43,12 +43,30 @@ class PageState:
     tour: str | None = None
     unread: Mapping[str, Sequence[str]] | None = None
 
+    @classmethod
+    def of(cls, race: Race) -> "PageState":
+        """The state that shows ``race`` as it was left."""
+        first, *others = (run.spec for run in race.runs)
+        pinned = race.pinned.spec if race.pinned else None
+        view = race.view if race.view in GRAPH_VIEWS else GRAPH_VIEWS[0]
+        rivals = tuple(_as_rival(spec, first) for spec in others)
+        return cls(first, rivals, pinned, race.round, race.node, view)
+
     @property
     def specs(self) -> list[Spec]:
         """The spec of each lane. Rivals share the first lane's data, order and seed."""
         own = self.spec.learner.parameters
         stream = self.spec.change(**{parameter.name: None for parameter in own})
         return [self.spec, *(stream.change(**rival) for rival in self.rivals)]
+
+
+def _as_rival(spec: Spec, first: Spec) -> dict[str, Any]:
+    """Its method, its own parameters, and any others in which it differs from the first lane."""
+    own, theirs = {parameter.name for parameter in spec.learner.parameters}, first.given
+    apart = {
+        name: value for name, value in spec.settings if name in own or value != theirs.get(name)
+    }
+    return {"method": spec.method} | apart
 
 
 def default_dataset(task: str) -> Dataset:

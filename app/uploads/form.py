@@ -5,10 +5,11 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ...data.dataset import Dataset
+from ...data.races import Race
 from ...data.readers import Preview, Upload, preview_features, preview_nodes
 from ...data.readers.features import GENE_GRAPHS
 from ...data.spec import Spec
-from ...data.storage.run_file import load_run
+from ...data.storage.run_file import load_race
 from ...engine.errors import InputError
 
 
@@ -108,6 +109,7 @@ class Reading:
 
     preview: Preview
     spec: Spec | None
+    race: Race | None = None
 
 
 @dataclass
@@ -202,9 +204,13 @@ class Form:
 
 def _reopened(file: Upload) -> Reading:
     try:
-        run = load_run(file)
+        race = load_race(file)
     except InputError as error:
         return Reading(Preview(error=str(error)), None)
+    run = race.runs[0]
     dataset, graph = run.spec.dataset, run.problem.graph
     counts = {"nodes": graph.n_nodes, "edges": graph.n_edges, "rounds": run.trace.rounds}
-    return Reading(Preview(dataset, counts=counts, notes=list(dataset.notes)), run.spec)
+    notes = list(dataset.notes)
+    if race.has_rivals:
+        notes.insert(0, f"This is a race of {len(race.runs)} lanes: {'; '.join(race.titles)}.")
+    return Reading(Preview(dataset, counts=counts, notes=notes), run.spec, race)

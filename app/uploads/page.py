@@ -7,7 +7,6 @@ import streamlit as st
 
 from ...data.catalog import CATALOG
 from ...data.dataset import node_problem
-from ...data.spec import Spec
 from ...engine.errors import InputError
 from ...engine.nodes.problem import NodeProblem
 from ..labelling.page import begin
@@ -113,7 +112,7 @@ def _actions(form: Form, reading: Reading) -> None:
                 help="Stores the graph on the server, and asks you for its labels one at a time.",
             )
     if run and reading.spec:
-        _run(reading.spec)
+        _run(PageState.of(reading.race) if reading.race else PageState(reading.spec))
     with st.container(key="refusal"):
         if live:
             try:
@@ -123,10 +122,12 @@ def _actions(form: Form, reading: Reading) -> None:
                 notice(str(error), "error")
 
 
-def _run(spec: Spec) -> NoReturn:
+def _run(state: PageState) -> NoReturn:
     """Where some nodes have no label, open on what the run ends up predicting for them."""
-    state, problem = PageState(spec), spec.problem()
-    if isinstance(problem, NodeProblem) and len(problem.labelled) < problem.graph.n_nodes:
-        state.round, state.view = len(problem.labelled), "beliefs"
+    problem = state.spec.problem()
+    partly = isinstance(problem, NodeProblem) and len(problem.labelled) < problem.graph.n_nodes
+    # A saved run may have a round of its own to open at.
+    if partly and state.round is None:
+        state.round, state.view = len(node_problem(problem).labelled), "beliefs"
         st.session_state["nodes-tab"] = "Predictions"
     visit().open(state)

@@ -96,7 +96,7 @@ def load_run(source: str | Path | Upload, *, again: bool = False) -> Run:
     first lane, with a warning: :func:`load_race` gives them all.
     """
     race = load_race(source, again=again)
-    if len(race.runs) > 1:
+    if race.has_rivals:
         note = f"This is the first of the file's {len(race.runs)} lanes. load_race opens them all."
         warnings.warn(note, stacklevel=2)
     return race.runs[0]

@@ -1,11 +1,13 @@
 """How good a set of weights is, on held-out samples and against the true support."""
 
+from typing import Any, NamedTuple
+
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..arrays import Bools, Floats, Ints
 from ..errors import InputError
 from .losses import predicted_class
-from .problem import FeatureProblem, Samples
+from .problem import FeatureProblem, Phase, Samples
 from .trace import FeatureTrace
 
 
@@ -31,12 +33,41 @@ def target_variance(y: Floats) -> float:
     return float(y.var()) or 1.0
 
 
-def support_metrics(hits: Ints, selected: Ints, true: Ints) -> dict[str, Floats]:
-    """Precision, recall and F1 from counts of nodes. An empty support scores 0."""
+class SupportCounts(NamedTuple):
+    """The nodes selected, the true ones among them, and the true ones left out.
+
+    Each is one count, or an array with one for each round.
+    """
+
+    selected: Any
+    found: Any
+    missed: Any
+
+
+def truth_mask(problem: FeatureProblem, phase: Phase) -> Bools:
+    """Whether each node is in that phase's true support. None is, where that is unknown."""
+    mask = np.zeros(problem.graph.n_nodes, bool)
+    if phase.truth is not None:
+        mask[phase.truth] = True
+    return mask
+
+
+def support_counts(support: Ints, in_truth: Bools) -> SupportCounts:
+    """
+    >>> support_counts(np.array([0, 1, 2]), np.array([False, False, True, True]))
+    SupportCounts(selected=3, found=1, missed=1)
+    """
+    found = int(np.count_nonzero(in_truth.take(support)))
+    return SupportCounts(len(support), found, int(np.count_nonzero(in_truth)) - found)
+
+
+def support_metrics(counts: SupportCounts) -> dict[str, Floats]:
+    """Precision, recall and F1. An empty support scores 0."""
+    selected, found, missed = counts
     return {
-        "support_f1": 2 * hits / np.maximum(selected + true, 1),
-        "support_precision": hits / np.maximum(selected, 1),
-        "support_recall": hits / np.maximum(true, 1),
+        "support_f1": 2 * found / np.maximum(selected + found + missed, 1),
+        "support_precision": found / np.maximum(selected, 1),
+        "support_recall": found / np.maximum(found + missed, 1),
     }
 
 
@@ -74,8 +105,7 @@ def evaluate(
         own = held_out_metrics(problem, getattr(phase, split), weights)
         own["nonzero_ratio"] = float(np.mean(weights[:-1] != 0))
         metrics |= {prefix + name: value for name, value in own.items()}
-    truth = np.empty(0, int) if phase.truth is None else phase.truth
-    counts = np.isin(trace.support, truth).sum(), len(trace.support), len(truth)
-    for name, value in support_metrics(*map(np.array, counts)).items():
+    counts = support_counts(trace.support, truth_mask(problem, phase))
+    for name, value in support_metrics(counts).items():
         metrics[name] = None if phase.truth is None else float(value)
     return metrics

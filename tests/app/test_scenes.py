@@ -11,7 +11,15 @@ from roundwise.app.scene.packing import pack
 from roundwise.app.scene.scene import InitialView, scene_of
 from roundwise.app.views import view_of
 from roundwise.data import Dataset, Spec
-from roundwise.engine import FEATURE_LEARNERS, NODE_LEARNERS, Graph, NodeProblem
+from roundwise.engine import (
+    FEATURE_LEARNERS,
+    NODE_LEARNERS,
+    FeatureProblem,
+    Graph,
+    NodeProblem,
+    Phase,
+    Samples,
+)
 from roundwise.engine.features.snapshot import snapshot
 
 
@@ -117,3 +125,24 @@ def test_a_large_graph_is_sampled_and_its_curves_stay_whole(monkeypatch):
     assert [names[slot] for slot in lane["node"][drawn]] == np.array(lane["names"])[drawn].tolist()
     made = scene["charts"][0][0]["data"][0]["y"]
     assert made == pytest.approx(np.cumsum(run.trace.mistakes) / 200)
+
+
+def test_the_support_is_counted_over_the_whole_of_a_sampled_graph(monkeypatch):
+    monkeypatch.setattr(picture, "MOST_NODES", 20)
+    chance = np.random.default_rng(0)
+    y = chance.choice([-1.0, 1.0], 30)
+    truths = np.arange(0, 100, 2), np.arange(40, 70)
+    problem = FeatureProblem(
+        Graph.from_edges([(node, node + 1) for node in range(99)]),
+        Samples(chance.normal(size=(30, 100)), y),
+        phases=(Phase(truth=truths[0]), Phase(truth=truths[1], start=12)),
+    )
+    dataset = Dataset(name="own-long", task="features", title="", about="", build=lambda: problem)
+    (run,), scene = sent(Spec(dataset, "da-iht", sparsity=40))
+    assert len(scene["picture"]["names"]) <= 20
+    counts = scene["lanes"][0]["counts"]
+    for rounds in (0, 12, 13, 30):
+        support = set(snapshot(problem, run.trace, rounds).support) if rounds else set()
+        truth = set(truths[rounds > 12])
+        shown = [counts[name][rounds] for name in ("selected", "found", "missed")]
+        assert shown == [len(support), len(support & truth), len(truth - support)]

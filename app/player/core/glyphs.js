@@ -1,6 +1,7 @@
 // The marks that stand for nodes. Each class has a shape as well as a colour.
 
 import { element, penOf } from "./dom.js";
+import { SHAPES } from "./shapes.js";
 
 /**
  * @typedef {object} Glyph
@@ -19,20 +20,10 @@ const HALO = "#facc15";
 export const CIRCLE = 0;
 export const SQUARE = 1;
 
-/** Outlines of about equal area, in units of the radius. */
-const SHAPES = [
-  "M1 0A1 1 0 1 1-1 0A1 1 0 1 1 1 0",
-  "M-.88-.88H.88V.88H-.88Z",
-  "M0-1.25L1.2 .85H-1.2Z",
-  "M0-1.25L1.25 0L0 1.25L-1.25 0Z",
-  "M0 1.25L1.2-.85H-1.2Z",
-  "M-.45-1.1H.45V-.45H1.1V.45H.45V1.1H-.45V.45H-1.1V-.45H-.45Z",
-  "M1.25 0L-.85 1.2V-1.2Z",
-  "M0-1.35L.42-.55L1.28-.42L.68.25L.8 1.1L0 .72L-.8 1.1L-.68.25L-1.28-.42L-.42-.55Z",
-  "M-1.25 0L.85 1.2V-1.2Z",
-  "M-1.2-.62H1.2V.62H-1.2Z",
-  "M-.62-1.2H.62V1.2H-.62Z",
-].map((outline) => new Path2D(outline));
+const ROUND_OUTLINE = "M1 0A1 1 0 1 1-1 0A1 1 0 1 1 1 0";
+const OUTLINES = SHAPES.map(
+  (corners) => new Path2D(corners.length ? `M${corners.join("L")}Z` : ROUND_OUTLINE),
+);
 
 /**
  * @param {CanvasRenderingContext2D} pen
@@ -57,7 +48,7 @@ export function drawGlyph(pen, glyph, x, y, radius, theme) {
   if (fill) {
     pen.globalAlpha = opacity;
     pen.fillStyle = fill;
-    pen.fill(SHAPES[shape % SHAPES.length]);
+    pen.fill(OUTLINES[shape % OUTLINES.length]);
     pen.globalAlpha = 1;
   }
   pen.strokeStyle = theme.ink;

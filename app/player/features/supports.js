@@ -29,6 +29,16 @@ export function supportAt(lane, round) {
 }
 
 /**
+ * The support's counts over the whole graph, of which a sample may be drawn.
+ * @param {FeatureLane} lane
+ * @param {number} round
+ */
+export function countsAt({ counts, frameRounds }, round) {
+  const row = lastAtMost(frameRounds, round) + 1;
+  return { selected: counts.selected[row], found: counts.found[row], missed: counts.missed[row] };
+}
+
+/**
  * The true support in `round`, or null where it is unknown.
  * @param {FeatureScene} scene
  * @param {number} round

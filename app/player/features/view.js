@@ -6,7 +6,7 @@ import { GREY } from "../core/node-glyphs.js";
 import { lastAtMost } from "../core/scene.js";
 import { Thumbnail } from "../core/thumbnail.js";
 import { FeaturePainter } from "./painter.js";
-import { supportAt, truthAt } from "./supports.js";
+import { countsAt } from "./supports.js";
 
 /**
  * @param {FeatureScene} scene
@@ -44,24 +44,12 @@ export function featureView(scene, theme) {
       );
       if (racing) return;
       if (samples && thumbnail) thumbnail.show(samples, round - 1);
-      const { selected, found, missed } = tally(scene, lane, round);
+      const { selected, found, missed } = countsAt(lane, round);
       const values = [selected, found, missed, selected - found];
       for (const [index, figure] of figures.entries()) write(figure, count(values[index]));
     },
     sentence: (index, round) => sentenceOf(scene, scene.lanes[index], round),
   };
-}
-
-/**
- * @param {FeatureScene} scene
- * @param {FeatureLane} lane
- * @param {number} round
- */
-function tally(scene, lane, round) {
-  const support = supportAt(lane, round);
-  const truth = new Set(truthAt(scene, round) ?? []);
-  const found = support.filter(({ node }) => truth.has(node)).length;
-  return { selected: support.length, found, missed: truth.size - found };
 }
 
 /**
@@ -106,7 +94,7 @@ function sentenceOf(scene, lane, round) {
     outcome = `predicted “${guess}” (score ${margin.toFixed(2)}), truth “${scene.classes[truth]}”.`;
     outcome += wrong ? " A mistake." : " Right.";
   }
-  const { selected, found } = tally(scene, lane, round);
+  const { selected, found } = countsAt(lane, round);
   const share = scene.truths.length ? `, ${count(found)} of them true` : "";
   return `Round ${count(round)}: ${outcome} The support has ${count(selected)} nodes${share}.`;
 }
