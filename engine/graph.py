@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -26,11 +26,82 @@ def distinct_edges(edges: Ints, weights: Floats) -> Ints:
     return rows[first]
 
 
+def _edge_table(edges: ArrayLike, weights: ArrayLike | None) -> tuple[Ints, Floats]:
+    """The pairs (m, 2) and weights (m,) of edges given as pairs or as triples."""
+    expected = "Edges must be pairs of node numbers, or triples that end in a weight"
+    try:
+        table = np.asarray(edges, dtype=float)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"{expected}, all of one length.") from error
+    if table.size == 0:
+        table = np.empty((0, 2))
+    if table.ndim != 2 or table.shape[1] not in (2, 3):
+        raise InputError(f"{expected}: shape (m, 2) or (m, 3), not {table.shape}.")
+    ends = table[:, :2]
+    whole = (ends == np.floor(ends)) & (ends >= 0) & (ends < 2**31)
+    if not whole.all():
+        raise InputError(f"Edges must join whole node numbers from 0, not {ends[~whole][0]:.12g}.")
+    if table.shape[1] == 3 and weights is not None:
+        raise InputError("Give the weights once: in triples, or beside pairs.")
+    if weights is None:
+        weights = table[:, 2] if table.shape[1] == 3 else np.ones(len(table))
+    try:
+        strengths = np.asarray(weights, dtype=float)
+    except (TypeError, ValueError) as error:
+        raise InputError("Every edge needs one finite weight.") from error
+    if strengths.shape != (len(table),) or not np.isfinite(strengths).all():
+        raise InputError("Every edge needs one finite weight.")
+    return ends.astype(np.int32), strengths
+
+
+def _checked_adjacency(given: Any, names: Sequence[str]) -> sparse.csr_array:
+    """``given`` as sorted, symmetric rows of floats. It is copied only if it must change."""
+    try:
+        matrix = sparse.csr_array(given if sparse.issparse(given) else np.asarray(given))
+        matrix.check_format()
+    except (TypeError, ValueError) as error:
+        raise InputError(f"The adjacency must be a matrix of numbers: {error}") from error
+    if matrix.shape != (len(names), len(names)):
+        raise InputError(
+            f"The adjacency must have a row and a column for each of the {len(names):,} names, "
+            f"but its shape is {matrix.shape}."
+        )
+    if matrix.dtype.kind not in "biuf" or not np.isfinite(matrix.data).all():
+        raise InputError("Every weight in the adjacency must be a finite, real number.")
+    matrix = matrix.astype(np.float64, copy=False)
+    if not matrix.has_canonical_format or not matrix.data.all() or matrix.diagonal().any():
+        matrix = matrix.copy()
+        matrix.sum_duplicates()
+        matrix = sparse.csr_array(matrix - sparse.diags_array(matrix.diagonal()))
+        matrix.eliminate_zeros()
+    return _symmetric(matrix, names)
+
+
+def _symmetric(matrix: sparse.csr_array, names: Sequence[str]) -> sparse.csr_array:
+    """``matrix``, which may differ from its transpose by single-precision rounding at most."""
+    transpose = sparse.csr_array(matrix.T)
+    if (matrix != transpose).nnz == 0:
+        return matrix
+    mean = sparse.csr_array(matrix / 2 + transpose / 2)
+    rows, columns = (abs(matrix - transpose) > 1e-6 * abs(mean)).nonzero()
+    if len(rows):
+        row, column = int(rows[0]), int(columns[0])
+        raise InputError(
+            f'The adjacency must be symmetric, but it has {matrix[row, column]:.7g} from "'
+            f'{names[row]!s:.40}" to "{names[column]!s:.40}" and {matrix[column, row]:.7g} back. '
+            "For a directed graph give W + W.T, or list its edges to Graph.from_edges."
+        )
+    return mean
+
+
 @dataclass(frozen=True, eq=False)
 class Graph:
     """Named nodes and a symmetric adjacency matrix with no self-loops.
 
-    A weight is the strength of a tie; where an edge needs a cost, that is 1 / abs(weight).
+    ``adjacency`` may be dense or in any of SciPy's formats. Repeated entries add up, as in SciPy,
+    and the diagonal is dropped. A larger weight joins two nodes more strongly; where an edge
+    needs a cost, that is 1 / abs(weight).
+
     ``grid`` is (rows, columns) when the nodes are pixels in row-major order. ``positions``
     (n, 2) are drawing coordinates, for a graph that has its own.
 
@@ -43,6 +114,14 @@ class Graph:
     grid: tuple[int, int] | None = None
     positions: Floats | None = None
 
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "adjacency", _checked_adjacency(self.adjacency, self.names))
+        n = self.n_nodes
+        if self.grid is not None and (len(self.grid) != 2 or self.grid[0] * self.grid[1] != n):
+            raise InputError(f"A grid of {self.grid} rows and columns does not have {n:,} nodes.")
+        if self.positions is not None and np.shape(self.positions) != (n, 2):
+            raise InputError(f"Positions must be two coordinates for each of the {n:,} nodes.")
+
     @classmethod
     def from_edges(
         cls,
@@ -51,23 +130,24 @@ class Graph:
         *,
         names: Sequence[str] | int | None = None,
     ) -> Self:
-        """Build a graph from pairs of node numbers. ``names`` may be just the number of nodes."""
-        pairs = np.asarray(edges, dtype=np.int32).reshape(-1, 2)
-        strengths = np.ones(len(pairs)) if weights is None else np.asarray(weights, dtype=float)
+        """Build a graph from pairs of node numbers, or from triples that end in a weight.
+
+        ``names`` may be just the number of nodes.
+
+        >>> Graph.from_edges([(0, 1, 2.5), (2, 3, 4.0)]).edges()[1].tolist()
+        [2.5, 4.0]
+        """
+        pairs, strengths = _edge_table(edges, weights)
         if names is None:
             names = int(pairs.max(initial=-1)) + 1
-        if isinstance(names, int):
+        if isinstance(names, int | np.integer):
             names = [str(node) for node in range(names)]
         n = len(names)
-        if len(pairs) and not 0 <= pairs.min() <= pairs.max() < n:
+        if len(pairs) and pairs.max() >= n:
             raise InputError(f"Edges must join node numbers from 0 to {n - 1}.")
-        if strengths.shape != (len(pairs),) or not np.isfinite(strengths).all():
-            raise InputError("Every edge needs one finite weight.")
         kept = distinct_edges(pairs, strengths)
         half = sparse.coo_array((strengths[kept], tuple(pairs[kept].T)), shape=(n, n))
-        adjacency = sparse.csr_array(half + half.T)
-        adjacency.sort_indices()
-        return cls(tuple(names), adjacency)
+        return cls(tuple(names), sparse.csr_array(half + half.T))
 
     @classmethod
     def from_grid(cls, rows: int, columns: int) -> Self:
@@ -113,7 +193,6 @@ class Graph:
     def subgraph(self, nodes: Ints) -> "Graph":
         """The graph induced by ``nodes``, numbered in that order."""
         adjacency = sparse.csr_array(self.adjacency[nodes][:, nodes])
-        adjacency.sort_indices()
         positions = None if self.positions is None else self.positions[nodes]
         names = tuple(self.names[int(node)] for node in nodes)
         return Graph(names, adjacency, positions=positions)

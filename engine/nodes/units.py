@@ -6,11 +6,14 @@ prediction. The normalized Laplacian has no units, and neither do they under it.
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
+
+import numpy as np
 
 from ..graph import Graph
 from ..parameters import NOTHING_GIVEN, Number
 from .laplacian import chosen_laplacian
+from .recent import cached
 
 Suggestion = tuple[float, tuple[float, float]]
 """A default, and the span for a slider."""
@@ -54,15 +57,59 @@ def _tidy(value: float) -> float:
     return float(f"{value:.12g}")
 
 
-def mean_degree(graph: Graph, kind: str) -> float:
-    """The mean of the Laplacian's diagonal, in units of the mean weight, and at least 1."""
-    return 1.0 if kind == "normalized" else max(2 * graph.n_edges / max(graph.n_nodes, 1), 1.0)
+class Connectivity(NamedTuple):
+    """How strongly a typical node is joined to the rest, in units of the mean weight.
+
+    Attributes
+    ----------
+    degree
+        A typical entry of the Laplacian's diagonal.
+    shift
+        What to add to that diagonal, so that a label reaches its community and little more.
+    """
+
+    degree: float
+    shift: float
+
+
+def connectivity(graph: Graph, kind: str) -> Connectivity:
+    """The graph's typical degree, and the shift that suits it, under that kind of Laplacian.
+
+    With too small a shift the commonest class wins everywhere, and with too large a one only
+    neighbours count. The more neighbours a node has, the sooner a label reaches every node, so the
+    larger the shift must be beside the degree. ``benchmarks/node_defaults.py`` judges the rule.
+    """
+    degree, neighbours = cached(graph, "typical node", lambda: _typical_node(graph))
+    if kind == "normalized":
+        degree = 1.0
+    return Connectivity(degree, degree * min(neighbours**0.75 / 16, 2))
+
+
+def _typical_node(graph: Graph) -> tuple[float, float]:
+    """Among nodes with an edge: a typical weighted degree, and the mean effective neighbours."""
+    if graph.n_edges == 0:
+        return 1.0, 1.0
+    weights, firsts = np.abs(graph.adjacency.data), graph.adjacency.indptr[:-1][graph.degrees > 0]
+    degrees = np.add.reduceat(weights, firsts)
+    # (Σ√w)²/Σw counts equal edges fully, and an edge far lighter than the others hardly at all.
+    neighbours = np.add.reduceat(np.sqrt(weights), firsts) ** 2 / degrees
+    # A few huge weights can carry the mean far above every other node's degree. But the local
+    # solver's work grows with mean / shift, which the floor bounds.
+    degree = np.clip(2 * np.median(degrees), degrees.mean() / 100, degrees.mean())
+    return float(degree / graph.mean_weight), float(neighbours.mean())
+
+
+def kappa_span(graph: Graph, default: float) -> tuple[float, float]:
+    """From a κ at which every label reaches everywhere, to one that every labelling fits."""
+    n = max(graph.n_nodes, 1)
+    # No labelling is rougher than the sum of the absolute weights, counted from both ends.
+    roughest = 2 * graph.n_edges * (2 if graph.signed else 1)
+    return min(0.001 * n, default / 100), max(10 * n, roughest, 4 * default)
 
 
 def _suggest_kappa(graph: Graph, kind: str) -> Suggestion:
-    n = max(graph.n_nodes, 1)
-    default = n * mean_degree(graph, kind) / 2
-    return default, (0.001 * n, 10 * max(n, default))
+    default = max(graph.n_nodes, 1) * connectivity(graph, kind).shift
+    return default, kappa_span(graph, default)
 
 
 KAPPA = Dimensional(

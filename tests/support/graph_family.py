@@ -11,8 +11,17 @@ from roundwise.engine.nodes.beliefs import beliefs
 
 DEGREES = {"sparse": 4, "medium": 12, "dense": 60}
 CLASSES = {"equal": (1, 1, 1, 1), "3:2:1": (3, 2, 1), "9:1": (9, 1)}
-SHAPES = ("plain", "faint", "heavy weights", "hubs", "hubs, heavy weights", "nearest neighbours")
+SHAPES = (
+    "plain",
+    "faint",
+    "hubs",
+    "lognormal weights",
+    "hubs, Pareto weights",
+    "nearest neighbours",
+)
 LABELLED = (0.05, 0.2, 1.0)
+MEASURES = ("online", "unlabelled nodes")
+MOST_POINTS_BEHIND = 2
 
 
 @dataclass(frozen=True)
@@ -34,7 +43,10 @@ class Case:
         truth = np.repeat(np.arange(len(shares)), n * shares // shares.sum())
         link = _neighbours if self.shape == "nearest neighbours" else _communities
         edges = link(random, truth, DEGREES[self.density], self.shape)
-        weights = random.lognormal(0, 2, len(edges)) if "heavy" in self.shape else None
+        weights = {
+            "lognormal weights": random.lognormal(0, 2, len(edges)),
+            "hubs, Pareto weights": 1 + random.pareto(0.7, len(edges)),
+        }.get(self.shape)
         labels = np.where(random.permutation(n) < self.labelled * n, truth, -1)
         graph = Graph.from_edges(edges, weights, names=n)
         return NodeProblem(graph, labels, "abcd"[: len(shares)]), truth
@@ -66,3 +78,13 @@ def accuracies(problem, truth, method, seed, **given):
     if not bare.any():
         return online, np.nan
     return online, 100 * (beliefs(problem, trace, trace.rounds).prediction == truth)[bare].mean()
+
+
+def leads(case, method, seeds):
+    """(seeds, measures): points ahead of `vote` or `harmonic`, whichever is better on average."""
+    draws = {seed: case.draw(seed) for seed in seeds}
+    ours, vote, harmonic = (
+        np.array([accuracies(*draws[seed], each, seed) for seed in seeds])
+        for each in (method, "vote", "harmonic")
+    )
+    return ours - np.where(vote.mean(axis=0) > harmonic.mean(axis=0), vote, harmonic)
