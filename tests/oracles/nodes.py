@@ -53,10 +53,16 @@ def project_on_simplex(scores):
 def dense_run(graph, nodes, labels, k, kappa, kind="combinatorial", bound=2.0):
     """Algorithm 1 with guarded play, from the dense inverse."""
     M = dense_kernel(graph, kappa, kind)
-    T, A, G = np.trace(M), 0.0, np.zeros((graph.n_nodes, k))
+    return plain_loop(M.__getitem__, np.trace(M), graph.n_nodes, nodes, labels, k, bound)
+
+
+def plain_loop(row_of, trace, n, nodes, labels, k, bound=2.0):
+    """Algorithm 1 with guarded play, given M's trace and a function that gives its rows."""
+    T, A, G = trace, 0.0, np.zeros((n, k))
     regret, credit, one_hot, rows = np.sqrt(bound * T), 0.0, np.eye(k), []
     for u, y in zip(nodes, labels, strict=True):
-        v = M[u] @ G
+        row = row_of(u)
+        v = row @ G
         R = np.sqrt(A + bound * T)
         psi = -v / R
         q = project_on_simplex(psi)
@@ -69,8 +75,8 @@ def dense_run(graph, nodes, labels, k, kappa, kind="combinatorial", bound=2.0):
             G[u] = (q > 0) / s - one_hot[y]
         else:
             G[u] = (one_hot[best.argmax()] - one_hot[y]) / (1 + 1 / s)
-        A += 2 * G[u] @ v + M[u, u] * G[u] @ G[u]
-        T -= M[u, u]
+        A += 2 * G[u] @ v + row[u] * G[u] @ G[u]
+        T -= row[u]
         credit += p[y] - q[y] - G[u] @ psi
         rows.append((psi, q, p, slack))
     scores, q, played, slack = map(np.array, zip(*rows, strict=True))
