@@ -16,7 +16,7 @@ from threadpoolctl import threadpool_limits
 from roundwise.data.catalog import find_dataset
 from roundwise.engine import FeatureProblem
 from roundwise.engine.arrays import Floats, Ints
-from roundwise.engine.features.evaluation import held_out_metrics
+from roundwise.engine.features.evaluation import held_out_metrics, scores
 from roundwise.engine.features.learners.graphda import GraphDA
 from roundwise.engine.features.projections import PROJECTIONS, Projection
 from roundwise.engine.features.projections.pcst import MOST_SOLVES, PcstProjection, size_limit
@@ -63,7 +63,11 @@ def measure(problem: FeatureProblem, projection: type[Projection]) -> Result:
     seconds = process_time() - began
     support = learner.support.nodes
     f1 = 2 * np.isin(support, phase.truth).sum() / (len(support) + len(phase.truth))
-    return Result(seconds, held_out_metrics(problem, phase.test, learner.weights)["accuracy"], f1)
+    return Result(
+        seconds,
+        held_out_metrics(problem, phase.test, scores(phase.test, learner.weights))["accuracy"],
+        f1,
+    )
 
 
 def compare(dataset: str, seeds: int) -> bool:

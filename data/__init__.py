@@ -7,6 +7,7 @@
 
 from .catalog import CATALOG
 from .dataset import Dataset
+from .learners import load_learner, register_learner
 from .races import Race
 from .readers import read_features, read_nodes
 from .spec import Run, Spec
@@ -18,10 +19,12 @@ __all__ = [
     "Race",
     "Run",
     "Spec",
+    "load_learner",
     "load_race",
     "load_run",
     "read_features",
     "read_nodes",
+    "register_learner",
     "save_race",
     "save_run",
 ]

@@ -7,6 +7,7 @@ from typing import Any, Literal
 from ..engine.errors import InputError
 from ..engine.features.problem import FeatureProblem
 from ..engine.features.trace import FeatureTrace
+from ..engine.methods import Method
 from ..engine.nodes.problem import NodeProblem
 from ..engine.nodes.trace import NodeTrace
 from ..engine.parameters import Parameter, resolve
@@ -51,6 +52,8 @@ class Dataset:
     recorded, also_recorded
         The trace that was saved with this data, and those of a race's other runs. A spec that
         names one of these runs gets it back.
+    learners
+        The learners from outside that made those traces.
     """
 
     name: str
@@ -66,6 +69,7 @@ class Dataset:
     build: Callable[..., Problem] = field(compare=False, repr=False)
     recorded: Trace | None = field(default=None, compare=False, repr=False)
     also_recorded: tuple[Trace, ...] = field(default=(), compare=False, repr=False)
+    learners: tuple[Method, ...] = field(default=(), compare=False, repr=False)
 
     @property
     def own(self) -> bool:

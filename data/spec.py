@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Hashable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Generic, cast
 
 import pandas as pd
@@ -10,14 +10,14 @@ from typing_extensions import TypeVar
 
 from ..engine import FeatureProblem, FeatureTrace, NodeProblem, NodeTrace
 from ..engine.cache import SizedCache
-from ..engine.features import FEATURES
-from ..engine.nodes import NODES
-from ..engine.parameters import SEED, Parameter, resolve
-from ..engine.task import Method, Task
+from ..engine.errors import InputError
+from ..engine.methods import Method, method_choice
+from ..engine.outside.declaration import find_method
+from ..engine.parameters import SEED, Choice, Parameter, resolve
+from ..engine.task import Task
 from .catalog import find_dataset
 from .dataset import Dataset, Problem, Trace, feature_problem, node_problem
-
-TASKS: dict[str, Task[Any, Any]] = {task.name: task for task in (NODES, FEATURES)}
+from .learners import TASKS, methods_of
 
 ProblemT = TypeVar("ProblemT", bound=Problem, default=Problem, covariant=True)
 TraceT = TypeVar("TraceT", bound=Trace, default=Trace, covariant=True)
@@ -29,6 +29,8 @@ _problems = SizedCache(megabytes=256)
 class Spec:
     """A dataset, a method, a seed and parameters. The same spec gives the same trace.
 
+    ``method`` is a name, or a learner of your own, which repeats itself only if it is written to.
+    The attribute of that name is always the name, and ``learner`` is what the method declares.
     A parameter that is left out takes its default for that dataset.
 
     >>> spec = Spec("karate", kappa=20, seed=1)
@@ -42,16 +44,19 @@ class Spec:
     method: str
     seed: int
     settings: tuple[tuple[str, Any], ...]
+    learner: Method = field(repr=False)
 
     def __init__(
-        self, dataset: str | Dataset, method: str | None = None, seed: int = 0, **parameters: Any
+        self, dataset: str | Dataset, method: Any = None, seed: int = 0, **parameters: Any
     ) -> None:
         found = find_dataset(dataset) if isinstance(dataset, str) else dataset
         object.__setattr__(self, "dataset", found)
-        for name, value in resolve(
-            [self.task.method, SEED], {"method": method, "seed": seed}
-        ).items():
-            object.__setattr__(self, name, value)
+        learner = find_method(method, _methods_for(found))
+        object.__setattr__(self, "learner", learner)
+        object.__setattr__(self, "method", learner.name)
+        object.__setattr__(self, "seed", resolve([SEED], {"seed": seed})["seed"])
+        if learner.outside:
+            _check_fit(learner, found)
         given = {name: value for name, value in parameters.items() if value is not None}
         values = resolve(self.declared, given)
         object.__setattr__(self, "settings", tuple((name, values[name]) for name in sorted(given)))
@@ -61,9 +66,14 @@ class Spec:
         return TASKS[self.dataset.task]
 
     @property
-    def learner(self) -> type[Method]:
-        """What the method declares about itself."""
-        return self.task.methods[self.method]
+    def methods(self) -> dict[str, Method]:
+        """The methods that this spec can change to by name, its own among them."""
+        return _methods_for(self.dataset) | {self.method: self.learner}
+
+    @property
+    def method_choice(self) -> Choice:
+        """The choice among :attr:`methods`, as a parameter."""
+        return method_choice(self.methods)
 
     @property
     def given(self) -> dict[str, Any]:
@@ -80,14 +90,18 @@ class Spec:
 
         Parameters that the new dataset or method does not take are left behind.
         """
+        method = changes.pop("method", self.method)
         bare = Spec(
             changes.pop("dataset", self.dataset),
-            changes.pop("method", self.method),
+            self.learner if method == self.method and self.learner.outside else method,
             changes.pop("seed", self.seed),
         )
         names = {parameter.name for parameter in bare.declared}
+        if bare.learner != self.learner and (bare.learner.outside or self.learner.outside):
+            # Only among the built-in methods does one name always mean one thing.
+            names -= {parameter.name for parameter in self.learner.parameters}
         kept = {name: value for name, value in self.settings if name in names}
-        return Spec(bare.dataset, bare.method, bare.seed, **(kept | changes))
+        return Spec(bare.dataset, bare.learner, bare.seed, **(kept | changes))
 
     @property
     def data_key(self) -> Hashable:
@@ -104,7 +118,7 @@ class Spec:
 
     def parameters(self) -> tuple[Parameter, ...]:
         """Every parameter, with the default and span that it has on this problem."""
-        fitted = self.task.parameters(self.problem(), self.method, self._split()[1])
+        fitted = self.task.parameters(self.problem(), self.learner, self._split()[1])
         return (*self.dataset.parameters, *fitted)
 
     def values(self) -> dict[str, Any]:
@@ -120,15 +134,15 @@ class Spec:
     def stream(self) -> Iterator["Run"]:
         """Ever longer runs, the whole one last."""
         problem = self.problem()
-        for saved in self.dataset.recordings:
-            if (saved.method, saved.seed, saved.parameters) == (
-                self.method,
-                self.seed,
-                self.values(),
+        recorded = not self.learner.outside or self.learner in self.dataset.learners
+        for saved in self.dataset.recordings if recorded else ():
+            if (saved.method, saved.seed) == (self.method, self.seed) and (
+                saved.parameters == self.values()
             ):
                 yield Run(self, problem, saved)
                 return
-        for trace in self.task.stream(problem, self.method, seed=self.seed, **self._split()[1]):
+        self.learner.code()
+        for trace in self.task.stream(problem, self.learner, seed=self.seed, **self._split()[1]):
             yield Run(self, problem, trace)
 
     def run(self) -> "Run":
@@ -139,6 +153,23 @@ class Spec:
         learner = self.given
         names = [parameter.name for parameter in self.dataset.parameters]
         return {name: learner.pop(name) for name in names if name in learner}, learner
+
+
+def _methods_for(dataset: Dataset) -> dict[str, Method]:
+    return methods_of(dataset.task) | {each.name: each for each in dataset.learners}
+
+
+def _check_fit(learner: Method, dataset: Dataset) -> None:
+    if learner.tasks and dataset.task not in learner.tasks:
+        raise InputError(
+            f"{learner.title} is a learner for {min(learner.tasks)}, and {dataset.title} is for "
+            f"{dataset.task}. If that is wrong, give its class task = {dataset.task!r}."
+        )
+    taken = {parameter.name for parameter in dataset.parameters}
+    if twice := [each.name for each in learner.parameters if each.name in taken]:
+        raise InputError(
+            f"{dataset.name} has a parameter {twice[0]} of its own. Rename that of {learner.title}."
+        )
 
 
 @dataclass(frozen=True, eq=False, repr=False)

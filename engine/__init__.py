@@ -16,18 +16,26 @@ from .nodes import run_nodes
 from .nodes.learners import LEARNERS as NODE_LEARNERS
 from .nodes.problem import NodeProblem
 from .nodes.trace import NodeTrace
+from .outside.checks import check_learner
+from .outside.declaration import as_method
+from .parameters import Choice, Number, Switch
 
 __all__ = [
     "FEATURE_LEARNERS",
     "NODE_LEARNERS",
+    "Choice",
     "FeatureProblem",
     "FeatureTrace",
     "Graph",
     "InputError",
     "NodeProblem",
     "NodeTrace",
+    "Number",
     "Phase",
     "Samples",
+    "Switch",
+    "as_method",
+    "check_learner",
     "run_features",
     "run_nodes",
 ]

@@ -5,8 +5,8 @@ import inspect
 import sys
 import threading
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from functools import cache
 from typing import Any, TypeVar, cast
 
@@ -89,6 +89,15 @@ class _Clock(threading.local, event.Listener):
 
     def __call__(self) -> float:
         return time.perf_counter() + self.offset
+
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        """Leave out some work that is not the learner's."""
+        self.on_start(None)
+        try:
+            yield
+        finally:
+            self.on_end(None)
 
     def on_start(self, event: Any) -> None:
         self.depth += 1

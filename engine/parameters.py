@@ -1,7 +1,7 @@
 """Parameters, declared once. Sliders, links, flags, sweeps and validation all derive from these."""
 
 import math
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from types import MappingProxyType
 from typing import Any, Self
@@ -22,11 +22,15 @@ class Parameter:
     """
 
     name: str
-    label: str
-    help: str
+    label: str = ""
+    help: str = ""
     default: Any = None
     advanced: bool = False
     fit: Callable[[Graph], Mapping[str, Any]] | None = None
+
+    def __post_init__(self) -> None:
+        if not self.label:
+            object.__setattr__(self, "label", self.name.replace("_", " ").capitalize())
 
     def on(self, graph: Graph, given: Mapping[str, Any] = NOTHING_GIVEN) -> Self:
         """This parameter with its default and span settled for ``graph`` and the values given."""
@@ -74,12 +78,16 @@ class Number(Parameter):
 
 @dataclass(frozen=True, kw_only=True)
 class Choice(Parameter):
-    """One of several names. ``options`` maps each to its title, or fetches that map on demand."""
+    """One of several names. ``options`` maps each to its title, or fetches that map on demand.
 
-    options: Mapping[str, str] | Callable[[], Mapping[str, str]]
+    Names that are their own titles may be a list.
+    """
+
+    options: Sequence[str] | Mapping[str, str] | Callable[[], Mapping[str, str]]
 
     def titles(self) -> Mapping[str, str]:
-        return self.options() if callable(self.options) else self.options
+        options = self.options() if callable(self.options) else self.options
+        return options if isinstance(options, Mapping) else {name: name for name in options}
 
     def parse(self, value: object) -> Any:
         names = list(self.titles())

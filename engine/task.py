@@ -2,32 +2,13 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar, Generic, Protocol, TypeVar
+from typing import Any, Generic, TypeVar
 
+from .methods import Method, method_choice
 from .parameters import Choice, Parameter
 
 ProblemT = TypeVar("ProblemT")
 TraceT = TypeVar("TraceT")
-
-
-class Method(Protocol):
-    """What a learner's class declares about itself."""
-
-    name: ClassVar[str]
-    title: ClassVar[str]
-    about: ClassVar[str]
-    parameters: ClassVar[tuple[Parameter, ...]]
-
-
-def method_choice(methods: Mapping[str, type[Method]]) -> Choice:
-    """The choice among ``methods``, of which the first is the default."""
-    return Choice(
-        name="method",
-        label="Method",
-        help="The learner that plays the rounds.",
-        default=next(iter(methods)),
-        options={name: method.title for name, method in methods.items()},
-    )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,7 +18,7 @@ class Task(Generic[ProblemT, TraceT]):
     Attributes
     ----------
     methods
-        The learners by name, the default first.
+        The package's own learners by name, the default first.
     shared
         The parameters that every method takes, such as the order of the nodes.
     parameters
@@ -53,14 +34,14 @@ class Task(Generic[ProblemT, TraceT]):
     """
 
     name: str
-    methods: Mapping[str, type[Method]]
+    methods: Mapping[str, Method]
     shared: tuple[Parameter, ...]
-    parameters: Callable[[ProblemT, str, Mapping[str, Any]], tuple[Parameter, ...]]
+    parameters: Callable[[ProblemT, Method | str, Mapping[str, Any]], tuple[Parameter, ...]]
     stream: Callable[..., Iterator[TraceT]]
     summary: Callable[[ProblemT, TraceT], dict[str, Any]]
     table: Callable[[ProblemT, TraceT], Mapping[str, Sequence[Any] | Any]]
 
     @property
     def method(self) -> Choice:
-        """The choice of learner, as a parameter."""
+        """The choice among the package's own learners, as a parameter."""
         return method_choice(self.methods)

@@ -6,7 +6,9 @@ from typing import Any
 import click
 
 from ...data.exports import csv_bytes, support_sif, weights_table
+from ...engine.methods import Method
 from .flags import parameter_options, refusing, spec_from
+from .learners import LearnerCommand, default_to
 from .progress import run_with_progress
 from .report import Output, report, report_options, write
 from .sources import source_options, take_dataset
@@ -14,7 +16,7 @@ from .sources import source_options, take_dataset
 _SUPPORT = {".csv": lambda run: csv_bytes(weights_table(run)), ".sif": support_sif}
 
 
-@click.command("features")
+@click.command("features", cls=LearnerCommand)
 @parameter_options("features")
 @source_options("features")
 @report_options
@@ -25,8 +27,15 @@ _SUPPORT = {".csv": lambda run: csv_bytes(weights_table(run)), ".sif": support_s
     help="Write the learned support: .csv, a table with its weights; .sif, its edges.",
 )
 @refusing
-def command(as_json: bool, out: list[Path], support: list[Path], **options: Any) -> None:
+def command(
+    learners: tuple[Method, ...],
+    as_json: bool,
+    out: list[Path],
+    support: list[Path],
+    **options: Any,
+) -> None:
     """Learn weights that are sparse and connected on a graph, on DATASET or on your own files."""
+    default_to(learners, options)
     run = run_with_progress(spec_from(take_dataset(options, "features"), options))
     write(run, support, _SUPPORT)
     report(run, as_json, out)

@@ -8,8 +8,9 @@ import click
 
 from ...data.catalog import CATALOG
 from ...data.dataset import Dataset
+from ...data.learners import TASKS
 from ...data.readers.samples.splitting import SCALING, TEST_SHARE, VALIDATION_SHARE
-from ...data.spec import TASKS, Spec
+from ...data.spec import Spec
 from ...engine.errors import InputError
 from ...engine.parameters import SEED, Choice, Number, Parameter, Switch
 from .progress import fetch_with_progress
@@ -70,10 +71,10 @@ def parameter_options(*tasks: str) -> Decorator:
         SEED,
     ):
         declared.setdefault(parameter.name, parameter)
-    return stacked(_option(parameter) for parameter in declared.values())
+    return stacked(parameter_option(parameter) for parameter in declared.values())
 
 
-def _option(parameter: Parameter) -> Decorator:
+def parameter_option(parameter: Parameter) -> Decorator:
     name = flag(parameter.name)
     if isinstance(parameter, Switch):
         return click.option(f"{name}/--no-{name[2:]}", default=None, help=parameter.help)

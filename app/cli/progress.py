@@ -1,6 +1,8 @@
 """Progress bars, on standard error."""
 
+import sys
 from collections.abc import Iterable
+from contextlib import redirect_stdout
 from typing import Any
 
 from tqdm import tqdm
@@ -19,6 +21,12 @@ def fetch_with_progress(files: Iterable[str]) -> None:
 
 def run_with_progress(spec: Spec) -> Run:
     """Run ``spec``. A bar appears if that takes more than a moment."""
+    # What someone's learner prints must not mix with a result that a program reads.
+    with redirect_stdout(sys.stderr):
+        return _run(spec)
+
+
+def _run(spec: Spec) -> Run:
     runs = spec.stream()
     try:
         run = next(runs)

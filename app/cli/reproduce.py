@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from ...data.spec import TASKS
+from ...data.learners import TASKS
 from .flags import refusing
 
 

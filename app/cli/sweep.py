@@ -13,7 +13,6 @@ from tqdm import tqdm
 from ...data.dataset import Dataset
 from ...data.exports import csv_bytes
 from ...data.home import work_folder
-from ...data.spec import TASKS, Spec
 from ...data.storage.atomic import write_atomically
 from ...data.studies.grid import MOST_POINTS, STEPS, Axis, Grid, tunable
 from ...data.studies.intervals import interval
@@ -22,16 +21,18 @@ from ...data.studies.resuming import Sweep
 from ...data.studies.runners import on_cluster, on_cores
 from ...data.studies.store import Store
 from ...engine.errors import InputError
+from ...engine.methods import Method
 from ..compare.bands import spread_text
 from ..compare.sweep_page import sweep_html
 from .flags import flag, parameter_options, refusing, spec_from
+from .learners import LearnerCommand, default_to
 from .report import Output
 from .sources import source_options, take_dataset
 
 _MOST_JOBS = 512
 
 
-@click.command("sweep")
+@click.command("sweep", cls=LearnerCommand)
 @click.option(
     "--vary",
     metavar="NAME[=VALUES]",
@@ -70,6 +71,7 @@ def command(
     as_json: bool,
     jobs: int | None,
     scheduler: str | None,
+    learners: tuple[Method, ...],
     **options: Any,
 ) -> None:
     """Run a grid of parameter values on DATASET or on your own files, and choose the best.
@@ -78,7 +80,7 @@ def command(
     """
     if jobs and scheduler is not None:
         raise InputError("Give --jobs or --scheduler, not both: a cluster has its own workers.")
-    grid = _grid(take_dataset(options), vary, options, seeds)
+    grid = _grid(take_dataset(options), vary, options, seeds, learners)
     sweep = Sweep(grid, Store(work_folder("sweeps")))
     cores, cluster = partial(on_cores, jobs=jobs), partial(on_cluster, scheduler=scheduler or "")
     points, done = sweep.points, len(sweep.points) - len(sweep.waiting)
@@ -95,7 +97,13 @@ def command(
     _report(grid, sweep, out, as_json)
 
 
-def _grid(dataset: Dataset, vary: Sequence[str], options: Mapping[str, Any], seeds: int) -> Grid:
+def _grid(
+    dataset: Dataset,
+    vary: Sequence[str],
+    options: Mapping[str, Any],
+    seeds: int,
+    learners: tuple[Method, ...],
+) -> Grid:
     """The grid that the flags name. A fixed parameter is an axis of one value, so that it too
     applies to just those of the methods that take it."""
     fixed = {name: value for name, value in options.items() if value is not None}
@@ -108,13 +116,15 @@ def _grid(dataset: Dataset, vary: Sequence[str], options: Mapping[str, Any], see
         if name in texts or name in fixed:
             raise InputError(f"{name} is given twice. Give it one --vary, or {flag(name)} alone.")
         texts[name] = text
+    if "method" not in texts:
+        default_to(learners, fixed)
     spec = spec_from(dataset, {name: fixed.pop(name, None) for name in ("method", "seed")})
-    method = TASKS[dataset.task].method
+    method = spec.method_choice
     methods = Axis.read(method, texts["method"]).values if "method" in texts else [spec.method]
     declared = {"method": method} | {
         parameter.name: parameter
         for name in reversed(methods)
-        for parameter in Spec(dataset, name, spec.seed).parameters()
+        for parameter in spec.change(method=name).parameters()
     }
     for name in (*texts, *fixed):
         if name not in declared:

@@ -57,9 +57,9 @@ def show(context: PanelContext) -> None:
 
 def _add_rival(state: PageState) -> None:
     racing = {spec.method for spec in state.specs}
-    state.rivals += (
-        {"method": next(name for name in state.spec.task.methods if name not in racing)},
-    )
+    # Someone who has loaded a learner wants to race that first.
+    methods = sorted(state.spec.methods.values(), key=lambda method: not method.outside)
+    state.rivals += ({"method": next(each.name for each in methods if each.name not in racing)},)
 
 
 def _rival_controls(state: PageState, index: int, spec: Spec) -> None:
@@ -78,7 +78,7 @@ def _rival_controls(state: PageState, index: int, spec: Spec) -> None:
         control(parameter, values[name], partial(change, name), key=f"rival-{index}-{name}")
 
     with st.container(border=True, horizontal=True, vertical_alignment="center", gap="medium"):
-        for parameter in (spec.task.method, *fitted):
+        for parameter in (spec.method_choice, *fitted):
             if not parameter.advanced:
                 draw(parameter)
         if advanced := [parameter for parameter in fitted if parameter.advanced]:

@@ -84,7 +84,7 @@ def show(context: PanelContext) -> None:
 
 def _controls(state: PageState, key: str, tuning: _Tuning | None) -> None:
     spec = state.spec
-    fitted = {each.name: each for each in (spec.task.method, *spec.parameters()) if _short(each)}
+    fitted = {each.name: each for each in (spec.method_choice, *spec.parameters()) if _short(each)}
     offered = dict(sorted(fitted.items(), key=lambda item: not tunable(spec, item[0])))
     primary = primary_parameter(spec)
 

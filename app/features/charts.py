@@ -9,6 +9,7 @@ from ...engine.arrays import Floats, running_mean
 from ...engine.features.regret import regret
 from ..scene.figures import Figure, curve, figure
 from ..scene.palette import GREY, LANES
+from ..scene.reports import claim_of, diagnostic_figures
 
 Measure = Callable[[FeatureRun], Floats | None]
 
@@ -49,9 +50,12 @@ def feature_charts(
     unbounded = "Against the best fixed weights on the true support. No bound is proved."
     charts = [
         [
-            compared("Mistakes", "so far", _mistakes, 0),
+            compared(
+                "Mistakes", "so far", _mistakes, 0, note="" if racing else claim_of(runs[0]) or ""
+            ),
             compared("Loss", "mean so far", lambda run: running_mean(run.trace.loss)),
             compared("Regret", "so far", _regret, 1, note=unbounded),
+            *([] if racing else diagnostic_figures(runs[0])),
         ],
         [
             compared(

@@ -39,10 +39,12 @@ def feature_parts(runs: Sequence[FeatureRun]) -> dict[str, Any]:
 
 def _lane(run: FeatureRun, picture: Picture, budget: int) -> dict[str, Any]:
     trace = run.trace
-    projection = trace.parameters.get("projection")
+    detail = "" if trace.has_weights or not trace.rounds else "no weights to draw"
+    if "projection" in run.spec.learner.offers:
+        detail = f"{trace.parameters['projection']} projection"
     frames = _frames(trace.frames, picture, budget)
     return {
-        "detail": f"{projection} projection" if projection else "",
+        "detail": detail,
         "target": trace.target,
         "margin": trace.margin,
         "mistakes": trace.mistakes if run.problem.classes else None,

@@ -9,6 +9,7 @@ from ...engine.arrays import Floats, running_mean
 from ...engine.nodes.trace import NodeTrace
 from ..scene.figures import Figure, Series, curve, figure, level
 from ..scene.palette import ACCENT, EXPECTED, GREY, GUARANTEE, INK, LANES
+from ..scene.reports import claim_of, diagnostic_figures
 from .bound import BoundSummary
 
 _RATE = "Error rate"
@@ -39,7 +40,7 @@ def _alone(run: NodeRun, totals: list[Series], rates: list[Series]) -> list[Figu
     trace = run.trace
     n, bound = _rounds(trace), BoundSummary.of(run)
     losses: list[tuple[str, Floats, str, str]] = [("made", trace.mistakes * 1.0, INK, "solid")]
-    if "kappa" in trace.parameters:
+    if "smoothness" in run.spec.learner.offers:
         losses.append(("expected, sampling from q", 1 - trace.q_true, EXPECTED, "dashdot"))
     own = [curve(name, np.cumsum(loss) / n, color, dash) for name, loss, color, dash in losses]
     note = ""
@@ -51,6 +52,9 @@ def _alone(run: NodeRun, totals: list[Series], rates: list[Series]) -> list[Figu
     if bound and bound.comparator:
         name = "guarantee, were it guarded" if bound.greedy else "guarantee"
         own.append(curve(name, _guarantee(bound, n), GUARANTEE, width=3.5))
+    if trace.report and trace.report.mistake_bound is not None:
+        own.append(level("its own bound", trace.report.mistake_bound / n, n, ACCENT, "dash"))
+        note = claim_of(run) or ""
     running = [curve(name, running_mean(loss), color, dash) for name, loss, color, dash in losses]
     figures = [
         figure(f"Mistakes / {n:,}", own + totals, n, note=note),
@@ -59,7 +63,7 @@ def _alone(run: NodeRun, totals: list[Series], rates: list[Series]) -> list[Figu
     if trace.slack is not None and trace.parameters["play"] == "guarded":
         slack = curve("slack", trace.slack, GUARANTEE, decimals=1)
         figures.append(figure("Slack", [slack], n, note=_SLACK_NOTE))
-    return figures
+    return figures + diagnostic_figures(run)
 
 
 def _race(

@@ -2,6 +2,7 @@
 
 from ...data.spec import NodeRun
 from ...engine.nodes.guarantee import kappa_star
+from ..scene.reports import claim_of
 from ..scene.view import TaskView
 from .bound import BoundSummary
 from .charts import node_charts
@@ -10,13 +11,15 @@ from .stills import node_legend, node_marks
 
 
 def _slider_marks(run: NodeRun) -> dict[str, tuple[str, float]]:
-    if not run.finished or "kappa" not in run.trace.parameters:
+    if not run.finished or "smoothness" not in run.spec.learner.offers:
         return {}
     return {"kappa": ("κ*", kappa_star(run.problem, run.trace))}
 
 
 def _remarks(run: NodeRun) -> list[str]:
     bound = BoundSummary.of(run)
+    if claim := claim_of(run):
+        return [claim]
     return [f"The regret bound does not limit mistakes by itself. {bound.verdict}"] if bound else []
 
 

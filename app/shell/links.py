@@ -97,7 +97,7 @@ def _dataset(
 
 
 def _spec(dataset: Dataset, fields: dict[str, str], notices: list[str]) -> Spec:
-    bare = Spec(dataset, **_take([Spec(dataset).task.method, SEED], fields, notices))
+    bare = Spec(dataset, **_take([Spec(dataset).method_choice, SEED], fields, notices))
     spec = bare.change(**_take(bare.declared, fields, notices))
     if fields:
         unused = ", ".join(repr(name[:40]) for name in list(fields)[:5])

@@ -34,7 +34,9 @@ def dataset_controls(state: PageState) -> None:
     )
 
     def switch(name: str) -> None:
-        visit().place(PageState(Spec(offered[name], state.spec.method, state.spec.seed)))
+        bare = Spec(offered[name], seed=state.spec.seed)
+        method = state.spec.method if state.spec.method in bare.methods else bare.method
+        visit().place(PageState(bare.change(method=method)))
 
     control(choice, current.name, switch, key=f"{current.task}-dataset")
     small_print(current.about)
@@ -55,7 +57,7 @@ def parameter_controls(state: PageState, marks: Mapping[str, tuple[str, float]])
     values = spec.values() | {"method": spec.method, "seed": spec.seed}
     fitted = {parameter.name: parameter for parameter in spec.parameters()}
     declared = (*method.parameters, *spec.dataset.parameters, *spec.task.shared)
-    ordered = [spec.task.method, *(fitted[parameter.name] for parameter in declared), SEED]
+    ordered = [spec.method_choice, *(fitted[parameter.name] for parameter in declared), SEED]
 
     def change(name: str, value: Any) -> None:
         visit().notices.clear()
@@ -79,7 +81,7 @@ def parameter_controls(state: PageState, marks: Mapping[str, tuple[str, float]])
         st.button(
             "Reset to defaults",
             help="Puts every parameter back, and keeps the dataset and the method.",
-            on_click=lambda: setattr(state, "spec", Spec(spec.dataset, spec.method)),
+            on_click=lambda: setattr(state, "spec", Spec(spec.dataset, spec.learner)),
         )
 
 

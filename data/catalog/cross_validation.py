@@ -75,7 +75,7 @@ def cross_validating(spec: Spec, repeats: int = 1) -> Iterator[CrossValidation |
         for fold in range(1, folds + 1):
             dealt = spec.change(seed=seed % (SEED.high + 1), fold=fold)
             problem = feature_problem(dealt.problem())
-            traces = stream_features(problem, spec.method, record=False, **settings)
+            traces = stream_features(problem, spec.learner, dealt.seed, record=False, **settings)
             trace = next(traces)
             yield None
             for trace in traces:  # noqa: B007
@@ -83,7 +83,9 @@ def cross_validating(spec: Spec, repeats: int = 1) -> Iterator[CrossValidation |
             final = trace.final_weights
             test = problem.phases[0].test
             assert test is not None
-            margins = scores(test, final)
+            margins = trace.report.test_scores if trace.report else scores(test, final)
+            if margins is None:
+                raise InputError(f"On fold {fold}, {trace.stopped}")
             right.append(predicted_class(margins) == test.y)
             commonest.append(predicted_class(problem.train.y.mean()) == test.y)
             areas.append(area_under_roc(margins, test.y))

@@ -7,7 +7,8 @@ The array ``run`` is a JSON header, and those named ``problem…`` are the data 
     The data's title, description, credit, terms and notes.
 ``lanes``
     An entry for each lane. Its ``trace`` names the method, the seed and the parameters, and the
-    trace's arrays are ``lanes.0.trace.…``, ``lanes.1.trace.…`` and so on.
+    trace's arrays are ``lanes.0.trace.…``, ``lanes.1.trace.…`` and so on. For a learner from
+    outside, its ``learner`` has what that declared (see :mod:`.learner_file`).
 ``pinned``
     Such an entry for the pinned run, or null. Its arrays are ``pinned.trace.…``. If it ran on other
     data than the lanes, that is in ``pinned.problem…``.
@@ -28,14 +29,17 @@ from typing import Any
 import numpy as np
 
 from ...engine.errors import InputError
+from ...engine.methods import Method
 from ...engine.nodes.problem import NodeProblem
 from ...engine.parameters import Number
 from ..dataset import Dataset, Problem
+from ..learners import outside_methods
 from ..races import Race
 from ..readers.files import ZIP, Upload, open_file, parsing
 from ..readers.limits import check_limit
 from ..spec import Run, Spec
 from .atomic import write_atomically
+from .learner_file import learner_from_parts, learner_parts
 from .problem_file import Arrays, pack, problem_arrays, problem_from_arrays, unpack
 from .trace_file import trace_from_parts, trace_parts
 
@@ -86,7 +90,8 @@ def race_bytes(race: Race) -> bytes:
 def _entry(run: Run, key: str, arrays: dict[str, np.ndarray]) -> Entry:
     if not run.finished:
         raise InputError("Only a finished run can be saved.")
-    return {"trace": trace_parts(run.trace, f"{key}.trace", arrays)}
+    trace = trace_parts(run.trace, f"{key}.trace", arrays)
+    return {"trace": trace, "learner": learner_parts(run.spec)}
 
 
 def load_run(source: str | Path | Upload, *, again: bool = False) -> Run:
@@ -164,6 +169,13 @@ def _dataset(problem: Problem, name: str, description: Mapping[str, Any]) -> Dat
     )
 
 
+def _learner(parts: dict[str, Any], again: bool) -> Method:
+    """The loaded learner of that name, if it is the one that ran or is to run anew."""
+    saved = learner_from_parts(parts)
+    loaded = outside_methods().get(saved.name)
+    return loaded if loaded and (again or loaded.source == saved.source) else saved
+
+
 def _runs(
     dataset: Dataset, problem: Problem, entries: Mapping[str, Entry], arrays: Arrays, again: bool
 ) -> dict[str, Run]:
@@ -171,13 +183,17 @@ def _runs(
     specs, traces = {}, {}
     for key, entry in entries.items():
         trace = trace_from_parts(problem, entry["trace"], f"{key}.trace", arrays)
-        specs[key] = spec = Spec(dataset, trace.method, trace.seed, **trace.parameters)
+        method = _learner(entry["learner"], again) if trace.report else trace.method
+        specs[key] = spec = Spec(dataset, method, trace.seed, **trace.parameters)
+        if spec.learner.outside != bool(trace.report) or spec.method != trace.method:
+            raise ValueError("its rounds are not those of its method")
         # A parameter added since the file was saved takes its default.
         traces[key] = replace(trace, seed=spec.seed, parameters=spec.values())
     if again:
         return {key: spec.run() for key, spec in specs.items()}
     first, *others = traces.values()
-    dataset = replace(dataset, recorded=first, also_recorded=tuple(others))
+    learners = tuple(spec.learner for spec in specs.values() if spec.learner.outside)
+    dataset = replace(dataset, recorded=first, also_recorded=tuple(others), learners=learners)
     runs = {key: Run(specs[key].change(dataset=dataset), problem, traces[key]) for key in entries}
     json.dumps([run.summary() for run in runs.values()], allow_nan=False)
     return runs

@@ -1,5 +1,6 @@
 """A trace as JSON values and plain arrays. What comes back from a file is checked."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import fields, is_dataclass
 from typing import Any
@@ -7,9 +8,10 @@ from typing import Any
 import numpy as np
 
 from ...engine.features.problem import FeatureProblem
-from ...engine.features.trace import FeatureTrace, Frames
+from ...engine.features.trace import FeatureReport, FeatureTrace, Frames
 from ...engine.nodes.problem import NodeProblem
-from ...engine.nodes.trace import NodeTrace
+from ...engine.nodes.trace import NodeReport, NodeTrace
+from ...engine.outside.calls import MOST_DIAGNOSTICS, Report, plain_text
 from ..dataset import Problem, Trace
 from .problem_file import Arrays
 
@@ -59,7 +61,8 @@ def _check(array: Any, kinds: str, *shape: int, below: int | None = None, least:
 
 
 def _node_trace(problem: NodeProblem, parts: dict[str, Any]) -> NodeTrace:
-    trace, k = NodeTrace(**parts), problem.n_classes
+    report = parts.pop("report", None)
+    trace, k = NodeTrace(**parts, report=report and NodeReport(**report)), problem.n_classes
     rounds = trace.rounds
     _check(trace.node, "i", rounds, below=problem.graph.n_nodes)
     _require(len(np.unique(trace.node)) == rounds <= trace.planned == len(problem.labelled))
@@ -72,18 +75,43 @@ def _node_trace(problem: NodeProblem, parts: dict[str, Any]) -> NodeTrace:
         _check(table, "f", rounds, k)
     for column in [trace.slack, trace.energy] * relaxation:
         _check(column, "f", rounds)
+    if report := trace.report:
+        _check_report(report, rounds)
+        _require(not relaxation and report.belief_rounds[0] == 0)
+        frames, n = len(report.belief_rounds), problem.graph.n_nodes
+        _check(report.belief_rounds, "i", frames, below=rounds + 1)
+        _check(report.beliefs, "i", frames, n, below=k, least=-1)
+        if report.unlabelled_scores is not None:
+            _check(report.unlabelled_scores, "f", n - trace.planned, k)
     return trace
+
+
+def _check_report(report: Report, rounds: int) -> None:
+    _require(len(report.diagnostics) <= MOST_DIAGNOSTICS)
+    for curve in report.diagnostics.values():
+        _check(curve, "f", rounds)
+    _require(len(report.explanations) in (0, rounds) and isinstance(report.explanations, list))
+    _require(all(text == plain_text(text) for text in (*report.explanations, *report.diagnostics)))
+    _require(report.mistake_bound is None or math.isfinite(report.mistake_bound))
 
 
 def _feature_trace(problem: FeatureProblem, parts: dict[str, Any]) -> FeatureTrace:
     p = problem.graph.n_nodes
     framed: Any = {name: _frames(parts[name], p) for name in ("frames", "projected") if parts[name]}
-    trace = FeatureTrace(**parts | framed)
+    report = parts.pop("report", None)
+    trace = FeatureTrace(**parts | framed, report=report and FeatureReport(**report))
     _require(trace.rounds <= trace.planned == problem.rounds)
     for column in (trace.target, trace.margin, trace.loss, *trace.curves.values()):
         _check(column, "fi", trace.rounds)
     for weights in (trace.weights, trace.averaged_weights):
         _check(weights, "f", p + 1)
+    if report := trace.report:
+        _check_report(report, trace.rounds)
+        phase = problem.phase_at(trace.rounds)
+        held_out = (report.test_scores, phase.test), (report.validation_scores, phase.validation)
+        for scores, samples in held_out:
+            if scores is not None:
+                _check(scores, "f", len(samples.y) if samples else -1)
     return trace
 
 

@@ -107,7 +107,9 @@ def _payload(dataset: Dataset) -> bytes:
 
 
 def _order(spec: Spec) -> dict[str, Any]:
-    settings = {"method": spec.method, "seed": spec.seed, **spec.given}
+    # A worker knows the built-in methods by name. Any other travels with its code.
+    method = spec.learner if spec.learner.outside else spec.method
+    settings = {"method": method, "seed": spec.seed, **spec.given}
     return {"release": _release(), "dataset": spec.dataset.name, "settings": settings}
 
 

@@ -22,7 +22,7 @@ FORMAT, VERSION = "roundwise sweep point", 1
 
 
 class Store:
-    """Figures by dataset, settings and release, since another release may run otherwise."""
+    """Metrics by dataset, settings, release and learner's source: other code may run otherwise."""
 
     def __init__(self, folder: Path, release: str | None = None) -> None:
         self.folder, self.release = folder, release or version("roundwise")
@@ -59,7 +59,9 @@ class Store:
             name: float(value) if type(value) is int else value
             for name, value in point.settings.items()
         }
-        return {"release": self.release, "dataset": point.spec.dataset.name, "settings": settings}
+        run = {"release": self.release, "dataset": point.spec.dataset.name, "settings": settings}
+        learner = point.spec.learner
+        return run | {"learner": learner.source} if learner.outside else run
 
     def _path(self, point: Point) -> Path:
         digest = hashlib.sha256(json.dumps(self._run(point), sort_keys=True).encode())

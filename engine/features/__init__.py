@@ -2,10 +2,9 @@
 
 from ..task import Task
 from .evaluation import evaluate
-from .learners import LEARNERS
 from .problem import FeatureProblem
 from .report import summary, table
-from .run import parameters_of, run_features, stream_features
+from .run import METHODS, parameters_of, run_features, stream_features
 from .settings import ITERATE, LOSS
 from .trace import FeatureTrace
 
@@ -13,7 +12,7 @@ __all__ = ["FEATURES", "evaluate", "run_features"]
 
 FEATURES: Task[FeatureProblem, FeatureTrace] = Task(
     name="features",
-    methods=LEARNERS,
+    methods=METHODS,
     shared=(LOSS, ITERATE),
     parameters=parameters_of,
     stream=stream_features,

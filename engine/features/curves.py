@@ -4,48 +4,68 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from ..compiled import compiled
-from .evaluation import SupportCounts, support_counts, support_metrics, target_variance, truth_mask
+from .evaluation import (
+    SupportCounts,
+    held_out_metrics,
+    support_counts,
+    support_metrics,
+    target_variance,
+    truth_mask,
+)
 from .problem import FeatureProblem, Phase
 
 
 class Curves:
-    """Collects ``FeatureTrace.curves``, one round at a time."""
+    """Collects ``FeatureTrace.curves``, one round at a time.
 
-    def __init__(self, problem: FeatureProblem) -> None:
-        self._problem = problem
+    A ``linear`` learner is tested through its weights in every round. Any other is tested when it
+    gives its scores, and that figure stands until the next.
+    """
+
+    def __init__(self, problem: FeatureProblem, linear: bool) -> None:
+        self._problem, self._linear = problem, linear
         self._phases = {phase.start: phase for phase in problem.phases}
-        self._counts = np.zeros((len(SupportCounts._fields), problem.rounds), int)
+        self._counts: list[SupportCounts] = []
         self._nonzero = np.zeros(problem.rounds, int)
         self._test = np.zeros(problem.rounds)
         self._enter(self._phases[0])
 
     def _enter(self, phase: Phase) -> None:
         p, test = self._problem.graph.n_nodes, phase.test
-        self._in_truth = truth_mask(self._problem, phase)
-        # One row for each feature, so that a sparse iterate reads only what it uses.
-        self._columns = np.zeros((p, 0)) if test is None else np.array(test.x.T, float, order="C")
-        self._y = np.zeros(0) if test is None else np.array(test.y, float)
-        self._variance = 1.0 if test is None else target_variance(self._y)
+        self._samples, self._in_truth = test, truth_mask(self._problem, phase)
+        if self._linear:
+            # One row for each feature, so that a sparse iterate reads only what it uses.
+            columns = np.zeros((p, 0)) if test is None else test.x.T
+            self._columns = np.array(columns, float, order="C")
+            self._y = np.zeros(0) if test is None else np.array(test.y, float)
+            self._variance = 1.0 if test is None else target_variance(self._y)
 
-    def add(self, row: int, nodes: Ints, weights: Floats) -> None:
-        """Judge the iterate ``weights`` (p + 1,), whose support is ``nodes``."""
+    def add(self, nodes: Ints, weights: Floats, test_scores: Floats | None) -> None:
+        """Judge the next round's iterate ``weights`` (p + 1,), whose support is ``nodes``."""
+        row, classes = len(self._counts), self._problem.classes
         if row and row in self._phases:
             self._enter(self._phases[row])
-        self._nonzero[row], accuracy, error = _judge(
-            nodes.astype(np.int32, copy=False), weights, self._columns, self._y
-        )
-        self._counts[:, row] = support_counts(nodes, self._in_truth)
-        self._test[row] = accuracy if self._problem.classes else error / self._variance
+        self._counts.append(support_counts(nodes, self._in_truth))
+        if self._linear:
+            self._nonzero[row], accuracy, error = _judge(
+                nodes.astype(np.int32, copy=False), weights, self._columns, self._y
+            )
+            self._test[row] = accuracy if classes else error / self._variance
+            return
+        self._nonzero[row] = len(nodes)
+        if test_scores is not None:
+            metrics = held_out_metrics(self._problem, self._samples, test_scores)
+            self._test[row:] = metrics["accuracy" if classes else "error"]
 
-    def first(self, rounds: int) -> dict[str, Floats]:
-        problem = self._problem
-        curves: dict[str, Floats] = {
-            "nonzero_ratio": self._nonzero[:rounds] / problem.graph.n_nodes
-        }
+    def first(self, rounds: int, has_weights: bool) -> dict[str, Floats]:
+        problem, curves = self._problem, {}
+        if has_weights:
+            curves["nonzero_ratio"] = self._nonzero[:rounds] / problem.graph.n_nodes
         if all(phase.test is not None for phase in problem.phases):
             curves["test_accuracy" if problem.classes else "test_error"] = self._test[:rounds]
-        if all(phase.truth is not None for phase in problem.phases):
-            curves |= support_metrics(SupportCounts(*self._counts[:, :rounds]))
+        if has_weights and all(phase.truth is not None for phase in problem.phases):
+            counts = np.array(self._counts[:rounds], int).reshape(-1, len(SupportCounts._fields))
+            curves |= support_metrics(SupportCounts(*counts.T))
         return curves
 
 

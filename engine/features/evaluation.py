@@ -21,11 +21,10 @@ def scores(samples: Samples, weights: Floats) -> Floats:
 
 def area_under_roc(scores: Floats, y: Floats) -> float | None:
     """The chance that a positive sample outscores a negative one. None if a class is absent."""
-    positive, negative = scores[y > 0], np.sort(scores[y <= 0])
-    if not len(positive) or not len(negative):
-        return None
-    below, up_to = (np.searchsorted(negative, positive, side) for side in ("left", "right"))
-    return float((below + up_to).mean() / 2 / len(negative))
+    # It takes a second to import, which a run on nodes should not pay.
+    from sklearn.metrics import roc_auc_score
+
+    return float(roc_auc_score(y > 0, scores)) if 0 < np.sum(y > 0) < len(y) else None
 
 
 def target_variance(y: Floats) -> float:
@@ -72,13 +71,12 @@ def support_metrics(counts: SupportCounts) -> dict[str, Floats]:
 
 
 def held_out_metrics(
-    problem: FeatureProblem, samples: Samples | None, weights: Floats
+    problem: FeatureProblem, samples: Samples | None, given: Floats | None
 ) -> dict[str, float | None]:
-    """``accuracy`` and ``auc``, or ``error`` for a regression. What does not apply is None."""
+    """``accuracy`` and ``auc`` of the scores ``given``, or a regression's ``error``. Else None."""
     metrics: dict[str, float | None] = dict.fromkeys(("accuracy", "auc", "error"))
-    if samples is None:
+    if samples is None or given is None:
         return metrics
-    given = scores(samples, weights)
     if problem.classes is None:
         metrics["error"] = float(np.mean((given - samples.y) ** 2)) / target_variance(samples.y)
     else:
@@ -100,12 +98,17 @@ def evaluate(
     if split not in ("test", "validation"):
         raise InputError(f"split must be test or validation, not {split!r}.")
     phase = problem.phase_at(trace.rounds)
+    samples: Samples | None = getattr(phase, split)
     metrics: dict[str, float | None] = {}
     for prefix, weights in (("", trace.weights), ("averaged_", trace.averaged_weights)):
-        own = held_out_metrics(problem, getattr(phase, split), weights)
-        own["nonzero_ratio"] = float(np.mean(weights[:-1] != 0))
+        if trace.report:
+            given = getattr(trace.report, f"{split}_scores")
+        else:
+            given = samples and scores(samples, weights)
+        own = held_out_metrics(problem, samples, given)
+        own["nonzero_ratio"] = float(np.mean(weights[:-1] != 0)) if trace.has_weights else None
         metrics |= {prefix + name: value for name, value in own.items()}
     counts = support_counts(trace.support, truth_mask(problem, phase))
     for name, value in support_metrics(counts).items():
-        metrics[name] = None if phase.truth is None else float(value)
+        metrics[name] = None if phase.truth is None or not trace.has_weights else float(value)
     return metrics

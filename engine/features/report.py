@@ -25,7 +25,7 @@ def summary(problem: FeatureProblem, trace: FeatureTrace) -> dict[str, Any]:
         "edges": problem.graph.n_edges,
         "rounds": trace.rounds,
         "mistakes": int(trace.mistakes.sum()) if problem.classes else None,
-        "mean_loss": float(trace.loss.mean()),
+        "mean_loss": float(trace.loss.mean()) if trace.rounds else None,
         **{f"test_{name}": metrics[iterate + name] for name in ("accuracy", "auc", "error")},
         "nonzero_ratio": metrics[iterate + "nonzero_ratio"],
         "support": [problem.graph.names[node] for node in support],
@@ -51,4 +51,5 @@ def table(problem: FeatureProblem, trace: FeatureTrace) -> dict[str, Any]:
             "margin": trace.margin,
             "mistakes": trace.mistakes.cumsum(),
         }
-    return {**columns, "loss": trace.loss, **trace.curves}
+    own = trace.report.columns() if trace.report else {}
+    return {**columns, "loss": trace.loss, **trace.curves, **own}

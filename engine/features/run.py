@@ -4,67 +4,73 @@ import math
 from collections import deque
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from functools import cache
-from time import perf_counter
 from typing import Any
 
 import numpy as np
 
+from ..compiled import clock
 from ..errors import InputError
-from ..graph import Graph
+from ..methods import described
+from ..outside.declaration import find_method
 from ..parameters import SEED, Parameter, resolve
-from ..task import method_choice
 from .frames import Frame, pack
 from .learners import LEARNERS
-from .learners.base import DivergenceError
+from .learners.base import StopError
 from .learners.steps import Spread
 from .losses import LOSSES
+from .outside import PlainLearner
 from .problem import FeatureProblem
-from .projections import PROJECTIONS
 from .recorder import Recorder
-from .settings import LOSS
+from .settings import ITERATE, LOSS
 from .trace import FeatureTrace
 
-METHOD = method_choice(LEARNERS)
+METHODS = described(LEARNERS.values())
 # Seconds of work before the first trace of a stream, and between later ones.
 FIRST_WAIT, WAIT = 0.15, 0.25
 
 
 def parameters_of(
-    problem: FeatureProblem, method: str, given: Mapping[str, Any]
+    problem: FeatureProblem, method: Any, given: Mapping[str, Any]
 ) -> tuple[Parameter, ...]:
     """Every parameter of ``method``, with the defaults that suit ``problem``."""
-    method = METHOD.parse(method)
+    method = find_method(method, METHODS)
     natural = "squared" if problem.classes is None else "logistic"
     loss = natural if given.get("loss") is None else LOSS.parse(given["loss"])
     if loss == "logistic" and problem.classes is None:
         raise InputError("The logistic loss needs two classes. For this target, use squared.")
-    tuned = dict(problem.defaults.get(method, {}))
+    if method.outside:
+        own = (parameter.on(problem.graph, given) for parameter in method.parameters)
+        return (*own, replace(LOSS, default=natural), ITERATE)
+    tuned = dict(problem.defaults.get(method.name, {}))
     chosen = {name: value for name, value in given.items() if value is not None}
     spread = Spread.of(problem) if loss == "squared" else Spread()
-    declared = LEARNERS[method].declared(problem.graph, tuned | chosen | {"loss": loss}, spread)
+    declared = LEARNERS[method.name].declared(
+        problem.graph, tuned | chosen | {"loss": loss}, spread
+    )
     if loss != natural:
         # A step that was tuned for the logistic loss may well diverge under the squared loss.
         tuned = {name: tuned[name] for name in tuned.keys() - {"gamma", "step_size"}}
-        tuned |= problem.defaults.get(f"{method}/squared", {})
+        tuned |= problem.defaults.get(f"{method.name}/squared", {})
     defaults = resolve(declared, tuned) | {"loss": natural}
     return tuple(replace(parameter, default=defaults[parameter.name]) for parameter in declared)
 
 
 def stream_features(
     problem: FeatureProblem,
-    method: str = "graphda",
+    method: Any = "graphda",
     seed: int = 0,
     *,
     record: bool = True,
     **parameters: object,
 ) -> Iterator[FeatureTrace]:
     """Ever longer traces of one run, a few each second, and the whole run last."""
-    method, seed = METHOD.parse(method), SEED.parse(seed)
+    method, seed = find_method(method, METHODS), SEED.parse(seed)
     settings = resolve(parameters_of(problem, method, parameters), parameters)
-    learner = LEARNERS[method](problem.graph, groups=problem.groups, **settings)
-    if learner.projection is not None:
-        _compile(settings["projection"])
+    learner = (
+        PlainLearner(method, problem, seed, settings, record)
+        if method.outside
+        else LEARNERS[method.name](problem.graph, groups=problem.groups, **settings)
+    )
     recorder = Recorder(problem, learner) if record else None
     rows = problem.rows
     targets, margins = problem.train.y[rows].astype(float), np.zeros(problem.rounds)
@@ -73,7 +79,7 @@ def stream_features(
     def trace() -> FeatureTrace:
         played = learner.rounds
         bare = FeatureTrace(
-            method=method,
+            method=method.name,
             parameters=settings,
             seed=seed,
             planned=problem.rounds,
@@ -86,22 +92,23 @@ def stream_features(
             averaged_weights=learner.averaged_weights,
             seconds=seconds,
             stopped=stopped,
+            report=learner.report(),
         )
         return recorder.complete(bare) if recorder else bare
 
-    due = perf_counter() + FIRST_WAIT if record else math.inf
+    due = clock() + FIRST_WAIT if record else math.inf
     for t, (row, y) in enumerate(zip(rows.tolist(), targets.tolist(), strict=True)):
-        began = perf_counter()
+        began = clock()
         if t and began >= due:
             yield trace()
-            began = perf_counter()
+            began = clock()
             due = began + WAIT
         try:
             margins[t] = learner.play(problem.train.x[row], y)
-        except DivergenceError as error:
+        except StopError as error:
             stopped = str(error)
             break
-        seconds += perf_counter() - began
+        seconds += clock() - began
         if recorder:
             recorder.note_round()
     yield trace()
@@ -109,7 +116,7 @@ def stream_features(
 
 def run_features(
     problem: FeatureProblem,
-    method: str = "graphda",
+    method: Any = "graphda",
     seed: int = 0,
     *,
     record: bool = True,
@@ -118,12 +125,7 @@ def run_features(
     """Play every round of ``problem``.
 
     With ``record=False`` the trace has no curves and only the last frame, which is quicker where
-    only the final weights matter. No learner makes a random choice: ``seed`` is only noted.
+    only the final weights matter. No built-in learner makes a random choice.
+    ``method`` is a name, or a learner of your own: see :func:`as_method`.
     """
     return deque(stream_features(problem, method, seed, record=record, **parameters), 1).pop()
-
-
-@cache
-def _compile(projection: str) -> None:
-    """Load a projection's kernels now, so that no round's time includes that."""
-    PROJECTIONS[projection](Graph.from_grid(2, 2), 2).tail(np.arange(4.0))

@@ -1,5 +1,6 @@
 """Looking back at a run: the learner's whole state after any round."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,7 +11,7 @@ from .evaluation import scores
 from .learners import LEARNERS
 from .problem import FeatureProblem
 from .projections import Projection, Support
-from .trace import FeatureTrace
+from .trace import FeatureReport, FeatureTrace
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,6 +78,8 @@ def snapshot(problem: FeatureProblem, trace: FeatureTrace, rounds: int) -> Snaps
     """The state after ``rounds`` rounds. The samples are replayed, but not the projections."""
     if not 0 <= rounds <= trace.rounds:
         raise InputError(f"The round must be from 0 to {trace.rounds}, not {rounds}.")
+    if trace.report:
+        return _recorded(problem, trace, trace.report, rounds)
     learner = LEARNERS[trace.method](problem.graph, groups=problem.groups, **trace.parameters)
     replay = learner.projection = learner.projection and _Replay(learner.projection, trace, rounds)
     for row, y in zip(problem.rows[:rounds], trace.target.tolist(), strict=False):
@@ -90,6 +93,25 @@ def snapshot(problem: FeatureProblem, trace: FeatureTrace, rounds: int) -> Snaps
         before=learner.before,
         after_head=replay.after_head if replay else None,
         test_scores=None if test is None else scores(test, iterate),
+    )
+
+
+def _recorded(
+    problem: FeatureProblem, trace: FeatureTrace, report: FeatureReport, rounds: int
+) -> Snapshot:
+    """A learner from outside is not replayed: this is its latest frame by that round."""
+    frames, weights, whole = trace.frames, np.zeros(problem.graph.n_nodes), rounds == trace.rounds
+    frame = int(np.searchsorted(frames.rounds, rounds, "right"))
+    span = slice(*frames.offsets[frame - 1 : frame + 1]) if frame else slice(0)
+    weights[frames.nodes[span]] = frames.weights[span]
+    return Snapshot(
+        weights=weights,
+        intercept=float(trace.weights[-1]) if whole else math.nan,
+        support=frames.nodes[span],
+        slope=math.nan,
+        before=None,
+        after_head=None,
+        test_scores=report.test_scores if whole else None,
     )
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..arrays import Bools, Floats, Ints
+from ..outside.calls import Report
 from .losses import predicted_class
 
 
@@ -33,6 +34,23 @@ class Frames:
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
+class FeatureReport(Report):
+    """The report of a feature learner from outside.
+
+    Attributes
+    ----------
+    has_weights
+        Whether it showed any. If not, the trace's are zero and its support is empty.
+    test_scores, validation_scores
+        Its margins on those samples after the last round, if there are any and it got there.
+    """
+
+    has_weights: bool
+    test_scores: Floats | None
+    validation_scores: Floats | None
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
 class FeatureTrace:
     """Row t holds round t + 1.
 
@@ -46,10 +64,10 @@ class FeatureTrace:
         The sample's y, the score x·w + b that the chosen iterate gave before y was seen, and
         the loss suffered.
     curves
-        Figures of the chosen iterate after each round, (rounds,) each. ``nonzero_ratio`` is
-        always there. Test samples add ``test_accuracy`` (classes) or ``test_error`` (regression:
-        mean squared error over the targets' variance). A known truth adds ``support_f1``,
-        ``support_precision`` and ``support_recall``.
+        Figures of the chosen iterate after each round, (rounds,) each. Weights give
+        ``nonzero_ratio``. Test samples add ``test_accuracy`` (classes) or ``test_error``
+        (regression: mean squared error over the targets' variance). A known truth adds
+        ``support_f1``, ``support_precision`` and ``support_recall``.
     frames
         The chosen iterate's support.
     weights, averaged_weights : (p + 1,)
@@ -61,6 +79,8 @@ class FeatureTrace:
     projected, head_prices
         What lets a snapshot skip the projections: the graph projection's result in every round,
         and the λ from which each head step of ``pcst`` began its search. Either may be None.
+    report
+        What a learner from outside said about itself. None for a built-in one.
     """
 
     method: str
@@ -78,6 +98,7 @@ class FeatureTrace:
     stopped: str | None = None
     projected: Frames | None = None
     head_prices: Floats | None = None
+    report: FeatureReport | None = None
 
     @property
     def rounds(self) -> int:
@@ -87,6 +108,10 @@ class FeatureTrace:
     def mistakes(self) -> Bools:
         """For two classes, the rounds whose class was predicted wrongly."""
         return predicted_class(self.margin) != self.target
+
+    @property
+    def has_weights(self) -> bool:
+        return self.report is None or self.report.has_weights
 
     @property
     def averaged(self) -> bool:

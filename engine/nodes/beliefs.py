@@ -4,16 +4,22 @@ import numpy as np
 
 from ..arrays import Ints
 from ..errors import InputError
-from .learner import NO_EVIDENCE, Beliefs
-from .problem import NodeProblem
+from .learner import NO_EVIDENCE, Beliefs, best_classes, chances
+from .outside import as_distribution, top_margin
+from .problem import UNLABELLED, NodeProblem
 from .run import new_learner
-from .trace import NodeTrace
+from .trace import NodeReport, NodeTrace
 
 __all__ = ["NO_EVIDENCE", "Beliefs", "belief_history", "beliefs"]
 
 
 def beliefs(problem: NodeProblem, trace: NodeTrace, rounds: int) -> Beliefs:
-    """What the learner would predict for each node after the first ``rounds`` rounds."""
+    """What the learner would predict for each node after the first ``rounds`` rounds.
+
+    Of a learner from outside, only those for the unlabelled nodes after the last round are known.
+    """
+    if trace.report:
+        return _recorded(problem, trace, trace.report, rounds)
     learner = new_learner(problem, trace.method, trace.seed, trace.parameters)
     learner.catch_up(trace, 0, checked_rounds(trace, rounds))
     return learner.beliefs()
@@ -21,6 +27,10 @@ def beliefs(problem: NodeProblem, trace: NodeTrace, rounds: int) -> Beliefs:
 
 def belief_history(problem: NodeProblem, trace: NodeTrace, rounds: Ints) -> Ints:
     """Row i: each node's predicted class after ``rounds[i]`` rounds, or -1 for no evidence."""
+    if trace.report:
+        return trace.report.beliefs[
+            np.searchsorted(trace.report.belief_rounds, rounds, "right") - 1
+        ]
     learner = new_learner(problem, trace.method, trace.seed, trace.parameters)
     history, done = np.empty((len(rounds), problem.graph.n_nodes), np.int16), 0
     for row in np.argsort(rounds):
@@ -32,6 +42,23 @@ def belief_history(problem: NodeProblem, trace: NodeTrace, rounds: Ints) -> Ints
             final = learner.beliefs()
             history[row] = np.where(final.evidence, final.prediction, NO_EVIDENCE)
     return history
+
+
+def _recorded(problem: NodeProblem, trace: NodeTrace, report: NodeReport, rounds: int) -> Beliefs:
+    if report.unlabelled_scores is None or rounds != trace.rounds:
+        raise InputError(
+            "A learner from outside predicts the unlabelled nodes after the last round only. "
+            + (trace.stopped or "")
+        )
+    scores = np.zeros((problem.graph.n_nodes, problem.n_classes))
+    scores[problem.labels == UNLABELLED] = report.unlabelled_scores
+    return Beliefs(
+        prediction=best_classes(scores, chances(trace.seed, len(scores))),
+        scores=scores,
+        q=as_distribution(scores),
+        evidence=np.ptp(scores, axis=1) > 0,
+        margin=top_margin(scores),
+    )
 
 
 def checked_rounds(trace: NodeTrace, rounds: int) -> int:

@@ -10,6 +10,7 @@ from ..arrays import Bools, Floats, Ints
 from ..compiled import kernel
 from ..errors import InputError
 from ..graph import Graph
+from ..methods import Offer
 from ..parameters import SEED, Parameter, resolve
 from .chance import generator
 from .rounds import Rounds, blank_rounds
@@ -51,18 +52,16 @@ class Learner(ABC):
     name: ClassVar[str]
     title: ClassVar[str]
     about: ClassVar[str]
+    formula: ClassVar[str] = ""
+    offers: ClassVar[tuple[Offer, ...]] = ("beliefs",)
+    randomised = True
+    """``predict_one`` is a draw from ``predict_proba_one``."""
     parameters: ClassVar[tuple[Parameter, ...]] = ()
     score_unit = 1.0
     """Scores are compared as pure numbers, and reported as multiples of this."""
 
     def __init__(self, graph: Graph, n_classes: int, *, seed: int = 0, **parameters: Any) -> None:
-        if n_classes < 2 or graph.n_nodes < 1:
-            raise InputError("Prediction needs at least one node and two classes.")
-        if graph.n_nodes * n_classes > MAX_SCORES:
-            raise InputError(
-                f"{graph.n_nodes:,} nodes times {n_classes:,} classes is over the limit of "
-                f"{MAX_SCORES:,}. Merge rare classes, or take a part of the graph."
-            )
+        check_size(graph, n_classes)
         self.graph, self.n_classes = graph, n_classes
         fitted = [declared.on(graph, parameters) for declared in self.parameters]
         self.settings = resolve(fitted, parameters)
@@ -106,6 +105,10 @@ class Learner(ABC):
         chosen, room = np.empty(len(scores), np.int64), np.empty(self.n_classes)
         _pick(scores, played, self._plays_greedily(), self._chance, room, chosen)
         return chosen
+
+    def margins(self, nodes: Ints) -> Floats:
+        """The best score less the second best, for each of ``nodes``."""
+        return self.beliefs(quick=True).margin[nodes] / self.score_unit
 
     def plan(self, nodes: Ints, labels: Ints, adversary: bool = False) -> Rounds:
         """Blank rounds for :meth:`play` to fill."""
@@ -158,6 +161,16 @@ class Learner(ABC):
 
     @abstractmethod
     def _play(self, rounds: Rounds, start: int, stop: int) -> int: ...
+
+
+def check_size(graph: Graph, n_classes: int) -> None:
+    if n_classes < 2 or graph.n_nodes < 1:
+        raise InputError("Prediction needs at least one node and two classes.")
+    if graph.n_nodes * n_classes > MAX_SCORES:
+        raise InputError(
+            f"{graph.n_nodes:,} nodes times {n_classes:,} classes is over the limit of "
+            f"{MAX_SCORES:,}. Merge rare classes, or take a part of the graph."
+        )
 
 
 def chances(seed: int, n_nodes: int) -> Floats:

@@ -2,14 +2,13 @@
 
 import numpy as np
 
-from ..arrays import Bools, Ints
+from ..arrays import Bools, Floats, Ints
 from ..compiled import kernel
 from ..errors import InputError
 from ..graph import Graph
 from ..parameters import Choice, Number, Switch
 from .chance import generator
 from .laplacian import float_adjacency
-from .learner import Learner
 from .problem import UNLABELLED, NodeProblem
 
 ORDER = Choice(
@@ -73,9 +72,8 @@ def planned_order(problem: NodeProblem, order: str, seed: int) -> Ints:
     return nodes[problem.labels[nodes] != UNLABELLED]
 
 
-def most_uncertain(learner: Learner, candidates: Ints) -> int:
-    """The index of the first of ``candidates`` whose two best scores are closest."""
-    margin = learner.beliefs(quick=True).margin[candidates] / learner.score_unit
+def most_uncertain(margin: Floats) -> int:
+    """The index of the first node whose two best scores are closest."""
     return int(np.argmax(margin <= margin.min() * (1 + 1e-9) + 1e-13))
 
 

@@ -42,4 +42,6 @@ def table(problem: NodeProblem, trace: NodeTrace) -> dict[str, Any]:
         "mistakes": trace.mistakes.cumsum(),
         "evidence": trace.evidence,
     }
+    if trace.report:
+        return columns | trace.report.columns()
     return columns if trace.slack is None else columns | {"slack": trace.slack}

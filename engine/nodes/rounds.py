@@ -40,16 +40,22 @@ def blank_rounds(nodes: Ints, labels: Ints, k: int, chance: Floats, adversary: b
 
 @inner
 def predict_and_reveal(rounds: Rounds, t: int) -> int:
-    """Draw round t's prediction from the distribution played; only then give its label.
-
-    The adversary sees that distribution, not the draw. It keeps the node's own label wherever
-    that is among the least likely.
-    """
+    """Draw round t's prediction from the distribution played; only then give its label."""
     played = rounds.played[t]
     rounds.prediction[t] = draw(played, rounds.chance[int(rounds.node[t])])
     rounds.evidence[t] = has_evidence(rounds.scores[t])
     if rounds.adversary:
-        for c in range(len(played)):
-            if played[c] < played[rounds.label[t]] - TIE:
-                rounds.label[t] = c
+        rounds.label[t] = least_likely(played, rounds.label[t])
     return rounds.label[t]
+
+
+@inner
+def least_likely(played: Floats, label: int) -> int:
+    """The adversary's label: the node's own, wherever that is among the least likely.
+
+    The adversary sees the distribution played, not the draw from it.
+    """
+    for c in range(len(played)):
+        if played[c] < played[label] - TIE:
+            label = c
+    return label

@@ -3,35 +3,35 @@
 from collections import deque
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from ..compiled import clock
+from ..methods import described
+from ..outside.declaration import find_method
 from ..parameters import SEED, Parameter, resolve
-from ..task import method_choice
 from .laplacian import chosen_laplacian
 from .learner import Learner
 from .learners import LEARNERS
+from .outside import PlainLoop
 from .problem import NodeProblem
 from .protocol import ADVERSARY, NOISE, ORDER, most_uncertain, planned_order, shown_labels
 from .rounds import Rounds
 from .trace import NodeTrace
 from .units import Dimensional
 
+METHODS = described(LEARNERS.values())
 SHARED = (ORDER, NOISE, ADVERSARY)
 
 YIELD_EVERY = 0.25
 """Seconds between the traces of a run in progress."""
 
 
-def learner_class(method: str) -> type[Learner]:
-    return LEARNERS[method_choice(LEARNERS).parse(method)]
-
-
 def fitted_parameters(
-    problem: NodeProblem, method: str, given: Mapping[str, Any]
+    problem: NodeProblem, method: Any, given: Mapping[str, Any]
 ) -> tuple[Parameter, ...]:
     """Every parameter of a run of ``method``, with its default and span on this problem."""
-    kind, graph = learner_class(method), problem.graph
+    kind, graph = find_method(method, METHODS), problem.graph
     tuned = problem.defaults.get(kind.name, {})
     chosen = {**tuned, **{name: value for name, value in given.items() if value is not None}}
     reweighting = graph.mean_weight / (problem.defaults_weight or graph.mean_weight)
@@ -49,29 +49,36 @@ def fitted_parameters(
 
 
 def new_learner(problem: NodeProblem, method: str, seed: int, values: Mapping[str, Any]) -> Learner:
-    """A learner that has seen nothing. It takes those of a run's ``values`` that are its own."""
-    kind = learner_class(method)
+    """A built-in learner that has seen nothing, with its own part of a run's ``values``."""
+    kind = METHODS[method]
     own = {parameter.name: values[parameter.name] for parameter in kind.parameters}
     return kind(problem.graph, problem.n_classes, seed=seed, **own)
 
 
 def stream_nodes(
-    problem: NodeProblem, method: str = "relaxation", seed: int = 0, **parameters: Any
+    problem: NodeProblem, method: Any = "relaxation", seed: int = 0, **parameters: Any
 ) -> Iterator[NodeTrace]:
     """Ever longer traces of one run, the whole run last. They share their arrays."""
+    method = find_method(method, METHODS)
     values = resolve(fitted_parameters(problem, method, parameters), parameters)
     seed = SEED.parse(seed)
     nodes = planned_order(problem, values["order"], seed)
     labels = shown_labels(problem, values["noise"], seed)[nodes]
     started = clock()
-    learner = new_learner(problem, method, seed, values)
+    # A built-in learner has a compiled loop of its own, which gives what the plain one would.
+    learner = (
+        PlainLoop(method, problem, seed, values)
+        if method.outside
+        else new_learner(problem, method.name, seed, values)
+    )
     rounds = learner.plan(nodes, labels, values["adversary"])
-    advance = _play_most_uncertain if values["order"] == "uncertain" else Learner.play
+    uncertain = values["order"] == "uncertain"
+    advance = partial(_play_most_uncertain, learner) if uncertain else learner.play
     done, stride, seconds = 0, 16, 0.0
     while True:
         while done < len(nodes) and not learner.stopped:
             before = clock()
-            done = advance(learner, rounds, done, min(done + stride, len(nodes)))
+            done = advance(rounds, done, min(done + stride, len(nodes)))
             # Aim at strides of a fifth of the interval, whatever a round costs.
             growth = YIELD_EVERY / 5 / max(clock() - before, 1e-9)
             stride = max(int(stride * min(growth, 4)), 1)
@@ -79,7 +86,7 @@ def stream_nodes(
                 break
         seconds += clock() - started
         yield NodeTrace(
-            method=learner.name,
+            method=method.name,
             parameters=values,
             seed=seed,
             planned=len(nodes),
@@ -100,9 +107,11 @@ def stream_nodes(
 
 
 def run_nodes(
-    problem: NodeProblem, method: str = "relaxation", seed: int = 0, **parameters: Any
+    problem: NodeProblem, method: Any = "relaxation", seed: int = 0, **parameters: Any
 ) -> NodeTrace:
     """Reveal every labelled node once, predicting each before its label is seen.
+
+    ``method`` is a name, or a learner of your own: see :func:`as_method`.
 
     >>> from roundwise.engine import Graph
     >>> path = Graph.from_edges([(0, 1), (1, 2), (2, 3), (3, 4), (4, 5)])
@@ -113,12 +122,16 @@ def run_nodes(
     return deque(stream_nodes(problem, method, seed, **parameters), maxlen=1).pop()
 
 
-def _play_most_uncertain(learner: Learner, rounds: Rounds, start: int, stop: int) -> int:
+def _play_most_uncertain(
+    learner: Learner | PlainLoop, rounds: Rounds, start: int, stop: int
+) -> int:
     for t in range(start, stop):
-        chosen = t + most_uncertain(learner, rounds.node[t:])
+        chosen = t + most_uncertain(learner.margins(rounds.node[t:]))
+        if learner.stopped:
+            return t
         for column in (rounds.node, rounds.label):
             column[t], column[chosen] = column[chosen], column[t]
-        learner.play(rounds, t, t + 1)
+        reached = learner.play(rounds, t, t + 1)
         if learner.stopped:
-            return t + 1
+            return reached
     return stop

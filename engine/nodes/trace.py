@@ -7,6 +7,24 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
+from ..outside.calls import Report
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class NodeReport(Report):
+    """The report of a node learner from outside.
+
+    Attributes
+    ----------
+    belief_rounds : (frames,), beliefs : (frames, n)
+        Each node's best class after those rounds, or -1 for no evidence.
+    unlabelled_scores : (unlabelled, k)
+        Its probabilities for the nodes with no label, after the last round.
+    """
+
+    belief_rounds: Ints
+    beliefs: Ints
+    unlabelled_scores: Floats | None
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -35,6 +53,8 @@ class NodeTrace:
         The learner's time, factorisation included, loading and compiling not.
     stopped
         Why the run ended early, if it did.
+    report
+        What a learner from outside said about itself. None for a built-in one.
     """
 
     method: str
@@ -55,6 +75,7 @@ class NodeTrace:
     solver: str | None = None
     seconds: float
     stopped: str | None = None
+    report: NodeReport | None = None
 
     @property
     def rounds(self) -> int:

@@ -1,4 +1,4 @@
-"""Every method's defaults work on every feature dataset, under both losses."""
+"""The tuned defaults work on every feature dataset, under both losses."""
 
 import numpy as np
 import pytest
@@ -16,8 +16,9 @@ def downloaded(*values):
 
 
 def runs(problem, **parameters):
-    for method in FEATURES.methods:
-        assert method in problem.defaults
+    """The methods that were tuned for this data. Any other has its declared defaults."""
+    assert "graphda" in problem.defaults
+    for method in filter(problem.defaults.__contains__, FEATURES.methods):
         trace = run_features(problem, method, record=False, **parameters)
         assert trace.stopped is None, method
         assert trace.weights[:-1].any(), method

@@ -5,26 +5,10 @@ import streamlit as st
 
 from ....data.spec import FeatureRun
 from ...shell.panel_context import PanelContext
-from ...shell.widgets.formulas import steps
+from ...shell.widgets.formulas import rule, steps
 from ...shell.widgets.text import prose, small_print
 from .projection import snapshot_of
 
-#: Each method's update. A parameter's name in angle brackets stands for its value.
-_UPDATES = {
-    "graphda": r"w = z \text{ on a connected set of about } <sparsity> \text{ nodes}",
-    "da-iht": r"w = z \text{ on its } <sparsity> \text{ largest entries}",
-    "l1-rda": r"w = \operatorname{soft}\left(z,\ <l1> \sqrt{t} / \gamma + <rho>\right)",
-    "da-gl": r"w_G = \left[1 - <group_penalty> \sqrt{|G|} / \|\bar g_G\|\right]_+ z_G",
-    "da-sgl": r"h = \operatorname{soft}(\bar g, <l1>), \quad w_G = -\tfrac{\sqrt t}{\gamma}"
-    r"\left[1 - <group_penalty> \sqrt{|G|} / \|h_G\|\right]_+ h_G",
-    "adagrad": r"w_i = -\frac{<step_size> \cdot t \cdot \operatorname{soft}(\bar g_i, <l1>)}"
-    r"{\delta + \sqrt{\sum g_i^2}}",
-    "adam": r"w \leftarrow w - <step_size> \cdot \hat m / (\sqrt{\hat v} + \epsilon)",
-    "sto-iht": r"w \leftarrow w - \tfrac{<step_size>}{\sqrt t} g \text{, on its } <sparsity>"
-    r"\text{ largest entries}",
-    "graph-sto-iht": r"w \leftarrow w - \tfrac{<step_size>}{\sqrt t} g \text{, on a connected "
-    r"set of about } <sparsity> \text{ nodes}",
-}
 _LOSSES = {
     "logistic": (r"\log(1 + e^{-y m})", r"\frac{-y}{1 + e^{y m}}"),
     "squared": (r"\tfrac12 (m - y)^2", r"(m - y)"),
@@ -33,8 +17,8 @@ _LOSSES = {
 
 def show(context: PanelContext[FeatureRun]) -> None:
     run, t = context.run, context.round
-    trace, settings = run.trace, run.trace.parameters
-    prose(run.spec.learner.about)
+    method, trace, settings = run.spec.learner, run.trace, run.trace.parameters
+    prose(method.about)
     if not t:
         small_print("Play or step to see a round's numbers.")
         return
@@ -52,21 +36,24 @@ def show(context: PanelContext[FeatureRun]) -> None:
             rf"m = x \cdot w + b = {margin:.3f}, \quad y = {target:.3g}",
         ),
         ("Suffer the loss", rf"{loss} = {trace.loss[t - 1]:.3f}"),
-        ("Take its gradient", rf"g = {slope}\, x = {learner.slope:.3f}\, x"),
     ]
-    if "gamma" in settings and learner.before is not None:
+    if method.outside:
+        steps(*rows, *[("Learn from the sample", rule(method, settings))] * bool(method.formula))
+        if not method.formula:
+            small_print(f"{method.title} declares no formula.")
+        if trace.report and trace.report.explanations:
+            prose(f"In its own words: {trace.report.explanations[t - 1]}")
+        return
+    rows.append(("Take its gradient", rf"g = {slope}\, x = {learner.slope:.3f}\, x"))
+    if "dual average" in method.offers and learner.before is not None:
         fading = " (older ones fading)" if settings.get("forgetting") else ""
         scale = "" if fading else rf"= -\frac{{\sqrt{{{t}}}}}{{{settings['gamma']:.4g}}} \bar g"
         average = rf"z = -\frac{{\sqrt t}}{{\gamma}} \bar g {scale}"
         length = rf",\quad \|z\| = {np.linalg.norm(learner.before):.3f}"
         rows.append((f"Scale the mean of all gradients so far{fading}", average + length))
-    update = _UPDATES.get(trace.method, "w")
-    for name, value in settings.items():
-        update = update.replace(
-            f"<{name}>", f"{value:.4g}" if isinstance(value, float) else str(value)
-        )
+    update = rule(method, settings) or "w"
     outcome = rf"|\text{{support}}| = {len(learner.support)}, \quad \|w\| = "
     outcome += rf"{np.linalg.norm(learner.weights):.3f}, \quad b = {learner.intercept:.3f}"
     steps(*rows, ("Make the new weights", update), ("The result", outcome))
-    if "projection" in settings:
+    if "projection" in method.offers:
         small_print("Connected supports are not a convex set, so no regret bound is known here.")

@@ -33,12 +33,12 @@ def show(context: PanelContext[FeatureRun]) -> None:
     learner = snapshot_of(context)
     if learner is None:
         return
-    averaging = "gamma" in context.run.trace.parameters
+    averaging = "dual average" in context.run.spec.learner.offers
     vectors = {
         "The sample x": problem.train.x[problem.rows[rounds - 1]],
         "The dual average z" if averaging else "Before projection": learner.before,
         "After the head step": learner.after_head,
-        "The weights": learner.weights,
+        "The weights": learner.weights if context.run.trace.has_weights else None,
     }
     shown = {title: vector for title, vector in vectors.items() if vector is not None}
     prose(

@@ -22,6 +22,9 @@ _MOST_DRAWN = 150
 def show(context: PanelContext[FeatureRun]) -> None:
     run, rounds = context.run, context.round
     problem = run.problem
+    if not run.trace.has_weights:
+        prose(f"{run.spec.learner.title} shows no weights, so it has no support.")
+        return
     learner = snapshot_of(context)
     if learner is None:
         return

@@ -5,17 +5,8 @@ import streamlit as st
 from ....data.spec import NodeRun
 from ....engine.nodes.explain import explain
 from ...shell.panel_context import PanelContext
-from ...shell.widgets.formulas import steps, vector
-from ...shell.widgets.text import prose
-
-_BASELINES = {
-    "harmonic": r"\psi = K_{uS}\, K_{SS}^{-1}\, Y_S, \quad K = (L + \alpha I)^{-1}",
-    "manifold": r"\psi = K_{uS}\, (K_{SS} + \lambda I)^{-1}\, Y_S, \quad K = (L + \alpha I)^{-1}",
-    "vote": r"\psi = \textstyle\sum_{s \in S} W_{us}\, e_{y_s}",
-    "majority": r"\psi = \textstyle\sum_{s \in S} e_{y_s}",
-    "minimax": r"\psi_i = -n\, \mathbb{E}\, \phi(y_1, \dots, y_{t-1}, i, \text{random rest}),"
-    r"\quad \phi = d_H(\cdot, F_\kappa) + C_n",
-}
+from ...shell.widgets.formulas import rule, steps, vector
+from ...shell.widgets.text import prose, small_print
 
 
 def show(context: PanelContext[NodeRun]) -> None:
@@ -30,12 +21,15 @@ def show(context: PanelContext[NodeRun]) -> None:
         f"The node u is {run.problem.graph.names[trace.node[row]]}. Vectors list the classes in "
         f"the order of the bars."
     )
-    if trace.gradient is not None:
+    method = run.spec.learner
+    if "guarantee" in method.offers:
         _relaxation(context, run, row)
         return
-    rule = [("Score the classes from the revealed nodes S", _BASELINES.get(trace.method, r"\psi"))]
+    scoring = [("Score the classes from the revealed nodes S", rule(method, trace.parameters))]
+    if not method.formula:
+        small_print(f"{method.title} declares no formula.")
     steps(
-        *rule,
+        *(scoring if method.formula else []),
         ("This round's scores", rf"\psi = {vector(trace.scores[row])}"),
         ("The distribution played", rf"p = {vector(trace.played[row])}"),
     )

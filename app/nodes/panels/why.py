@@ -1,5 +1,7 @@
 """Why this prediction: the revealed nodes behind a node's scores, and how scores become q."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
 import streamlit as st
@@ -30,9 +32,13 @@ def explanation_of(context: PanelContext[NodeRun]) -> Explanation | None:
 
 def show(context: PanelContext[NodeRun]) -> None:
     run = context.run
-    if run.trace.gradient is None:
-        prose(f"{run.spec.learner.about}")
-        small_print("Choose the relaxation method to see a prediction taken apart.")
+    method = run.spec.learner
+    if "explanation" not in method.offers:
+        prose(method.about)
+        small_print(f"{method.title} offers no explanation. The relaxation takes each one apart.")
+        return
+    if run.trace.report:
+        _own_words(context, run.trace.report.explanations)
         return
     words, finder = st.columns([3, 1], vertical_alignment="center")
     with finder:
@@ -57,6 +63,20 @@ def show(context: PanelContext[NodeRun]) -> None:
         small_print("The level τ sinks until the parts of the scores ψ above it add up to 1.")
     if len(strongest):
         _terms(run, found, strongest)
+
+
+def _own_words(context: PanelContext[NodeRun], explanations: Sequence[str]) -> None:
+    """What a learner from outside said of the chosen node, or else of the paused round's."""
+    run, chosen = context.run, context.state.node
+    played = run.trace.node[: context.round]
+    rows = np.arange(len(played))[-1:] if chosen is None else np.flatnonzero(played == chosen)
+    context.node_finder("Explain a node")
+    if not len(rows):
+        prose(f"{run.spec.learner.title} explains a node in the round in which it predicts it.")
+    for row in rows.tolist():
+        name, guess = run.problem.graph.names[int(played[row])], int(run.trace.prediction[row])
+        prose(f"In round {row + 1:,}, node {name} was predicted “{run.problem.classes[guess]}”.")
+        prose(f"In {run.spec.learner.title}'s own words: {explanations[row]}")
 
 
 def _summary(run: NodeRun, found: Explanation, rounds: int, share: float) -> str:

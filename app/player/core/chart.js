@@ -122,7 +122,7 @@ export class Chart {
     const { scale } = this.#theme;
     const [l, r, t, b] = [36, 14, 4, 18].map((side) => Math.round(side * scale));
     this.#area.style.inset = `${t}px ${r}px ${b}px ${l}px`;
-    const { data, layout } = dressed(this.#figure, this.#theme);
+    const { data, layout } = dressed(lettered(this.#figure), this.#theme);
     for (const { line } of data) line.width *= scale;
     const margin = { l, r, t, b, autoexpand: false };
     Plotly.react(this.#plot, {
@@ -134,11 +134,23 @@ export class Chart {
 
   /** The figure as it is saved: with the title and the legend that the page draws itself. */
   #whole() {
-    const { title, data, layout } = this.#figure;
+    const { title, data, layout } = lettered(this.#figure);
     const xaxis = { ...layout.xaxis, title: { text: "Round" } };
     const whole = { ...layout, xaxis, title: { text: title }, showlegend: true };
     return { name: title, drawing: { data, layout: whole }, theme: this.#theme };
   }
+}
+
+/**
+ * The figure with names that Plotly shows letter for letter, rather than as its own markup.
+ * @param {Figure} figure
+ * @returns {Figure}
+ */
+function lettered(figure) {
+  /** @param {string} text */
+  const plain = (text) => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;");
+  const data = figure.data.map((series) => ({ ...series, name: plain(series.name) }));
+  return { ...figure, title: plain(figure.title), data };
 }
 
 /**

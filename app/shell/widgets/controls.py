@@ -8,6 +8,7 @@ import streamlit as st
 
 from ....data.titles import number
 from ....engine.parameters import SEED, Choice, Number, Parameter
+from .text import literal
 
 _SLIDER_STEPS = 61
 _MOST_WHOLE_STEPS = 320
@@ -39,8 +40,8 @@ def control(
     if st.session_state.get(key) != value:
         st.session_state[key] = value
     common: Mapping[str, Any] = {
-        "label": parameter.label,
-        "help": parameter.help,
+        "label": literal(parameter.label),
+        "help": literal(parameter.help) or None,
         "key": key,
         "on_change": lambda: change(st.session_state[key]),
     }

@@ -1,8 +1,13 @@
 """Typeset steps of an algorithm."""
 
+import re
+from collections.abc import Mapping
+from typing import Any
+
 import streamlit as st
 
 from ....engine.arrays import Floats
+from ....engine.methods import Method
 
 _MOST_ENTRIES = 10
 
@@ -23,3 +28,14 @@ def vector(values: Floats) -> str:
     """
     entries = [f"{value:z.2f}" for value in values[:_MOST_ENTRIES]]
     return "(" + r",\, ".join(entries + [r"\dots"] * (len(values) > _MOST_ENTRIES)) + ")"
+
+
+def rule(method: Method, values: Mapping[str, Any]) -> str:
+    """The method's formula, with each parameter's value in the place of its ``<name>``."""
+    formula = " ".join(method.formula.split())
+    for name, value in values.items():
+        text = f"{value:.4g}" if isinstance(value, float) else str(value)
+        formula = formula.replace(
+            f"<{name}>", re.sub(r"(?<=\d)e\+?(-?)0*(\d+)$", r"\\cdot 10^{\1\2}", text)
+        )
+    return formula

@@ -1,5 +1,6 @@
 """Text that shows letter for letter. Streamlit's own text elements would read it as Markdown."""
 
+import re
 from html import escape
 from typing import Literal
 
@@ -17,3 +18,12 @@ def prose(text: str) -> None:
 
 def small_print(text: str) -> None:
     st.html(f'<p class="rw-small">{escape(text)}</p>')
+
+
+def literal(text: str) -> str:
+    r"""For a widget's label or help, which Streamlit always reads as Markdown.
+
+    >>> print(literal("![a](b) is 0.1"))
+    \!\[a\]\(b\) is 0.1
+    """
+    return re.sub(r"[\\`*_\[\]()<>!#$&|~:@]", r"\\\g<0>", " ".join(text.split()))

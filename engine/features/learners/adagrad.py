@@ -30,6 +30,10 @@ class AdaGrad(Learner):
     name = "adagrad"
     title = "AdaGrad"
     about = "Like ℓ1-RDA, with a step for each feature that shortens as its gradients add up."
+    formula = (
+        r"w_i = -\frac{<step_size> \cdot t \cdot \operatorname{soft}(\bar g_i, <l1>)}"
+        r"{\delta + \sqrt{\sum g_i^2}}"
+    )
     parameters = (replace(STEP_SIZE, default=0.03), L1, DELTA, FORGETTING)
 
     def start(self) -> None:

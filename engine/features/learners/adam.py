@@ -18,6 +18,7 @@ class Adam(Learner):
     name = "adam"
     title = "Adam"
     about = "The usual optimiser of deep learning. It uses every feature and selects none."
+    formula = r"w \leftarrow w - <step_size> \cdot \hat m / (\sqrt{\hat v} + \epsilon)"
     parameters = (replace(STEP_SIZE, default=0.001),)
 
     @classmethod

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from ...arrays import Floats, Ints
 from ...errors import InputError
 from ...graph import Graph
+from ...methods import Offer
 from ...parameters import Number, Parameter, resolve
 from ..losses import LOSSES
 from ..problem import check_numbers
@@ -22,8 +23,8 @@ from .steps import Spread
 DIVERGED = 1e4
 
 
-class DivergenceError(InputError):
-    """The weights have blown up. The message names the parameter to change."""
+class StopError(InputError):
+    """The learner cannot go on, as when its weights have blown up. The run keeps its rounds."""
 
 
 class Learner:
@@ -48,8 +49,12 @@ class Learner:
     name: ClassVar[str]
     title: ClassVar[str]
     about: ClassVar[str]
-    parameters: ClassVar[tuple[Parameter, ...]]
+    formula: ClassVar[str] = ""
+    offers: ClassVar[tuple[Offer, ...]] = ("weights",)
+    parameters: ClassVar[tuple[Parameter, ...]] = ()
     remedy: ClassVar[str] = "Lower step_size (η)"
+    #: A linear model is tested through its weights, and so gives no scores of its own.
+    test_scores = None
 
     def __init__(
         self, graph: Graph, *, groups: Mapping[str, Ints] | None = None, **parameters: object
@@ -61,7 +66,7 @@ class Learner:
         self.before: Floats | None = None
         self.slope = 0.0
         self.projection: Projection | None = None
-        if "projection" in self.settings:
+        if "projection" in self.offers:
             self.projection = make_projection(graph, self.settings)
         self._sum_of_weights = np.zeros_like(self.weights)
         self._sample = np.ones_like(self.weights)
@@ -117,6 +122,9 @@ class Learner:
             return self.projection.support
         return Support((self.iterate[:-1] != 0).nonzero()[0], None)
 
+    def report(self) -> None:
+        """A built-in learner repeats itself exactly, so nothing more of it need be recorded."""
+
     def predict_one(self, x: ArrayLike) -> float:
         """The class, ±1, under the logistic loss; the score itself under the squared loss."""
         score = self._score(x)
@@ -142,7 +150,7 @@ class Learner:
         score = float(sample.dot(self.weights))
         if self._squared:
             if abs(score) > DIVERGED * self._largest_target:
-                raise DivergenceError(
+                raise StopError(
                     f"The weights diverged after round {self.rounds}. {self.remedy}, "
                     "or standardise the features."
                 )

@@ -12,6 +12,7 @@ class DAGL(DualAveraging):
     name = "da-gl"
     title = "DA-GL"
     about = "Averages all gradients, then keeps or drops whole groups: pixel blocks or pathways."
+    formula = r"w_G = \left[1 - <group_penalty> \sqrt{|G|} / \|\bar g_G\|\right]_+ z_G"
     parameters = (GAMMA, GROUP_PENALTY, FORGETTING)
 
     def start(self) -> None:

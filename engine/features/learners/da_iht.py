@@ -12,6 +12,7 @@ class DAIHT(DualAveraging):
     name = "da-iht"
     title = "DA-IHT"
     about = "Averages all gradients, then keeps the s strongest features, connected or not."
+    formula = r"w = z \text{ on its } <sparsity> \text{ largest entries}"
     parameters = (GAMMA, SPARSITY, FORGETTING)
 
     def constrain(self, z: Floats) -> Floats:

@@ -14,6 +14,10 @@ class DASGL(DAGL):
     name = "da-sgl"
     title = "DA-SGL"
     about = "Averages all gradients, then drops weak features and weak groups."
+    formula = (
+        r"h = \operatorname{soft}(\bar g, <l1>), \quad w_G = -\tfrac{\sqrt t}{\gamma}"
+        r"\left[1 - <group_penalty> \sqrt{|G|} / \|h_G\|\right]_+ h_G"
+    )
     parameters = (
         GAMMA,
         replace(L1, default=0.015),

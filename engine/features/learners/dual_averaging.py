@@ -32,6 +32,7 @@ class DualAveraging(Learner):
     Without either, the minimiser is z = −(√t/γ)·ḡ; ``constrain`` takes z to w.
     """
 
+    offers = ("weights", "dual average")
     remedy = "Raise gamma (γ)"
 
     def start(self) -> None:

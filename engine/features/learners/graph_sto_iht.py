@@ -13,6 +13,11 @@ class GraphStoIHT(StoIHT):
     name = "graph-sto-iht"
     title = "GraphStoIHT"
     about = "Steps against the newest gradient alone, then keeps a connected set of about s nodes."
+    formula = (
+        r"w \leftarrow w - \tfrac{<step_size>}{\sqrt t} g \text{, on a connected "
+        r"set of about } <sparsity> \text{ nodes}"
+    )
+    offers = ("weights", "projection")
     parameters = (STEP_SIZE, *GRAPH_MODEL)
 
     def update(self, gradient: Floats) -> None:

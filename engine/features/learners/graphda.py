@@ -1,5 +1,7 @@
 """GraphDA: Algorithm 1 of Zhou, Chen and Ying (KDD 2019)."""
 
+import math
+
 from ...arrays import Floats
 from ..settings import FORGETTING, GAMMA, GRAPH_MODEL
 from .dual_averaging import DualAveraging
@@ -25,8 +27,17 @@ class GraphDA(DualAveraging):
     name = "graphda"
     title = "GraphDA"
     about = "Averages all gradients, then keeps the strongest connected set of about s nodes."
+    formula = r"w = z \text{ on a connected set of about } <sparsity> \text{ nodes}"
+    offers = ("weights", "dual average", "projection")
     parameters = (GAMMA, *GRAPH_MODEL, FORGETTING)
 
-    def constrain(self, z: Floats) -> Floats:
+    def update(self, gradient: Floats) -> None:
+        """Algorithm 1: average the gradients, scale the mean, then project twice."""
         assert self.projection is not None
-        return self.projection.tail(self.projection.head(z))
+        self.gradients.add(gradient)
+        t = self.gradients.count
+        z = self.gradients.total * (-math.sqrt(t) / self.settings["gamma"] / t)  # −(√t/γ)·ḡ
+        self.before = z[:-1]
+        head = self.projection.head(z[:-1])  # On a large connected set, under pcst.
+        self.weights[:-1] = self.projection.tail(head)  # On a connected set of about s nodes.
+        self.weights[-1] = z[-1]  # The intercept is never projected.

@@ -24,6 +24,7 @@ class L1RDA(DualAveraging):
     name = "l1-rda"
     title = "ℓ1-RDA"
     about = "Averages all gradients, then shrinks each feature towards zero on its own."
+    formula = r"w = \operatorname{soft}\left(z,\ <l1> \sqrt{t} / \gamma + <rho>\right)"
     parameters = (GAMMA, L1, RHO, FORGETTING)
 
     def constrain(self, z: Floats) -> Floats:

@@ -14,6 +14,10 @@ class StoIHT(Learner):
     name = "sto-iht"
     title = "StoIHT"
     about = "Steps against the newest gradient alone, then keeps the s largest weights."
+    formula = (
+        r"w \leftarrow w - \tfrac{<step_size>}{\sqrt t} g \text{, on its } <sparsity>"
+        r"\text{ largest entries}"
+    )
     parameters = (STEP_SIZE, SPARSITY)
 
     def update(self, gradient: Floats) -> None:

@@ -23,6 +23,7 @@ class Harmonic(GaussianField):
         "Zhu, Ghahramani and Lafferty's label propagation, refitted after every label. A score is "
         "the chance that a random walk from the node meets that class first."
     )
+    formula = r"\psi = K_{uS}\, K_{SS}^{-1}\, Y_S, \quad K = (L + <alpha> I)^{-1}"
     parameters = (replace(ALPHA, advanced=True), LAPLACIAN)
 
     def _prepare(self, alpha: float, laplacian: str) -> None:

@@ -15,6 +15,7 @@ class Majority(Learner):
     name = "majority"
     title = "Most frequent class"
     about = "Ignores the graph and predicts the class that has been revealed most often."
+    formula = r"\psi = \textstyle\sum_{s \in S} e_{y_s}"
 
     def _prepare(self) -> None:
         self._counts = np.zeros(self.n_classes)

@@ -26,6 +26,7 @@ class Manifold(GaussianField):
         "Belkin, Niyogi and Sindhwani's regularized least squares, refitted after every label. "
         "Unlike the harmonic function, it may overrule a label that its neighbours contradict."
     )
+    formula = r"\psi = K_{uS}\, (K_{SS} + <smoothing> I)^{-1}\, Y_S, \quad K = (L + <alpha> I)^{-1}"
     parameters = (
         SMOOTHING,
         replace(ALPHA, suggest=lambda graph, kind: (0.1, (1e-6, 10))),

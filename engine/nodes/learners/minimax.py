@@ -31,6 +31,11 @@ class Minimax(Learner):
         "every labelling of a tiny graph. With more than two classes it can ask for a negative "
         "probability, which is the failure that the relaxation mends."
     )
+    formula = (
+        r"\psi_i = -n\, \mathbb{E}\, \phi(y_1, \dots, y_{t-1}, i, \text{random rest}),"
+        r"\quad \phi = d_H(\cdot, F_\kappa) + C_n"
+    )
+    offers = ("beliefs", "smoothness")
     parameters = (KAPPA, LAPLACIAN)
 
     def _prepare(self, kappa: float, laplacian: str) -> None:

@@ -180,6 +180,7 @@ class Relaxation(Learner):
         "Rakhlin and Sridharan's forecaster. It spreads the gradient of each round's loss over "
         "the graph, and its regret against every labelling of smoothness κ is bounded."
     )
+    offers = ("beliefs", "explanation", "guarantee", "smoothness")
     parameters = (KAPPA, PLAY, LAPLACIAN, GRADIENT_BOUND, SOLVER, TOLERANCE)
 
     def _prepare(

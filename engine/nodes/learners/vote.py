@@ -19,6 +19,7 @@ class Vote(Learner):
         "Each revealed neighbour votes for its own class with the weight of its edge; a negative "
         "edge votes against. With no revealed neighbour it guesses."
     )
+    formula = r"\psi = \textstyle\sum_{s \in S} W_{us}\, e_{y_s}"
 
     def _prepare(self) -> None:
         first, others, weights = arcs(float_adjacency(self.graph))

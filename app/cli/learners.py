@@ -1,0 +1,75 @@
+"""``--learner``: loads someone's own method, and gives its parameters flags."""
+
+import sys
+from collections.abc import Iterable
+from contextlib import redirect_stdout
+from typing import Any
+
+import click
+
+from ...data.learners import load_learner, outside_methods, register_learner
+from ...engine.errors import InputError
+from ...engine.methods import Method
+from ...engine.outside.declaration import renamed
+from .flags import Refusal, parameter_option
+
+
+def load_learners(references: Iterable[str]) -> tuple[Method, ...]:
+    """Load these learners, and make them known by names that differ."""
+    loaded: dict[str, Method] = {}
+    for reference in dict.fromkeys(references):
+        try:
+            # What their code prints must not mix with a result that a program reads.
+            with redirect_stdout(sys.stderr):
+                method = register_learner(renamed(load_learner(reference), loaded))
+        except InputError as error:
+            raise Refusal(str(error)) from error
+        loaded[method.name] = method
+    return tuple(loaded.values())
+
+
+def default_to(learners: tuple[Method, ...], options: dict[str, Any]) -> None:
+    """With no ``--method``, the first of the learners is the one that runs."""
+    if learners and options.get("method") is None:
+        options["method"] = learners[0]
+        if len(learners) > 1:
+            others = " or ".join(each.name for each in learners[1:])
+            note = f"Note: {learners[0].name} runs. For {others}, give --method, or use race."
+            click.echo(note, err=True)
+
+
+class LearnerCommand(click.Command):
+    """A command that takes ``--learner``. Its function receives them as ``learners``."""
+
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        self._learner = click.Option(
+            ["--learner", "learners"],
+            metavar="FILE.py:CLASS",
+            multiple=True,
+            callback=lambda context, *_: context.meta[__name__],
+            help="Load a learner of your own, from a file or as module:Class. May be repeated.",
+        )
+        self.params.append(self._learner)
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        # Which flags exist depends on the learners, so those are read first.
+        first = click.Command(None, params=[click.Option(["--learner"], multiple=True)])
+        leniently: Any = {"ignore_unknown_options": True, "allow_extra_args": True}
+        found = first.make_context(None, list(args), help_option_names=[], **leniently)
+        ctx.meta[__name__] = load_learners(found.params["learner"])
+        return super().parse_args(ctx, args)
+
+    def get_params(self, ctx: click.Context) -> list[click.Parameter]:
+        usual = super().get_params(ctx)
+        taken = {each.name for each in usual}
+        if "method" not in taken:
+            return usual
+        taken |= {flag[2:].replace("-", "_") for each in usual for flag in each.opts}
+        more = click.Command(None)
+        for method in outside_methods().values():
+            for parameter in method.parameters:
+                if parameter.name not in taken:
+                    taken.add(parameter.name)
+                    parameter_option(parameter)(more)
+        return [*more.params, *usual]

@@ -1,0 +1,205 @@
+"""A learner from outside, through specs, commands, sweeps and saved runs."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from functools import partial
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from click.testing import CliRunner
+from distributed import LocalCluster
+
+from roundwise.app.cli import main
+from roundwise.app.shell.links import state_from
+from roundwise.data import (
+    Spec,
+    learners,
+    load_learner,
+    load_run,
+    read_nodes,
+    register_learner,
+    save_run,
+)
+from roundwise.data.exports import predictions
+from roundwise.data.studies.runners import on_cluster, on_cores
+from roundwise.engine import InputError
+from tests.support import learners as examples
+from tests.support.dashboard import COMMAND
+from tests.support.learners import LastLabel, Neighbours, Perceptron
+
+INPUTS = Path(__file__).parents[1] / "data" / "inputs"
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    """A working folder with ``mine.py`` in it, in a process that has loaded no learner."""
+    shutil.copy(examples.__file__, tmp_path / "mine.py")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    monkeypatch.setattr(learners, "_registered", {})
+    monkeypatch.setenv("ROUNDWISE_HOME", str(tmp_path / "home"))
+    return tmp_path
+
+
+def roundwise(line, exit_code=0):
+    learners._registered.clear()
+    learners._run_file.cache_clear()
+    result = CliRunner().invoke(main, line.split(), catch_exceptions=False)
+    assert result.exit_code == exit_code, result.output
+    return json.loads(result.stdout) if "--json" in line and not exit_code else result.output
+
+
+def timeless(summary):
+    return summary | {"seconds": None}
+
+
+def test_a_spec_takes_a_class_and_keeps_it():
+    spec = Spec("karate", method=Neighbours, prior=2)
+    assert spec == Spec("karate", Neighbours, prior=2) != Spec("karate", LastLabel)
+    assert spec.change(seed=1).change(method="neighbours").run().summary()["prior"] == 2
+    assert spec.change(method="vote").given == {}
+    with pytest.raises(InputError, match="one of relaxation"):
+        Spec("karate", "neighbours")
+    with pytest.raises(InputError, match="Perceptron is a learner for features"):
+        Spec("karate", Perceptron)
+
+
+def test_the_command_runs_the_learner_with_flags_for_its_parameters():
+    line = "nodes karate --prior 3 --learner mine.py:Neighbours --ties squared --lazy --json"
+    expected = Spec("karate", Neighbours, prior=3, ties="squared", lazy=True).run().summary()
+    assert timeless(roundwise(line)) == timeless(expected)
+    found = roundwise("features grid-26 --rounds 20 --learner mine:Perceptron --rate 2 --json")
+    assert timeless(found) == timeless(
+        Spec("grid-26", Perceptron, rounds=20, rate=2).run().summary()
+    )
+    assert "--prior X" in roundwise("nodes --learner mine.py:Neighbours --help")
+    assert "from 0.01 to 100" in roundwise("nodes karate --learner mine.py:Neighbours --prior 0", 2)
+
+
+def test_method_chooses_among_several_and_their_printing_leaves_the_json_whole():
+    both = "nodes karate --learner mine.py:Neighbours --learner mine.py:LastLabel --json"
+    assert roundwise(both)["method"] == "neighbours"
+    assert roundwise(f"{both} --method last-label")["method"] == "last-label"
+
+
+def test_a_librarys_class_is_a_learner():
+    found = roundwise("nodes karate --learner river.naive_bayes:GaussianNB --json")
+    assert (found["method"], found["rounds"]) == ("gaussian-nb", 34)
+
+
+@pytest.mark.parametrize(
+    ("reference", "message"),
+    [
+        ("mine.py", "as file.py:Class"),
+        ("other.py:Mine", "no file other.py"),
+        ("mine.py:Mine", "has no Mine. It has Neighbours, LastLabel"),
+        ("mine.py:np", "is no learner"),
+        ("no_such_module:Mine", "ModuleNotFoundError"),
+        ("broken.py:Mine", "SyntaxError"),
+    ],
+)
+def test_a_learner_that_cannot_be_loaded_is_refused(reference, message):
+    Path("broken.py").write_text("class Mine(")
+    assert message in roundwise(f"nodes karate --learner {reference}", 2)
+
+
+def test_a_learner_that_fails_keeps_its_rounds_in_every_export():
+    outputs = " ".join(f"--out run.{ending}" for ending in ("csv", "html", "gif", "roundwise"))
+    found = roundwise(f"nodes karate --learner mine.py:Fragile --json {outputs}")
+    assert found["stopped"].startswith("Fragile failed in round 5: RuntimeError: out of ideas")
+    assert len(pd.read_csv("run.csv")) == found["rounds"] == 4
+    assert roundwise("replay run.roundwise --json")["stopped"] == found["stopped"]
+
+
+@pytest.mark.parametrize(
+    "run",
+    [
+        f"nodes --graph {INPUTS}/clean-edges.csv --labels {INPUTS}/partial-labels.csv "
+        "--learner mine.py:Neighbours --prior 2",
+        "features grid-26 --rounds 20 --learner mine.py:Perceptron",
+        "features grid-26 --rounds 20 --learner mine.py:Nearest",
+    ],
+    ids=lambda run: run.split(":")[-1],
+)
+def test_a_saved_run_opens_without_its_code(run):
+    first = roundwise(f"{run} --json --out run.roundwise --out first.csv")
+    Path("mine.py").rename("gone.py")
+    again = roundwise("replay run.roundwise --json --out again.csv --out run.html --out run.gif")
+    assert again | {"dataset": None} == first | {"dataset": None}
+    assert Path("again.csv").read_bytes() == Path("first.csv").read_bytes()
+    assert "does not hold the code" in roundwise("replay run.roundwise --again", 2)
+    anew = roundwise(
+        f"replay run.roundwise --again --json --learner gone.py:{run.split(':')[1].split()[0]}"
+    )
+    assert timeless(anew) | {"dataset": None} == timeless(first) | {"dataset": None}
+
+
+def test_a_saved_run_predicts_and_can_be_left_and_returned_to():
+    dataset = read_nodes(INPUTS / "clean-edges.csv", INPUTS / "partial-labels.csv")
+    save_run(Spec(dataset, Neighbours).run(), "run.roundwise")
+    saved = load_run("run.roundwise")
+    assert predictions(saved)["prediction"].tolist() == ["red", "blue"]
+    back = saved.spec.change(method="vote").change(method="neighbours")
+    assert back.run().trace is saved.trace
+    namesake = type("Neighbours", (Neighbours,), {})
+    assert saved.spec.change(method=namesake).run().trace is not saved.trace
+    with pytest.raises(InputError, match="does not hold the code of Neighbours"):
+        saved.spec.change(prior=9).run()
+
+
+def test_a_link_names_only_what_is_loaded():
+    Path("mine.py").write_text("raise SystemExit('ran')")
+    for name in ("mine.py:Neighbours", "neighbours"):
+        state, (notice,) = state_from({"method": [name]}, "nodes", {}, {})
+        assert (state.spec.method, "must be one of" in notice) == ("relaxation", True)
+    register_learner(Neighbours)
+    state, _ = state_from({"vs": ["method:neighbours,prior:3"]}, "nodes", {}, {})
+    assert state.specs[1] == Spec("digits", Neighbours, prior=3)
+    assert "neighbours" not in Spec("grid-26").methods
+
+
+def test_stored_sweep_points_are_of_one_version_of_the_code():
+    line = "sweep karate --learner mine.py:Neighbours --vary prior=1,2 --jobs 1 --json"
+    assert [roundwise(line)["resumed"] for _ in range(2)] == [0, 2]
+    Path("mine.py").write_text(Path("mine.py").read_text().replace("0.5 if", "0.25 if"))
+    assert roundwise(line)["resumed"] == 0
+    both = roundwise(line.replace("prior=1,2", "method=vote,neighbours"))
+    assert [point["method"] for point in both["points"]] == ["vote", "neighbours"]
+
+
+def test_a_learner_travels_to_workers_that_lack_its_file():
+    options = {"host": "127.0.0.1", "dashboard_address": None, "silence_logs": 50}
+    options["scheduler_kwargs"] = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
+    specs = [Spec("karate", load_learner("mine.py:Neighbours"), seed) for seed in range(2)]
+    Path("mine.py").unlink()
+
+    def measured(runner):
+        return {index: timeless(metrics) for index, metrics in runner(specs)}
+
+    serial = measured(partial(on_cores, jobs=1))
+    assert serial[1]["accuracy"] == Spec("karate", Neighbours, 1).run().summary()["accuracy"]
+    assert measured(partial(on_cores, jobs=2)) == serial
+    with LocalCluster(n_workers=1, threads_per_worker=1, **options) as cluster:
+        assert measured(partial(on_cluster, scheduler=cluster.scheduler_address)) == serial
+
+
+def test_an_installed_package_adds_its_learners_and_a_broken_one_is_left_out(folder):
+    package = folder / "mine-1.0.dist-info"
+    package.mkdir()
+    (package / "METADATA").write_text("Metadata-Version: 2.1\nName: mine\nVersion: 1.0\n")
+    (package / "entry_points.txt").write_text(
+        "[roundwise.learners]\ncounting = mine:Neighbours\nlost = mine:Lost\n"
+    )
+    path = os.pathsep.join([str(folder), *filter(None, [os.environ.get("PYTHONPATH")])])
+    done = subprocess.run(
+        [COMMAND, "nodes", "karate", "--method", "counting", "--prior", "2", "--json"],
+        env=os.environ | {"PYTHONPATH": path},
+        capture_output=True,
+        text=True,
+    )
+    assert json.loads(done.stdout)["prior"] == 2
+    assert "lost is left out" in done.stderr
