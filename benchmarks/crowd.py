@@ -1,17 +1,22 @@
 """Thirty visitors moving κ on one server, against one visitor; and memory over 500 moves.
 
-    python -m benchmarks.crowd [latency] [burst] [memory]
+    python -m benchmarks.crowd [latency] [burst] [heavy] [memory]
 
 Each visitor has a seed of its own, so no run is shared, and pauses 2 to 8 seconds between moves.
 In a burst, all move at the same instant.
 Latency runs from the move until the page is finished and holds the whole run.
+``heavy`` has five visitors ask for the harmonic function on MNIST over and over, each time with an
+α of its own, while another opens digits, moves κ and asks for the health check.
 """
 
 import asyncio
+import itertools
 import random
 import sys
 import tempfile
 import time
+import urllib.request
+from collections.abc import Iterator
 
 import numpy as np
 import psutil
@@ -25,12 +30,16 @@ VISITORS, MOVES = 30, 8
 HEAVY = "dataset=kegg&projection=pcst&rounds=1000"
 
 
-async def move(visitor: WireVisitor, option: str) -> float:
-    started = time.perf_counter()
-    await visitor.rerun("kappa", option)
+async def until_whole(visitor: WireVisitor) -> None:
     while not visitor.whole:
         await asyncio.sleep(0.4)
         await visitor.rerun()
+
+
+async def move(visitor: WireVisitor, option: str) -> float:
+    started = time.perf_counter()
+    await visitor.rerun("kappa", option)
+    await until_whole(visitor)
     assert visitor.scene["primary"] == f"κ = {option}", "a visitor got another κ"
     assert not visitor.errors, visitor.errors
     return time.perf_counter() - started
@@ -83,20 +92,78 @@ async def latency(server: Server) -> None:
     await crowd(server, range(1))
     results = {"one visitor": await crowd(server, range(1, 2))}
     results[f"{VISITORS} visitors"] = await crowd(server, range(3, 3 + VISITORS))
-    async with WireVisitor(server.origin, "features", HEAVY) as heavy:
+    async with WireVisitor(server.origin, "features", HEAVY) as other:
         results["one, beside a heavy job"] = await crowd(server, range(2, 3))
         last = range(3 + VISITORS, 3 + 2 * VISITORS)
         results[f"{VISITORS}, beside a heavy job"] = await crowd(server, last)
-        await heavy.rerun()
-        assert not heavy.whole, "the heavy job ended too soon to count"
+        await other.rerun()
+        assert not other.whole, "the heavy job ended too soon to count"
     report(results)
-    process = psutil.Process(server.process.pid)
     await asyncio.sleep(2)
-    family = [process, *process.children(recursive=True)]
-    for member in family:
+    used = await load(psutil.Process(server.process.pid))
+    print(f"after all have left, it uses {used:.0f}% of a core")
+
+
+async def factorise(server: Server, numbers: Iterator[int], finished: list[int]) -> None:
+    for number in numbers:
+        link = f"dataset=mnist&method=harmonic&seed={number}&alpha={1e-4 * (1 + number / 100)}"
+        async with WireVisitor(server.origin, "", link) as visitor:
+            await until_whole(visitor)
+            assert not visitor.errors, visitor.errors
+        finished.append(number)
+
+
+async def probe(server: Server, seed: int) -> tuple[float, float, float]:
+    """Seconds for a newcomer's digits, for a move of κ, and for the health check."""
+    started = time.perf_counter()
+    async with WireVisitor(server.origin, "", f"dataset=digits&seed={seed}") as visitor:
+        await until_whole(visitor)
+        opened = time.perf_counter() - started
+        moved = await move(visitor, visitor.sliders["kappa"].options[10 + seed % 40])
+    started = time.perf_counter()
+    await asyncio.to_thread(lambda: urllib.request.urlopen(f"{server.url}/_stcore/health").close())
+    return opened, moved, time.perf_counter() - started
+
+
+async def heavy(server: Server) -> None:
+    process, seeds = psutil.Process(server.process.pid), itertools.count()
+    await probe(server, next(seeds))
+    # A new server compiles in the background, so it is not idle yet.
+    while await load(process) > 5:
+        pass
+    idle = [await probe(server, next(seeds)) for _ in range(20)]
+    numbers, finished, busy, most = itertools.count(), [], [], 0
+    async with asyncio.TaskGroup() as group:
+        others = [group.create_task(factorise(server, numbers, finished)) for _ in range(5)]
+        started = time.perf_counter()
+        while not set(range(5)) <= set(finished):
+            busy.append(await probe(server, next(seeds)))
+            most = max(most, sum(each.memory_info().rss for each in family(process)))
+            await asyncio.sleep(0.3)
+        print(f"all five had a whole run after {time.perf_counter() - started:.0f} s")
+        for other in others:
+            other.cancel()
+    names = ("opening digits", "moving κ", "the health check")
+    for name, alone, beside in zip(names, np.transpose(idle), np.transpose(busy), strict=True):
+        usual, figures = np.median(alone), np.percentile(beside, [50, 95, 100])
+        median, tail, worst = (f"{each:.3f} s ({each / usual:.1f}×)" for each in figures)
+        print(f"{name:17} idle {usual:.3f} s; median {median}, 95th {tail}, worst {worst}")
+    print(f"{len(busy)} probes; the server and its workers held at most {most / 2**30:.1f} GB")
+    await asyncio.sleep(2)
+    print(f"after all have left, it uses {await load(process):.0f}% of a core")
+
+
+def family(process: psutil.Process) -> list[psutil.Process]:
+    return [process, *process.children(recursive=True)]
+
+
+async def load(process: psutil.Process) -> float:
+    """The percentage of a core that the server and its workers use over two seconds."""
+    members = family(process)
+    for member in members:
         member.cpu_percent()
     await asyncio.sleep(2)
-    print(f"after all have left, it uses {sum(m.cpu_percent() for m in family):.0f}% of a core")
+    return sum(member.cpu_percent() for member in members if member.is_running())
 
 
 async def memory(server: Server) -> None:
@@ -111,6 +178,7 @@ async def memory(server: Server) -> None:
 
 
 if __name__ == "__main__":
-    for name in sys.argv[1:] or ["latency", "burst", "memory"]:
+    parts = {"latency": latency, "burst": burst, "heavy": heavy, "memory": memory}
+    for name in sys.argv[1:] or parts:
         with tempfile.TemporaryDirectory() as home, Server(home) as running:
-            asyncio.run({"latency": latency, "burst": burst, "memory": memory}[name](running))
+            asyncio.run(parts[name](running))

@@ -14,7 +14,10 @@ FORBIDDEN = {
     "data": ("roundwise.app", "streamlit", "plotly", "click"),
     "app/scene": ("streamlit", "roundwise.app.shell", *TASKS),
     "app/shell": TASKS,
-    **{f"app/shell/{name}.py": ABOVE_STATE for name in ("state", "links", "visit", "jobs")},
+    **{f"app/shell/{name}.py": ABOVE_STATE for name in ("state", "links", "visit")},
+    # Workers import these, and a plain HTTP route may use them.
+    **{f"app/shell/{name}": ("streamlit",) for name in ("workers", "run_jobs.py", "files.py")},
+    "app/shell/jobs.py": ("streamlit", *ABOVE_STATE),
     "app/exports": ("streamlit",),
 }
 

@@ -9,14 +9,17 @@ from PIL import Image
 from scipy.spatial import KDTree
 
 from ...data.races import Race
+from ...engine.progress import announce
 from ..scene.scene import InitialView, scene_of
 from ..views import view_of
 
 _FRAMES = 72
+_SECONDS_A_FRAME = 0.03
 _FRAME_MILLISECONDS, _LAST_FRAME_MILLISECONDS = 100, 2500
 
 
 def gif_bytes(race: Race) -> bytes:
+    announce("drawing the frames", _FRAMES * _SECONDS_A_FRAME)
     # Matplotlib takes half a second to import, which only an export should pay.
     from .stills import Stills
 
@@ -24,7 +27,11 @@ def gif_bytes(race: Race) -> bytes:
     stills = Stills(view, scene_of(view, race.runs, InitialView(), race.pinned, titles=race.titles))
     last = max(run.trace.rounds for run in race.runs)
     rounds = np.unique(np.linspace(0, last, _FRAMES, dtype=int))
-    pictures = [stills.at(int(number)) for number in rounds]
+    pictures = []
+    for number in rounds:
+        announce(f"frame {len(pictures) + 1} of {len(rounds)}")
+        pictures.append(stills.at(int(number)))
+    announce("choosing the colours", 1.0)
     first, *rest = in_one_palette(pictures)
     pace = _FRAME_MILLISECONDS * min(_FRAMES // len(rounds), 5)
     file = BytesIO()

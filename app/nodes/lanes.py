@@ -9,6 +9,7 @@ from ...data.spec import NodeRun
 from ...engine.arrays import Bools, Floats, Ints
 from ...engine.nodes.beliefs import belief_history
 from ...engine.nodes.trace import NodeTrace
+from ...engine.progress import announce
 from ..scene.packing import narrowed
 from ..scene.palette import class_colors
 from ..scene.picture import picture_of
@@ -51,6 +52,8 @@ def belief_frames(run: NodeRun) -> BeliefFrames:
     if problem.graph.n_nodes * frames > _BELIEF_CELLS:
         frames = min(max(_BELIEF_CELLS // problem.graph.n_nodes, 2), _SPARSE_BELIEF_FRAMES)
     rounds = np.linspace(0, trace.rounds, frames, dtype=np.int64)
+    cells = frames * problem.graph.n_nodes * problem.n_classes
+    announce("replaying the run", trace.seconds + 1e-8 * cells)
     history = belief_history(problem, trace, rounds)[:, picture_of(problem.graph).nodes]
     frame, nodes = np.nonzero(np.diff(history, axis=0, prepend=np.int16(-1)))
     return {

@@ -3,13 +3,14 @@
 import zlib
 from dataclasses import dataclass
 from typing import Any
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from ...data.layout import drawn_nodes, layout
 from ...engine.arrays import Ints
 from ...engine.graph import Graph
+from ...engine.nodes.recent import cached
+from ...engine.progress import announce
 from .packing import narrowed
 
 #: Above these sizes the page draws a sample. A pixel grid is always drawn whole.
@@ -30,16 +31,12 @@ class Picture:
         return len(self.nodes) < len(self.slots)
 
 
-_pictures: WeakKeyDictionary[Graph, Picture] = WeakKeyDictionary()
-
-
 def picture_of(graph: Graph) -> Picture:
-    if graph not in _pictures:
-        _pictures[graph] = _draw(graph)
-    return _pictures[graph]
+    return cached(graph, "picture", lambda: _draw(graph))
 
 
 def _draw(graph: Graph) -> Picture:
+    announce("choosing what to draw", 3e-7 * graph.n_edges)
     nodes = drawn_nodes(graph, graph.n_nodes if graph.grid else MOST_NODES)
     slots = np.full(graph.n_nodes, -1, dtype=np.int32)
     slots[nodes] = np.arange(len(nodes))

@@ -1,114 +1,157 @@
-"""Background work, shared between visitors and dropped when nobody is waiting for it."""
+"""Background work, shared between visitors and dropped when nobody is waiting for it.
+
+A job begins on a thread of the server, where a quick one is over before it could have been sent
+anywhere. It moves to a worker process as soon as the time that it has used, with that of the step
+that it announces (``engine/progress.py``), passes ``QUICK_SECONDS``.
+"""
 
 import threading
 import time
-from collections.abc import Callable, Generator, Hashable, Iterator
+from collections.abc import Callable, Collection, Hashable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any, Generic, TypeVar
+from dataclasses import dataclass
+from typing import Any, TypeVar
 
 from joblib import cpu_count
 
 from ...engine.cache import SizedCache
+from ...engine.compiled import clock
+from ...engine.progress import listening
+from .workers.job import Job
+from .workers.pool import Pool
 
 T = TypeVar("T")
 
-#: A visitor's own workers. A step cannot be interrupted, so these bound what one can tie up.
-_WORKERS = 4
-#: A job that has run for this many seconds moves to the slow lane.
-_QUICK_SECONDS = 0.5
+#: The processor time that a job may take in the server's own process.
+QUICK_SECONDS = 0.25
+#: Enough for the lanes of a race on two cores. Each may hold a gigabyte.
+WORKERS = min(cpu_count() + 2, 8)
+_THREADS = 16
 
 
-class Job(Generic[T]):
-    """A computation that yields ever fuller results. ``latest`` is None until the first."""
+@dataclass(eq=False)
+class Visitor:
+    """Whoever holds jobs: a page's connection, or any other client."""
 
-    def __init__(self, key: Hashable) -> None:
-        self.key = key
-        self.latest: T | None = None
-        self.error: Exception | None = None
-        self.error_shown = False
-        self.began = threading.Event()
-        self.ended = threading.Event()
+    left: bool = False
 
-    def end(self) -> None:
-        self.ended.set()
-        self.began.set()
+
+class _Leave(BaseException):
+    """Unwinds a job from the server. A sweep would take an ``Exception`` for a failed point."""
 
 
 class Jobs:
     """Runs each distinct job once, however many visitors ask for it.
 
-    A visitor has named slots, and each slot holds one job. A job starts on its visitor's
-    own workers. Long jobs then take turns, a step at a time, on all cores but one, so that a
-    slider move never queues behind anyone else's work.
-    ``present(visitor)`` says whether a visitor is still connected.
+    A visitor has named slots, and each holds one job, so the latest request for a slot wins.
+    A job that no slot holds is stopped. ``workers``, ``turn`` and ``idle`` are the :class:`Pool`'s.
+
+    >>> job = Jobs().follow(Visitor(), "slider", ("square", 3), lambda: iter([3 * 3]))
+    >>> job.ended.wait(), job.latest
+    (True, 9)
     """
 
-    def __init__(self, present: Callable[[str], bool], megabytes: float) -> None:
-        self._present = present
+    def __init__(
+        self, megabytes: float = 256, workers: int = WORKERS, turn: float = 60, idle: float = 300
+    ) -> None:
         self._results = SizedCache(megabytes)
-        self._slots: dict[tuple[str, str], Job[Any]] = {}
+        self._slots: dict[Visitor, dict[str, Job[Any]]] = {}
         self._lock = threading.Lock()
-        self._workers: dict[str, ThreadPoolExecutor] = {}
-        self._slow = ThreadPoolExecutor(max(cpu_count() - 1, 1), "slow job")
+        self._threads = ThreadPoolExecutor(_THREADS, "job")
+        self._pool = Pool(self._finish, workers, turn, idle)
 
     def follow(
-        self, visitor: str, slot: str, key: Hashable, produce: Callable[[], Iterator[T]]
+        self,
+        visitor: Visitor,
+        slot: str,
+        key: Hashable,
+        produce: Callable[[], Iterator[T]],
+        *,
+        resume: Callable[[T], Iterator[T]] | None = None,
+        seconds: float = 0.0,
     ) -> Job[T]:
-        """Put the job named ``key`` in a slot, starting ``produce`` if it has no result yet."""
+        """Put the job named ``key`` in a slot, starting ``produce`` if it has no result yet.
+
+        A job whose key is None is neither shared nor kept. ``seconds`` is its predicted cost, if
+        that is known: a heavy one then goes straight to a worker.
+        """
         with self._lock:
-            held = (job for job in self._slots.values() if job.key == key)
-            job = next((job for job in held if not job.error_shown), None)
-            if job is None:
-                job = Job[T](key)
-                job.latest = self._results.get(key)
-                if job.latest is None:
-                    own = self._workers.setdefault(visitor, ThreadPoolExecutor(_WORKERS, "job"))
-                    own.submit(self._step, job, _steps(produce), own, time.monotonic())
-                else:
-                    job.end()
-            self._slots[visitor, slot] = job
+            shared = (job for job in self._held() if key is not None and job.key == key)
+            job = next((job for job in shared if not job.retry), None)
+            new = job is None
+            job = job or Job(key, visitor, produce, resume)
+            if visitor.left:
+                job.dropped |= new
+            else:
+                self._replace(visitor, self._slots.get(visitor, {}) | {slot: job})
+        if new:
+            self._start(job, seconds)
         return job
 
-    def keep(self, visitor: str, slots: set[str]) -> None:
-        """Empty the visitor's other slots, and those of visitors who have left."""
+    def keep(self, visitor: Visitor, slots: Collection[str]) -> None:
+        """Empty the visitor's other slots."""
         with self._lock:
-            self._slots = {
-                (who, slot): job
-                for (who, slot), job in self._slots.items()
-                if (slot in slots if who == visitor else self._present(who))
-            }
-            self._workers = {who: own for who, own in self._workers.items() if self._present(who)}
+            own = self._slots.get(visitor, {})
+            self._replace(visitor, {slot: job for slot, job in own.items() if slot in slots})
 
-    def _wanted(self, job: Job[Any]) -> bool:
-        with self._lock:
-            holders = [place for place, held in self._slots.items() if held is job]
-            if any(self._present(visitor) for visitor, _ in holders):
-                return True
-            for place in holders:
-                del self._slots[place]
-            return False
+    def leave(self, visitor: Visitor) -> None:
+        """Empty the visitor's slots for good."""
+        visitor.left = True
+        self.keep(visitor, ())
 
-    def _step(
-        self, job: Job[T], steps: Generator[T], own: ThreadPoolExecutor, started: float
-    ) -> None:
-        if not self._wanted(job):
-            steps.close()
+    def _held(self) -> Iterator[Job[Any]]:
+        return (job for slots in self._slots.values() for job in slots.values())
+
+    def _replace(self, visitor: Visitor, slots: dict[str, Job[Any]]) -> None:
+        released = set(self._slots.pop(visitor, {}).values())
+        if slots:
+            self._slots[visitor] = slots
+        for job in released.difference(self._held()):
+            job.dropped = True
+
+    def _start(self, job: Job[Any], seconds: float) -> None:
+        job.latest = self._results.get(job.key)
+        if job.latest is not None or job.dropped:
             job.end()
-            return
+        elif seconds > QUICK_SECONDS:
+            self._pool.submit(job)
+        else:
+            self._threads.submit(self._try_here, job)
+
+    def _try_here(self, job: Job[Any]) -> None:
+        processor, wall = time.thread_time(), clock()
+
+        def spent() -> float:
+            # The first leaves out waiting for the processor, and the second compiling.
+            return min(time.thread_time() - processor, clock() - wall)
+
+        def check(step: str = "", seconds: float = 0.0) -> None:
+            if job.dropped or spent() + seconds > QUICK_SECONDS:
+                raise _Leave
+
         try:
-            job.latest = next(steps)
-        except StopIteration:
-            self._results.put(job.key, job.latest)
-            job.end()
+            check()
+            with listening(check):
+                late = False
+                for result in job.produce():
+                    job.publish(result)
+                    # Any result may be the last, so it takes a second late one to move the job.
+                    if late or job.dropped:
+                        raise _Leave
+                    late = spent() > QUICK_SECONDS
+        except _Leave:
+            if not job.dropped:
+                self._pool.submit(job)
+                return
         except Exception as error:
             job.error = error
-            job.end()
-        else:
-            job.began.set()
-            lane = own if time.monotonic() - started < _QUICK_SECONDS else self._slow
-            lane.submit(self._step, job, steps, own, started)
+        self._finish(job)
+
+    def _finish(self, job: Job[Any]) -> None:
+        if job.key is not None and not (job.dropped or job.error):
+            self._results.put(job.key, job.latest)
+        job.end()
 
 
-def _steps(produce: Callable[[], Iterator[T]]) -> Generator[T]:
-    """Defers even the call of ``produce`` to a worker."""
-    yield from produce()
+#: The server's jobs.
+JOBS = Jobs()

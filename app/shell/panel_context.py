@@ -32,10 +32,21 @@ class PanelContext(Generic[RunT]):
         return min(self.state.round or 0, self.run.trace.rounds)
 
     def compute(self, name: str, compute: Callable[[], T], *details: object) -> T | None:
-        """Work something out about the run in the background. None, and a note, until then."""
-        result = work.once(name, (name, self.run.spec, *details), compute)
+        """Work something out about the run in the background. None, and a note, until then.
+
+        It is taken to cost what the run did. ``compute`` may be sent to a worker, so it should
+        close over the run, and not over this context.
+        """
+        job = work.follow(
+            name,
+            (name, self.run.spec, *details),
+            lambda: iter([compute()]),
+            title="Computing this tab",
+            seconds=self.run.trace.seconds,
+        )
+        result = work.so_far(job, 0.3)
         if result is None:
-            small_print("Computing…")
+            small_print("Cancelled." if job.dropped else "Computing…")
         return result
 
     def node_finder(self, label: str) -> None:

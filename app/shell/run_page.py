@@ -1,23 +1,26 @@
 """The node page and the feature page: a sidebar, the player, and panels beneath it."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 import streamlit as st
 
 from ...data.downloads import DownloadError, is_cached
 from ...data.spec import Run, Spec
 from ...engine.errors import InputError
+from ...engine.nodes.recent import restore
 from ..lessons import PRESETS
 from ..scene.view import TaskView
 from . import sidebar, work
 from .downloading import fetch_files
-from .jobs import Job
 from .links import Query, query_of, state_from
 from .playing import play
+from .run_jobs import Computed, computing, drawing
 from .state import PageState
 from .tabs import show_panels
 from .visit import visit
 from .widgets.text import notice
+from .workers.job import Job
 
 #: A run that ends within this many seconds is shown whole, rather than as it arrives.
 _PATIENCE = 0.35
@@ -42,21 +45,32 @@ def show(view: TaskView[Run]) -> None:
             st.rerun()
         _drop_defaults(state)
         jobs = [
-            work.follow(f"lane {lane}", spec, spec.stream) for lane, spec in enumerate(state.specs)
+            _follow(view, spec, f"rival {lane}" if lane else "the run")
+            for lane, spec in enumerate(state.specs)
         ]
+        graph = state.spec.problem().graph
+        picture = work.follow(
+            "picture", ("picture", graph), partial(drawing, state.spec), title="Drawing the graph"
+        )
         work.wait(jobs[0], _PATIENCE)
         with controls:
             latest = jobs[0].latest
-            sidebar.parameter_controls(state, view.slider_marks(latest) if latest else {})
-        with above, st.spinner("Computing. The first run also compiles the learner."):
-            runs = [work.first(jobs[0]), *_rivals(jobs[1:])]
-            pinned = _pinned(state)
+            marks = view.slider_marks(latest.restored()) if latest else {}
+            sidebar.parameter_controls(state, marks)
         with above:
+            restore(graph, work.first(picture))
+            runs = [work.first(jobs[0]).restored(), *_rivals(jobs[1:])]
+            pinned = _pinned(view, state)
             for reason in filter(None, (run.trace.stopped for run in runs)):
                 notice(f"A run stopped early. {reason}", "warning")
         with stage:
             play(view, state, runs, pinned)
         _write_link(state)
+    except work.CancelledError:
+        with above:
+            notice("The run was cancelled. Resume it, or choose other settings.")
+        _write_link(state)
+        return
     except InputError as error:
         with above:
             _refuse(state, error)
@@ -103,19 +117,24 @@ def _drop_defaults(state: PageState) -> None:
         state.spec = plain
 
 
-def _rivals(jobs: Sequence[Job[Run]]) -> Iterator[Run]:
+def _follow(view: TaskView[Run], spec: Spec, name: str) -> Job[Computed]:
+    return work.follow(name, spec, partial(computing, view, spec), title=f"Computing {name}")
+
+
+def _rivals(jobs: Sequence[Job[Computed]]) -> Iterator[Run]:
     for job in jobs:
         try:
-            yield work.first(job)
+            yield work.first(job).restored()
         except InputError as error:
             notice(f"A rival is left out; change it under Compare. {error}", "warning")
 
 
-def _pinned(state: PageState) -> Run | None:
+def _pinned(view: TaskView[Run], state: PageState) -> Run | None:
     if state.pinned is None:
         return None
     try:
-        return work.so_far(work.follow("pinned", state.pinned, state.pinned.stream), _PATIENCE)
+        latest = work.so_far(_follow(view, state.pinned, "the pinned run"), _PATIENCE)
+        return latest.restored() if latest else None
     except InputError as error:
         state.pinned = None
         notice(f"The pinned run is left out. {error}", "warning")

@@ -1,9 +1,8 @@
 """Serves the dashboard."""
 
 import gc
+import math
 import socket
-import subprocess
-import sys
 import threading
 import webbrowser
 from collections.abc import AsyncIterator
@@ -67,13 +66,13 @@ def _page() -> None:
 def _prepare() -> None:
     """Import and compile what the first page needs, while the browser is still loading it."""
     import_module("..dashboard", __package__)
-    import_module(".offload", __package__).offload_pcst()
     warming = import_module("..warm", __package__)
     warming.warm_first_page()
     # What is loaded by now lives for ever; the collector need not walk it again.
     gc.freeze()
-    # Compiling holds the interpreter, so the rest is left to another process.
-    subprocess.run([sys.executable, "-P", "-m", warming.__name__], stderr=subprocess.DEVNULL)
+    # Compiling holds the interpreter, so a worker does the rest. It is then ready for heavy work.
+    jobs, warm = import_module(".jobs", __package__), warming.warm
+    jobs.JOBS.follow(jobs.Visitor(), "warm", None, lambda: iter([warm()]), seconds=math.inf)
 
 
 def _free_port(host: str, wanted: int | None) -> int:

@@ -1,15 +1,14 @@
 """Take the run away: as a link, a file or code."""
 
+from dataclasses import replace
 from functools import partial
 from urllib.parse import urlencode
 
 import streamlit as st
 
-from ...data.races import Race
 from ..exports import FORMATS
 from ..exports.code import SAVED_NAME, command_line, python_code
-from ..exports.page import page_bytes
-from ..lessons import captions_for
+from .files import file_of
 from .links import query_of
 from .panel_context import PanelContext
 from .widgets.plots import download
@@ -35,10 +34,11 @@ def show(context: PanelContext) -> None:
             for suffix, kind in FORMATS.items():
                 download(
                     kind.title,
-                    partial(_file, context, suffix),
+                    partial(file_of, replace(state), context.runs, suffix),
                     SAVED_NAME if own and suffix == ".roundwise" else _stem(context) + suffix,
                     help=f"Downloads {kind.about}.",
                     ready=all(run.finished for run in context.runs),
+                    as_job=True,
                 )
         small_print("Each chart in the player has its own SVG and PNG buttons.")
     with right:
@@ -53,12 +53,3 @@ def show(context: PanelContext) -> None:
 def _stem(context: PanelContext) -> str:
     spec = context.run.spec
     return f"{spec.dataset.name}-{'race' if len(context.runs) > 1 else spec.method}"
-
-
-def _file(context: PanelContext, suffix: str) -> bytes:
-    state, runs = context.state, tuple(context.runs)
-    pinned = state.pinned.run() if state.pinned else None
-    race = Race(runs, pinned, state.round, state.view, state.node)
-    if suffix == ".html":
-        return page_bytes(race, captions_for(state, runs))
-    return FORMATS[suffix].write(race)

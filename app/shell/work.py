@@ -4,21 +4,25 @@ import threading
 import time
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 import streamlit as st
-from streamlit import runtime
 from streamlit.components.v2 import component
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from .jobs import Job, Jobs
+from ...engine.cache import size_of
+from ...engine.errors import InputError
+from .activity import ActivityBar
+from .jobs import JOBS, Visitor
+from .workers.job import Job
+from .workers.process import WorkerDiedError
 
 T = TypeVar("T")
 
-JOBS = Jobs(
-    present=lambda visitor: runtime.exists() and runtime.get_instance().is_active_session(visitor),
-    megabytes=256,
-)
+#: A page that waits for a first result says so this often, in seconds.
+_UPDATE_EVERY = 0.4
+#: The predicted cost of writing a file, by the size of what it is made from.
+_SECONDS_PER_BYTE = 1e-8
 
 # The browser asks for the next rerun once this one has arrived, so a slow link is never flooded.
 _ticker = component(
@@ -29,63 +33,179 @@ _ticker = component(
       return () => clearTimeout(window.roundwiseTicker);
     }""",
 )
-_rerun = threading.local()
+
+
+class CancelledError(InputError):
+    """The visitor cancelled a job before its first result."""
+
+
+@dataclass
+class _Work:
+    """What a visit keeps between reruns.
+
+    ``cancelled`` has the last result of each job that is not to start again, and ``files`` the
+    download under way for each title. ``pressed`` says that a download is about to join them.
+    """
+
+    cancelled: dict[Hashable, Any] = field(default_factory=dict)
+    files: dict[str, Job[bytes]] = field(default_factory=dict)
+    pressed: bool = False
+    lock: threading.Lock = field(default_factory=threading.Lock)
+
+
+@dataclass
+class _Rerun:
+    """What one run of the page has asked for. ``titled`` are the jobs that the bar reports on."""
+
+    visitor: Visitor
+    bar: ActivityBar
+    slots: set[str] = field(default_factory=set)
+    titled: dict[Job[Any], str] = field(default_factory=dict)
+    cancelled: set[Hashable] = field(default_factory=set)
+    unfinished: bool = False
+
+
+class _Current(threading.local):
+    rerun: _Rerun
+
+
+_current = _Current()
 
 
 @contextmanager
 def working() -> Iterator[None]:
     """Wraps one run of the page. Jobs that it did not ask for are let go at its end."""
-    _rerun.slots, _rerun.unfinished = set(), False
+    rerun = _current.rerun = _Rerun(_visitor(), ActivityBar())
     yield
-    JOBS.keep(_visitor(), _rerun.slots)
-    if _rerun.unfinished:
+    work = _work()
+    work.cancelled = {key: last for key, last in work.cancelled.items() if key in rerun.cancelled}
+    if _report() or rerun.unfinished or work.pressed:
+        work.pressed = False
         _ticker(key="ticker", data=time.monotonic(), height=1, on_tick_change=lambda: None)
 
 
-def follow(slot: str, key: Hashable, produce: Callable[[], Iterator[T]]) -> Job[T]:
-    """Start the job named ``key``, or join it, in place of whatever ``slot`` held."""
-    _allow_interruption()
-    _rerun.slots.add(slot)
-    return JOBS.follow(_visitor(), slot, key, produce)
+def follow(
+    slot: str,
+    key: Hashable,
+    produce: Callable[[], Iterator[T]],
+    *,
+    title: str | None = "Computing",
+    resume: Callable[[T], Iterator[T]] | None = None,
+    seconds: float = 0.0,
+) -> Job[T]:
+    """Start the job named ``key``, or join it, in place of whatever ``slot`` held.
+
+    The activity bar shows it under ``title``, with a Cancel. A caller that shows its own gives
+    None. The rest is as for :meth:`Jobs.follow`.
+    """
+    rerun, cancelled = _current.rerun, _work().cancelled
+    if key in cancelled:
+        rerun.cancelled.add(key)
+        job = Job(key, rerun.visitor, produce, latest=cancelled[key], dropped=True)
+        job.end()
+        return job
+    rerun.slots.add(slot)
+    job = JOBS.follow(rerun.visitor, slot, key, produce, resume=resume, seconds=seconds)
+    if title:
+        rerun.titled[job] = title
+    return job
 
 
 def wait(job: Job[Any], patience: float) -> None:
-    """Wait up to ``patience`` seconds for the job to end. If it has not, the page will rerun."""
-    if not job.ended.wait(patience):
-        _rerun.unfinished = True
+    """Wait up to ``patience`` seconds for a quick job to end. If it has not, the page reruns."""
+    # A job that has had its chance to be quick would hold up every rerun.
+    fresh = not job.heavy or time.monotonic() - job.created < patience
+    if not job.ended.wait(patience * fresh):
+        _current.rerun.unfinished = True
 
 
 def so_far(job: Job[T], patience: float = 0.0) -> T | None:
     """The job's latest result, after up to ``patience`` seconds. The page reruns until it ends."""
     wait(job, patience)
     if job.error:
-        # The next request starts it afresh.
-        job.error_shown = True
+        # The next request starts it afresh, unless that would cost a worker on every rerun.
+        job.retry |= not job.heavy
         raise job.error
     return job.latest
 
 
 def first(job: Job[T]) -> T:
     """The job's latest result, waiting for as long as its first one takes."""
-    while not job.began.wait(0.1):
-        _allow_interruption()
+    while not job.began.wait(_UPDATE_EVERY):
+        _report()
     latest = so_far(job)
     if latest is None:
+        if job.key in _work().cancelled:
+            raise CancelledError("It was cancelled.")
         # The job was dropped while the connection was down.
         st.rerun()
     return latest
 
 
-def once(slot: str, key: Hashable, compute: Callable[[], T], patience: float = 0.3) -> T | None:
+def once(
+    slot: str, key: Hashable, compute: Callable[[], T], patience: float = 0.3, **options: Any
+) -> T | None:
     """The result of ``compute``, or None while it is being worked out."""
-    return so_far(follow(slot, key, lambda: iter([compute()])), patience)
+    return so_far(follow(slot, key, lambda: iter([compute()]), **options), patience)
 
 
-def _visitor() -> str:
-    context = get_script_run_ctx()
-    return context.session_id if context else ""
+def file_job(title: str, make: Callable[[], bytes]) -> dict[str, Any]:
+    """The ``data`` and ``on_click`` of a download button whose file ``make`` writes as a job."""
+    visitor, work = _current.rerun.visitor, _work()
+
+    def content() -> bytes:
+        seconds = _SECONDS_PER_BYTE * size_of(make)
+        # The button's press also reruns the page, which must find the slot listed once it is full.
+        with work.lock:
+            job = JOBS.follow(visitor, title, None, lambda: iter([make()]), seconds=seconds)
+            work.files[title] = job
+        job.ended.wait()
+        if job.latest is None:
+            raise job.error or CancelledError(f"{title} was cancelled.")
+        return job.latest
+
+    return {"data": content, "on_click": lambda: setattr(work, "pressed", True)}
 
 
-def _allow_interruption() -> Any:
-    """Streamlit stops a superseded run of the page when that run touches its session state."""
-    return st.session_state.get("visit")
+def _report() -> bool:
+    """Let go of what this rerun has not asked for, and show the rest. True if any is running."""
+    rerun, work = _current.rerun, _work()
+    with work.lock:
+        files = {job: title for title, job in work.files.items() if not job.ended.is_set()}
+        work.files = {title: job for job, title in files.items()}
+        JOBS.keep(rerun.visitor, rerun.slots | set(work.files))
+    running = {
+        job: title for job, title in (rerun.titled | files).items() if not job.ended.is_set()
+    }
+    dead = [job for job in rerun.titled if isinstance(job.error, WorkerDiedError)]
+
+    def cancel() -> None:
+        unfinished = (job for job in rerun.titled if not job.ended.is_set())
+        work.cancelled |= {job.key: job.latest for job in unfinished}
+        work.files = {}
+
+    def resume() -> None:
+        work.cancelled = {}
+        for job in dead:
+            job.retry = True
+
+    if running:
+        rerun.bar.running(running, cancel)
+    elif dead:
+        rerun.bar.halted("A computation failed.", "Try again", resume)
+    elif rerun.cancelled:
+        rerun.bar.halted("Cancelled.", "Resume", resume)
+    else:
+        rerun.bar.hide()
+    return bool(running)
+
+
+@st.cache_resource(scope="session", show_spinner=False, on_release=lambda who: JOBS.leave(who))
+def _visitor() -> Visitor:
+    """Streamlit releases a session's resources when its connection closes."""
+    return Visitor()
+
+
+def _work() -> _Work:
+    """Streamlit stops a superseded run of the page here, before it changes a newer one's jobs."""
+    return st.session_state.setdefault("work", _Work())

@@ -11,6 +11,7 @@ import numpy as np
 from ...engine.arrays import Floats, Ints
 from ...engine.cache import SizedCache
 from ...engine.graph import Graph
+from ...engine.progress import announce
 from ..home import cache_folder
 from ..storage.atomic import write_atomically
 from .arrangement import arrange
@@ -58,6 +59,7 @@ def _stored(graph: Graph, digest: str) -> Floats:
     path = cache_folder("layouts") / f"v{VERSION}-{digest}.zip"
     points = _read(path, graph.n_nodes)
     if points is None:
+        announce(f"laying out {graph.n_nodes:,} nodes", 1e-4 * graph.n_nodes + 2e-6 * graph.n_edges)
         points = _framed(arrange(graph.adjacency))
         with contextlib.suppress(OSError):
             _write(path, points)

@@ -15,6 +15,7 @@ from scipy.sparse import csgraph
 
 from ..arrays import Bools, Floats, Ints
 from ..compiled import compiled, kernel
+from ..progress import announce
 from .laplacian import Laplacian, arcs
 from .problem import UNLABELLED
 
@@ -42,6 +43,7 @@ class _Anchor(NamedTuple):
 def smoothed_family(matrix: Laplacian, truth: Ints, k: int) -> list[Walk]:
     """Walks that end at ``truth``, whose entries of -1 are free to take any class."""
     weights, walks = matrix.weights, []
+    announce("searching for a certificate", 5e-7 * weights.nnz)
     for anchor in _anchors(matrix, truth, k):
         restored, steps = np.empty(anchor.differences, np.int32), np.zeros(anchor.differences + 1)
         state = anchor.labels.copy(), np.zeros(len(truth))

@@ -22,9 +22,8 @@ def page(task):
 @pytest.fixture(autouse=True)
 def patient(monkeypatch):
     """The harness has no connection, and no browser to ask again for what is still computing."""
-    monkeypatch.setattr(work, "JOBS", Jobs(lambda _: True, 64))
-    hasty = work.so_far
-    monkeypatch.setattr(work, "so_far", lambda job, _=0: hasty(job, 120))
+    monkeypatch.setattr(work, "JOBS", Jobs(64))
+    monkeypatch.setattr(work, "wait", lambda job, _: job.ended.wait(120))
 
 
 def opened(task, tab, **link):

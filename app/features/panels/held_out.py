@@ -69,10 +69,16 @@ def _fit(scores: Floats, y: Floats) -> None:
 def _cross_validation(context: PanelContext[FeatureRun]) -> None:
     spec, names = context.run.spec, context.run.problem.graph.names
     st.subheader("Cross-validation", anchor=False)
-    job = work.follow("folds", ("folds", spec), lambda: cross_validating(spec, _REPEATS))
+    job = work.follow(
+        "folds",
+        ("folds", spec),
+        lambda: cross_validating(spec, _REPEATS),
+        title="Cross-validating",
+        seconds=_REPEATS * count_folds(spec.dataset) * context.run.trace.seconds,
+    )
     result = work.so_far(job, 0.3)
     if result is None:
-        small_print("Computing…")
+        small_print("Cancelled." if job.dropped else "Computing…")
         return
     prose(
         f"Over {result.runs} runs, with every fold held out in turn, accuracy is "

@@ -1,6 +1,6 @@
 """Theorem 6 for this run, and its two terms across κ."""
 
-from collections.abc import Iterator, Sequence
+from itertools import accumulate
 from typing import Any
 
 import numpy as np
@@ -74,7 +74,14 @@ def _across(run: NodeRun, bound: BoundSummary) -> None:
     kappas = sorted({*primary.steps(_KAPPAS), *filter(None, [bound.kappa_star])})
     # The curve does not depend on where the slider stands, unless an adversary picks the labels.
     key = ("across κ", run.spec.change(kappa=None), bound.kappa_star)
-    points = work.so_far(work.follow("across", key, lambda: _points(run, kappas)), 0.3) or []
+    job = work.follow(
+        "across",
+        key,
+        lambda: accumulate([point] for point in across_kappa(run.problem, run.trace, kappas)),
+        title="Running across κ",
+        seconds=len(kappas) * run.trace.seconds,
+    )
+    points = work.so_far(job, 0.3) or []
     st.subheader("What κ trades off", anchor=False)
 
     def line(
@@ -120,10 +127,3 @@ def _across(run: NodeRun, bound: BoundSummary) -> None:
     )
     done = f"{len(points)} of {len(kappas)} runs done. " if len(points) < len(kappas) else ""
     small_print(f"{done}A larger κ admits rougher labellings, and costs more regret.")
-
-
-def _points(run: NodeRun, kappas: Sequence[float]) -> Iterator[list[Any]]:
-    points = []
-    for point in across_kappa(run.problem, run.trace, kappas):
-        points = [*points, point]
-        yield points

@@ -33,12 +33,14 @@ def show(context: PanelContext[NodeRun]) -> None:
                 lambda: csv_bytes(predictions(run)),
                 "predictions.csv",
                 "Downloads each unlabelled node's prediction and q, after all labels are seen.",
+                as_job=True,
             )
             download(
                 "GraphML",
                 lambda: graphml_bytes(run),
                 "predictions.graphml",
                 "Downloads the graph with its labels and predictions, for Gephi or Cytoscape.",
+                as_job=True,
             )
     with right:
         st.subheader("Accuracy by score margin", anchor=False)

@@ -9,6 +9,7 @@ import streamlit as st
 from plotly.io.json import to_json_plotly
 
 from ...scene.packing import pack
+from ..work import file_job
 from .embed import embed
 
 _LAYOUT = {
@@ -54,15 +55,23 @@ def table(frame: pd.DataFrame, *, decimals: int = 3, **options: Any) -> None:
 
 
 def download(
-    label: str, content: Callable[[], bytes], file_name: str, help: str, ready: bool = True
+    label: str,
+    content: Callable[[], bytes],
+    file_name: str,
+    help: str,
+    ready: bool = True,
+    as_job: bool = False,
 ) -> None:
-    """A button that makes its file only when pressed."""
+    """A button that makes its file only when pressed.
+
+    A file that may be slow to make is made ``as_job``, for which ``content`` must pickle.
+    """
+    plain: dict[str, Any] = {"data": content, "on_click": "ignore"}
     st.download_button(
         label,
-        content,
-        file_name,
+        file_name=file_name,
         help=help,
         icon=":material/download:",
-        on_click="ignore",
         disabled=not ready,
+        **(file_job(f"Writing {file_name}", content) if as_job else plain),
     )

@@ -1,14 +1,13 @@
 """The paper's projection: prize-collecting Steiner forests (Hegde, Indyk and Schmidt, 2015)."""
 
 import math
-from collections.abc import Callable
-from typing import ClassVar
 
 import numpy as np
 from pcst_fast import pcst_fast  # pyright: ignore[reportAttributeAccessIssue]
 
 from ...arrays import Floats, Ints
 from ...graph import Graph
+from ...progress import announce
 from .base import NOTHING, Projection, Support, restricted
 from .trim import trim
 
@@ -29,9 +28,6 @@ class PcstProjection(Projection):
     λ is bisected until the forest's size fits: about p/2 nodes in the head step, then s to 1.1s
     in the tail step. Each search starts from its last λ, as a multiple of a typical prize.
     """
-
-    #: It holds the interpreter lock while it solves, so a server puts a stand-in here.
-    library: ClassVar[Callable[..., tuple[Ints, Ints]]] = pcst_fast
 
     def __init__(
         self, graph: Graph, sparsity: int, pieces: int = 1, edge_costs: bool = False
@@ -65,6 +61,7 @@ class PcstProjection(Projection):
 
     def search(self, prizes: Floats, size: int, price: float) -> tuple[float, Ints, Ints]:
         """λ and its forest: one that fits or, failing that, the nearest that is too large."""
+        announce(seconds=MOST_SOLVES * 1e-6 * len(self._edges))
         low, high, stride = 0.0, math.inf, FIRST_STRIDE
         larger = smaller = None
         for _ in range(MOST_SOLVES):
@@ -88,6 +85,4 @@ class PcstProjection(Projection):
 
     def solve(self, prizes: Floats, price: float) -> tuple[Ints, Ints]:
         """The nodes and edge numbers of the forest at λ = ``price``."""
-        return PcstProjection.library(
-            self._edges, prizes, price * self.costs, -1, self.pieces, "gw", 0
-        )
+        return pcst_fast(self._edges, prizes, price * self.costs, -1, self.pieces, "gw", 0)

@@ -13,6 +13,7 @@ from scipy import sparse
 from ...arrays import Floats, Ints
 from ...compiled import kernel
 from ...graph import Graph
+from ...progress import announce
 from ..laplacian import float_adjacency
 from ..recent import cached
 
@@ -47,6 +48,7 @@ def eliminate(graph: Graph, effort: float) -> Pattern | None:
 
 
 def _pattern(weights: sparse.csr_array, effort: float) -> Pattern | None:
+    announce("ordering the nodes for a factorisation", 5e-7 * weights.nnz)
     n = len(weights.indptr) - 1
     order, starts = np.empty(n, np.int32), np.zeros(n + 1, np.int32)
     # Pages of this buffer that are never written cost no memory.

@@ -8,6 +8,7 @@ from scipy.linalg import get_lapack_funcs
 from ...arrays import Floats, Ints
 from ...compiled import inner, kernel
 from ...errors import InputError
+from ...progress import announce
 from ..laplacian import Laplacian, arcs
 from .elimination import Pattern
 
@@ -35,6 +36,8 @@ class Factor(NamedTuple):
 
 def factorise(matrix: Laplacian, pattern: Pattern) -> Factor:
     n, outer = len(pattern.order), pattern.outer
+    seconds = 4e-11 * (n - outer) ** 3 + 2e-8 * len(pattern.rows)
+    announce(f"factorising, with a dense core of {n - outer:,} nodes", seconds)
     values, core = np.zeros(len(pattern.rows)), np.zeros((n - outer, n - outer))
     factor = Factor(pattern.position, pattern.starts, pattern.rows, values, np.empty(outer), core)
     weights, pivots = matrix.weights, matrix.diagonal[pattern.order]

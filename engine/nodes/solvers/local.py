@@ -13,6 +13,7 @@ from scipy.sparse.linalg import aslinearoperator, cg
 
 from ...arrays import Bools, Floats, Ints
 from ...compiled import kernel, prefetch
+from ...progress import announce
 from ..laplacian import Laplacian, arcs
 
 
@@ -145,7 +146,8 @@ def solve(matrix: Laplacian, right: Floats, precision: float) -> Floats:
     """matrix⁻¹·``right`` (n,) by conjugate gradients, to a relative residual of ``precision``."""
     diagonal, weights = matrix
     system = aslinearoperator(diags_array(diagonal)) - aslinearoperator(weights)
-    return cg(system, right, rtol=precision, M=diags_array(1 / diagonal))[0]
+    scaling, step = diags_array(1 / diagonal), "solving by conjugate gradients"
+    return cg(system, right, rtol=precision, M=scaling, callback=lambda _: announce(step))[0]
 
 
 def estimate_diagonal(matrix: Laplacian) -> Floats:
