@@ -4,7 +4,7 @@ BIN := .venv/bin
 # Node comes with the development tools, so none need be installed.
 NODE_PATH_FIRST := PATH="$(CURDIR)/$(BIN):$$PATH"
 
-.PHONY: run test kernels lint browser lock
+.PHONY: run test kernels lint browser lock platforms
 
 run: .venv/.run
 	$(BIN)/roundwise $(ARGS)
@@ -32,6 +32,20 @@ browser: .venv/.dev
 lock: | $(BIN)/uv
 	$(BIN)/uv pip compile pyproject.toml --universal --python-version 3.11 --all-extras \
 		--no-annotate --custom-compile-command "make lock" --output-file requirements.txt --quiet
+	$(MAKE) platforms
+
+# The README's platforms, each with its Pythons. On each, the lock must install with no compiler.
+PYTHONS := 3.11 3.12 3.13 3.14 3.15
+SYSTEMS := x86_64-manylinux_2_28 aarch64-manylinux_2_28 aarch64-apple-darwin x86_64-pc-windows-msvc
+PLATFORMS := $(foreach system,$(SYSTEMS),$(PYTHONS:%=$(system)/%)) \
+	$(addprefix x86_64-apple-darwin/,3.11 3.12 3.13)
+
+platforms: $(PLATFORMS:%=wheels/%)
+
+wheels/%: | $(BIN)/uv
+	@echo "Wheels for $(*D), Python $(*F)"
+	@$(BIN)/uv pip compile pyproject.toml --all-extras --constraint requirements.txt --quiet \
+		--only-binary :all: --python-platform $(*D) --python-version $(*F) >/dev/null
 
 $(BIN)/uv:
 	$(PYTHON) -m venv .venv

@@ -1,8 +1,10 @@
 """Compiles the kernels ahead of need. ``python -m roundwise.app.warm`` fills their cache."""
 
 import os
+from contextlib import suppress
 
 from ..data.spec import TASKS, Run, Spec, node_run
+from ..engine.errors import InputError
 from ..engine.nodes.explain import explain
 from .nodes.lanes import belief_frames
 from .scene.scene import InitialView, scene_of
@@ -27,7 +29,9 @@ def warm() -> None:
     specs = [Spec("tiny", method) for method in TASKS["nodes"].methods]
     for spec in (*specs, Spec("tiny", kappa=1, solver="local")):
         belief_frames(node_run(_shown(spec)))
-    Spec("grid-26", projection="pcst", rounds=10).run()
+    # Its library is not installed on every platform.
+    with suppress(InputError):
+        Spec("grid-26", projection="pcst", rounds=10).run()
 
 
 if __name__ == "__main__":

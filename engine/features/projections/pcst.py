@@ -1,11 +1,12 @@
 """The paper's projection: prize-collecting Steiner forests (Hegde, Indyk and Schmidt, 2015)."""
 
 import math
+from collections.abc import Callable
 
 import numpy as np
-from pcst_fast import pcst_fast  # pyright: ignore[reportAttributeAccessIssue]
 
 from ...arrays import Floats, Ints
+from ...errors import InputError
 from ...graph import Graph
 from ...progress import announce
 from .base import NOTHING, Projection, Support, restricted
@@ -22,6 +23,19 @@ def size_limit(size: int) -> int:
     return size + size // 10
 
 
+def _solver() -> Callable[..., tuple[Ints, Ints]]:
+    """The library is imported on first use, since some platforms have no wheel of it."""
+    try:
+        from pcst_fast import pcst_fast  # pyright: ignore[reportAttributeAccessIssue]
+    except ImportError as error:
+        raise InputError(
+            "The pcst projection needs the library pcst-fast2, which could not be imported. "
+            "Choose the projection tree, or run: pip install pcst-fast2==1.1.0 (on Python 3.15 "
+            "and Windows on Arm, that takes a C++ compiler)."
+        ) from error
+    return pcst_fast
+
+
 class PcstProjection(Projection):
     """Find the forest that best trades prizes against λ times its edges' costs.
 
@@ -33,6 +47,7 @@ class PcstProjection(Projection):
         self, graph: Graph, sparsity: int, pieces: int = 1, edge_costs: bool = False
     ) -> None:
         super().__init__(graph, sparsity, pieces, edge_costs)
+        self._pcst_fast = _solver()
         self._edges = self.edges.astype(np.int64)
         self.head_price = self._tail_price = 1.0
 
@@ -85,4 +100,4 @@ class PcstProjection(Projection):
 
     def solve(self, prizes: Floats, price: float) -> tuple[Ints, Ints]:
         """The nodes and edge numbers of the forest at λ = ``price``."""
-        return pcst_fast(self._edges, prizes, price * self.costs, -1, self.pieces, "gw", 0)
+        return self._pcst_fast(self._edges, prizes, price * self.costs, -1, self.pieces, "gw", 0)
