@@ -1,13 +1,14 @@
 """Progress bars, on standard error."""
 
 import sys
-from collections.abc import Iterable
-from contextlib import redirect_stdout
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, redirect_stdout
 from typing import Any
 
 from tqdm import tqdm
 
 from ...data.downloads import FILES, download, is_cached
+from ...data.readers.graphs.nearest import RowProgress
 from ...data.spec import Run, Spec
 from ...engine.errors import InputError
 
@@ -17,6 +18,21 @@ def fetch_with_progress(files: Iterable[str]) -> None:
         if not is_cached(name):
             with tqdm(desc=name, total=FILES[name].size, unit="B", unit_scale=True) as bar:
                 download([name], lambda _, done, __: _reach(bar, done))
+
+
+@contextmanager
+def nearest_rows_progress() -> Iterator[RowProgress]:
+    """A bar for the search of a table's nearest rows, once that has taken a moment."""
+    with tqdm(desc="Finding the nearest rows", unit=" rows", delay=1) as bar:
+
+        def advance(done: int, total: int) -> None:
+            if not done:
+                bar.total = total
+                # The time spent parsing the table is no part of the search's rate.
+                bar.unpause()
+            _reach(bar, done)
+
+        yield advance
 
 
 def run_with_progress(spec: Spec) -> Run:

@@ -9,6 +9,7 @@ from ...data.dataset import Dataset
 from ...data.readers import read_features, read_nodes
 from ...engine.errors import InputError
 from .flags import Decorator, flag, stacked
+from .progress import nearest_rows_progress
 
 _GRAPH = {
     "graph": ("F", "Your graph: an edge table, GraphML, GML, GEXF, SIF, KGML, .mtx or .npz."),
@@ -73,7 +74,8 @@ def take_dataset(options: dict[str, Any], task: str | None = None) -> Dataset:
     if stray := [keyword for keyword in given if keyword not in _SOURCES[task]]:
         raise InputError(f"{flag(stray[0])} does not apply to {task}.")
     if task == "nodes" and given.keys() & {"graph", "table"}:
-        return read_nodes(**given)
+        with nearest_rows_progress() as progress:
+            return read_nodes(**given, progress=progress)
     if task == "features" and given.keys() >= {"graph", "samples"}:
         return read_features(**given)
     own = "--graph or --table" if task == "nodes" else "both --graph and --samples"

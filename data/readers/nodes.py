@@ -11,6 +11,7 @@ from ...engine.graph import Graph
 from ...engine.nodes.problem import UNLABELLED, NodeProblem
 from ..dataset import Dataset
 from .classes import checked_class, class_key, usual_label_column
+from .graphs.nearest import RowProgress
 from .graphs.neighbours import NEIGHBOURS, neighbour_graph
 from .graphs.network import GraphChoices
 from .graphs.sources import read_network
@@ -30,6 +31,7 @@ class NodeChoices(GraphChoices):
     unlabelled: str | None = None
     neighbours: int = NEIGHBOURS.default
     classes: Sequence[str] | None = None
+    progress: RowProgress | None = None
 
 
 def read_nodes(graph: Any = None, labels: Any = None, **choices: Any) -> Dataset:
@@ -60,6 +62,8 @@ def read_nodes(graph: Any = None, labels: Any = None, **choices: Any) -> Dataset
         The text that marks a node with no label, in place of ``NA``, ``?`` and the like.
     classes
         Class names beside those in the labels. With these, there need be no labels at all.
+    progress
+        Called with the rows done and their total, while a ``table``'s nearest rows are found.
 
     Examples
     --------
@@ -120,7 +124,9 @@ def _describe(
     if source is None:
         table = read_table(choices.table, preview, "The table")
         neighbours = NEIGHBOURS.parse(choices.neighbours)
-        graph, rows = neighbour_graph(table, neighbours, preview, header=choices.header, **columns)
+        graph, rows = neighbour_graph(
+            table, neighbours, preview, header=choices.header, progress=choices.progress, **columns
+        )
         preview.counts |= {"nodes": graph.n_nodes, "edges": graph.n_edges}
         return table.name, graph, [rows]
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ....engine.arrays import Floats
 from ....engine.errors import InputError
 from ....engine.graph import Graph
 from ....engine.parameters import Number
@@ -11,9 +12,9 @@ from ..limits import check_limit
 from ..names import LABEL, NODE, header_key
 from ..phrases import counted, examples, quoted
 from ..reading import Preview
-from ..samples.splitting import standardised
 from ..tables.table import Table, flags, numeric
 from .matrices import row_numbers
+from .nearest import RowProgress, nearest_rows
 
 NEIGHBOURS = Number(
     name="neighbours",
@@ -35,10 +36,9 @@ def neighbour_graph(
     node_column: str | None,
     label_column: str | None,
     header: bool | None,
+    progress: RowProgress | None = None,
 ) -> tuple[Graph, NodeRows]:
     """Join each row to its nearest, by Euclidean distance between standardised features."""
-    from sklearn.neighbors import kneighbors_graph
-
     note = preview.noting(table.name)
     table = table.under_header() if (has_header(table) if header is None else header) else table
     check_limit(table.name, len(table), "samples")
@@ -69,14 +69,31 @@ def neighbour_graph(
         note(f"Left {counted(len(words), 'column')} of text out of distances: {examples(words)}.")
     x = table.numbers(features, "feature value")
     neighbours = min(neighbours, len(table) - 1)
-    nearest = kneighbors_graph(standardised(x, x), neighbours).tocoo()
+    names = _names(table, node)
+    nearest = nearest_rows(_standardised(x), neighbours, progress)
     note(
         f"Joined each row to its {neighbours} nearest, by "
         f"{counted(len(features), 'standardised feature')}."
     )
-    graph = Graph.from_edges(np.column_stack([nearest.row, nearest.col]), names=_names(table, node))
+    edges = np.column_stack([np.repeat(np.arange(len(x)), neighbours), nearest.ravel()])
+    graph = Graph.from_edges(edges, names=names)
     preview.counts["features"] = len(features)
     return graph, NodeRows(table, np.arange(len(table)), label, {node, *features[_FEATURES_SHOWN:]})
+
+
+def _standardised(x: Floats) -> Floats:
+    """Each column with mean 0 and variance 1, or all 0.
+
+    Rounding decides which of two equally near rows is taken. scikit-learn's scaler rounds in
+    another way, and would give a table of whole numbers another graph than its earlier runs had.
+    """
+    # Dividing by the largest value first keeps the squares finite.
+    size = np.abs(x).max(axis=0)
+    unit = x / np.where(size > 0, size, 1)
+    spread = unit.std(axis=0)
+    unit -= unit.mean(axis=0)
+    unit /= np.where(spread > 1e-12, spread, np.inf)
+    return unit
 
 
 def has_header(table: Table) -> bool:
