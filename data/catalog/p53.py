@@ -40,10 +40,12 @@ def stratified_folds(y: Floats, seed: int) -> Ints:
 
 
 def p53(*, seed: int, passes: int, fold: int) -> FeatureProblem:
+    from sklearn.preprocessing import StandardScaler
+
     network, lines = measurements()
     held_out = stratified_folds(lines.y, seed) == fold
     seen = lines.x[~held_out]
-    x = ((lines.x - seen.mean(axis=0)) / seen.std(axis=0)).astype(np.float32, order="C")
+    x = np.ascontiguousarray(StandardScaler().fit(seen).transform(lines.x), np.float32)
     return FeatureProblem(
         network.graph,
         Samples(x[~held_out], lines.y[~held_out]),

@@ -40,16 +40,11 @@ SCALING = Choice(
 
 
 def standardised(x: Floats, training: Floats) -> Floats:
-    """``x`` scaled so that each column of ``training`` has mean 0 and variance 1, or is all 0."""
-    # Dividing by the largest value first keeps the squares finite.
-    size = np.abs(training).max(axis=0)
-    size = np.where(size > 0, size, 1)
-    unit = training / size
-    spread = unit.std(axis=0)
-    scaled = x / size
-    scaled -= unit.mean(axis=0)
-    scaled /= np.where(spread > 1e-12, spread, np.inf)
-    return scaled
+    """``x`` on the scale that gives each column of ``training`` mean 0 and variance 1."""
+    from sklearn.preprocessing import StandardScaler
+
+    scaler = StandardScaler().fit(training.reshape(len(training), -1))
+    return np.reshape(scaler.transform(x.reshape(len(x), -1)), x.shape)
 
 
 @dataclass(frozen=True, eq=False)
