@@ -13,7 +13,7 @@ from .stress import stress_layouts
 # Components up to this size have every distance fitted; larger ones, only their neighbourhoods.
 SMALL = 100
 # A small graph has room to show its edges, so its components are drawn this much larger.
-AIRY = 1.7
+SMALL_GRAPH_SCALE = 1.7
 ASPECT = 1.15
 
 
@@ -26,12 +26,14 @@ def arrange(adjacency: sparse.csr_array) -> Floats:
     for size in np.unique(sizes[sizes > 1]):
         members = by_component[sizes[component[by_component]] == size].reshape(-1, size)
         if size <= SMALL:
-            points[members] = _small(adjacency, members) * (AIRY if len(points) <= SMALL else 1)
+            points[members] = _small(adjacency, members) * (
+                SMALL_GRAPH_SCALE if len(points) <= SMALL else 1
+            )
         else:
             for nodes in members:
                 points[nodes] = spread(embed(adjacency[nodes][:, nodes]))
     if len(sizes) == 1:
-        points = _turned_to_fit(points)
+        points = _rotated_to_fit(points)
     radii = np.zeros(len(sizes))
     np.maximum.at(radii, component, np.abs(points))
     points = separate(points + _rings(1.04 * radii + 0.68)[component])
@@ -49,11 +51,11 @@ def _small(adjacency: sparse.csr_array, members: Ints) -> Points:
     return points * (0.4 * np.sqrt(size) / points.std(axis=1, keepdims=True)).clip(1)
 
 
-def _turned_to_fit(points: Points) -> Points:
+def _rotated_to_fit(points: Points) -> Points:
     """The rotation that a frame a little wider than tall shows largest."""
-    turned = points * np.exp(1j * np.radians(np.arange(0, 180, 5)))[:, None]
-    needed = np.maximum(np.ptp(turned.real, axis=1) / ASPECT, np.ptp(turned.imag, axis=1))
-    return turned[needed.argmin()]
+    rotated = points * np.exp(1j * np.radians(np.arange(0, 180, 5)))[:, None]
+    needed = np.maximum(np.ptp(rotated.real, axis=1) / ASPECT, np.ptp(rotated.imag, axis=1))
+    return rotated[needed.argmin()]
 
 
 def _rings(radii: Floats) -> Points:

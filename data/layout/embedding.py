@@ -8,33 +8,33 @@ from scipy import fft, sparse
 from scipy.spatial import KDTree
 
 from ...engine.arrays import Floats
-from .mesh import Mesh, Points, nudges
+from .mesh import Mesh, Points, jitter
 
 STEPS = 300
 MOMENTUM = 0.85
 # Attraction starts strong, to sort out the large groups, and eases to let the small ones show.
 EXAGGERATION = np.interp(np.arange(STEPS) / STEPS, [0.25, 0.5], [20, 2]).tolist()
 PROFILE_SIZE = 24
-LOOKALIKES = 12
+SIMILAR_NODES = 12
 
 
 def embed(adjacency: sparse.csr_array) -> Points:
-    """A point for each node, with tied and similar nodes close together."""
+    """A point for each node, with adjacent and similar nodes close together."""
     weights = sparse.csr_array(adjacency, dtype=np.float32, copy=True)
     # A negative edge only keeps its ends from drifting apart altogether.
     weights.data = np.where(weights.data > 0, 1, 0.01).astype(np.float32)
     profiles = _profiles(weights)
-    springs = _springs(weights, profiles)
-    stiffness, counts = springs.sum(axis=1), np.diff(springs.indptr)
-    ends = springs.indices.astype(np.intp)
-    points = _first_guess(springs, profiles)
+    affinities = _affinities(weights, profiles)
+    total_affinity, counts = affinities.sum(axis=1), np.diff(affinities.indptr)
+    ends = affinities.indices.astype(np.intp)
+    points = _initial_points(affinities, profiles)
     velocity = np.zeros_like(points)
     for exaggeration in EXAGGERATION:
         gaps = points[ends] - np.repeat(points, counts)
-        gaps *= springs.data / (1 + gaps.real**2 + gaps.imag**2)
-        attraction = np.add.reduceat(gaps, springs.indptr[:-1])
+        gaps *= affinities.data / (1 + gaps.real**2 + gaps.imag**2)
+        attraction = np.add.reduceat(gaps, affinities.indptr[:-1])
         velocity = (
-            MOMENTUM * velocity + (attraction + _repulsion(points) / exaggeration) / stiffness
+            MOMENTUM * velocity + (attraction + _repulsion(points) / exaggeration) / total_affinity
         )
         points += velocity
     return points
@@ -54,35 +54,35 @@ def _profiles(weights: sparse.csr_array) -> Floats:
     return profiles / np.linalg.norm(profiles, axis=1, keepdims=True).clip(1e-20)
 
 
-def _springs(weights: sparse.csr_array, profiles: Floats) -> sparse.csr_array:
-    """Each node pulls half on its neighbours and half on the nodes with the closest profiles.
+def _affinities(weights: sparse.csr_array, profiles: Floats) -> sparse.csr_array:
+    """Half of a node's attraction is to its neighbours, and half to those of nearest profile.
 
     On edges alone, hubs would draw everything into one ball.
     """
     n = len(profiles)
-    # Identical profiles, such as those of a hub's leaves, would all choose the same lookalikes.
-    blurred = profiles + 1e-3 * np.random.default_rng(2).standard_normal(profiles.shape)
-    nearest = np.ravel(KDTree(blurred).query(blurred, LOOKALIKES, eps=3)[1])
-    starts = np.arange(n + 1) * LOOKALIKES
-    lookalikes = sparse.csr_array((np.full(nearest.size, 1 / LOOKALIKES), nearest, starts), (n, n))
-    pulls = sparse.diags_array(1 / weights.sum(axis=1)) @ weights + lookalikes
-    return sparse.csr_array((pulls + pulls.T) / 4, dtype=np.float32)
+    # Identical profiles, such as those of a hub's leaves, would all choose the same nodes.
+    perturbed = profiles + 1e-3 * np.random.default_rng(2).standard_normal(profiles.shape)
+    nearest = np.ravel(KDTree(perturbed).query(perturbed, SIMILAR_NODES, eps=3)[1])
+    starts = np.arange(n + 1) * SIMILAR_NODES
+    similar = sparse.csr_array((np.full(nearest.size, 1 / SIMILAR_NODES), nearest, starts), (n, n))
+    directed = sparse.diags_array(1 / weights.sum(axis=1)) @ weights + similar
+    return sparse.csr_array((directed + directed.T) / 4, dtype=np.float32)
 
 
-def _first_guess(springs: sparse.csr_array, profiles: Floats) -> Points:
-    """The two main axes of the profiles, once smoothed along the springs."""
-    averaging = sparse.diags_array(1 / springs.sum(axis=1)) @ springs
+def _initial_points(affinities: sparse.csr_array, profiles: Floats) -> Points:
+    """The two main axes of the profiles, once averaged over each node's affinities."""
+    averaging = sparse.diags_array(1 / affinities.sum(axis=1)) @ affinities
     for _ in range(40):
         profiles = averaging @ profiles
         profiles -= profiles.mean(axis=0)
         profiles /= np.abs(profiles).max().clip(1e-20)
     profiles /= np.linalg.norm(profiles, axis=1, keepdims=True).clip(1e-20)
     y, x = (profiles @ np.linalg.eigh(np.cov(profiles.T))[1][:, -2:]).T
-    return (2 * (x + 1j * y) + 0.01 * nudges(len(x))).astype(np.complex64)
+    return (2 * (x + 1j * y) + 0.01 * jitter(len(x))).astype(np.complex64)
 
 
 def _repulsion(points: Points) -> Points:
-    """Every point's push from all others, as a convolution over the mesh."""
+    """The repulsion of each point by all others, as a convolution over the mesh."""
     side = 64 if len(points) > 500 else 32
     mesh, padded = Mesh(points, side), 2 * side
     steps = (fft.fftfreq(padded) * padded * mesh.cell).astype(np.float32)

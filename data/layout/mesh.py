@@ -18,15 +18,15 @@ def extent(points: Points) -> float:
     return float(max(np.ptp(points.real), np.ptp(points.imag)))
 
 
-def nudges(count: int) -> Points:
-    """Unit steps in ever new directions, to part points that coincide."""
+def jitter(count: int) -> Points:
+    """Unit steps in ever new directions, to separate points that coincide."""
     return np.exp(1j * np.pi * (3 - np.sqrt(5)) * np.arange(count))
 
 
 class Mesh:
-    """``side`` × ``side`` knots, ``cell`` apart, that cover the points with ``margin`` to spare.
+    """``side`` × ``side`` mesh nodes, ``cell`` apart, over the points with ``margin`` to spare.
 
-    Each point is shared among the four knots around it.
+    Each point is shared among the four mesh nodes around it.
     """
 
     def __init__(self, points: Points, side: int, margin: int = 0) -> None:
@@ -35,14 +35,14 @@ class Mesh:
         x, y = ((axis - axis.min()) / self.cell + margin for axis in (points.real, points.imag))
         (x, column), (y, row) = np.modf(x), np.modf(y)
         first = column.astype(np.intp) * side + row.astype(np.intp)
-        self._knots = first + np.array([[0], [1], [side], [side + 1]])
+        self._corners = first + np.array([[0], [1], [side], [side + 1]])
         self._shares = np.stack([(1 - x) * (1 - y), (1 - x) * y, x * (1 - y), x * y])
 
     def counts(self) -> Floats:
-        """How many points are at each knot, indexed [x, y]."""
-        counts = np.bincount(self._knots.ravel(), self._shares.ravel(), self.side**2)
+        """How many points are at each mesh node, indexed [x, y]."""
+        counts = np.bincount(self._corners.ravel(), self._shares.ravel(), self.side**2)
         return counts.reshape(self.side, self.side).astype(np.float32)
 
     def sample(self, field: Points) -> Points:
-        """The value at each point of a field given at the knots."""
-        return (field.ravel()[self._knots] * self._shares).sum(axis=0)
+        """The value at each point of a field given at the mesh nodes."""
+        return (field.ravel()[self._corners] * self._shares).sum(axis=0)

@@ -4,33 +4,33 @@ import numpy as np
 from scipy import ndimage
 from scipy.spatial import KDTree
 
-from .mesh import Mesh, Points, extent, nudges
+from .mesh import Mesh, Points, extent, jitter
 
 AREA_PER_DOT = 1.75
-# Dots per unit of area above which a crowd flows outward. Touching dots reach 1.15.
-CROWDED = 1.25
-FLOW_STEPS = 80
-JOSTLE_STEPS = 40
+# Dots per unit of area above which they are spread out. Touching dots reach 1.15.
+HIGHEST_DENSITY = 1.25
+SPREADING_STEPS = 80
+SEPARATION_STEPS = 40
 
 
 def spread(points: Points) -> Points:
-    """An embedding scaled to the size that its dots need, with outliers in and crowds eased."""
+    """An embedding scaled to give its dots room, with outliers pulled in and density evened."""
     points = points.astype(complex) - points.mean()
     radii = np.abs(points)
     radii /= np.quantile(radii, 0.9)
-    reined = np.where(radii > 1, 1 + 0.2 * np.tanh((radii - 1) / 0.2), radii)
+    capped = np.where(radii > 1, 1 + 0.2 * np.tanh((radii - 1) / 0.2), radii)
     size = np.sqrt(len(points) * AREA_PER_DOT / np.pi)
-    points = size * reined * np.exp(1j * np.angle(points)) + 0.05 * nudges(len(points))
-    for cell in np.geomspace(max(size / 12, 1), 1, FLOW_STEPS):
-        points += _outflow(points, cell)
-    return points - _middle(points)
+    points = size * capped * np.exp(1j * np.angle(points)) + 0.05 * jitter(len(points))
+    for cell in np.geomspace(max(size / 12, 1), 1, SPREADING_STEPS):
+        points += _spreading_step(points, cell)
+    return points - _enclosing_centre(points)
 
 
 def separate(points: Points) -> Points:
-    """The points after those that overlap have jostled one another apart."""
-    points = points + 0.05 * nudges(len(points))
+    """The points after those that overlap have pushed one another apart."""
+    points = points + 0.05 * jitter(len(points))
     velocity = np.zeros_like(points)
-    for _ in range(JOSTLE_STEPS):
+    for _ in range(SEPARATION_STEPS):
         tree = KDTree(np.column_stack([points.real, points.imag]), balanced_tree=False)
         one, other = tree.query_pairs(1, output_type="ndarray").T
         gaps = points[one] - points[other]
@@ -43,17 +43,17 @@ def separate(points: Points) -> Points:
     return points
 
 
-def _outflow(points: Points, cell: float) -> Points:
-    """A step down the pressure of crowding. The flow is smooth, so neighbours stay neighbours."""
+def _spreading_step(points: Points, cell: float) -> Points:
+    """A step from high density to low. It varies smoothly, so neighbours stay neighbours."""
     margin = 3
     mesh = Mesh(points, int(extent(points) / cell) + 2 * margin + 2, margin)
     density = ndimage.gaussian_filter(mesh.counts(), 0.8) / mesh.cell**2
-    pressure = ndimage.gaussian_filter(np.log((density / CROWDED).clip(1)), 0.8)
-    along_x, along_y = np.gradient(pressure)
+    excess = ndimage.gaussian_filter(np.log((density / HIGHEST_DENSITY).clip(1)), 0.8)
+    along_x, along_y = np.gradient(excess)
     return -mesh.cell * mesh.sample(np.asarray(along_x + 1j * along_y, complex))
 
 
-def _middle(points: Points) -> complex:
+def _enclosing_centre(points: Points) -> complex:
     """Near enough the centre of the smallest circle around the points (Bădoiu and Clarkson)."""
     centre = points.mean()
     for step in range(2, 100):

@@ -3,6 +3,7 @@
 import contextlib
 import hashlib
 import io
+import os
 import zipfile
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from ...engine.progress import announce
 from ..home import cache_folder
 from ..storage.atomic import write_atomically
 from .arrangement import arrange
+from .pruning import prune_layouts
 
 # Raise this whenever the algorithm or the file changes, so that stored layouts are passed over.
 VERSION = 3
@@ -63,6 +65,11 @@ def _stored(graph: Graph, digest: str) -> Floats:
         points = _framed(arrange(graph.adjacency))
         with contextlib.suppress(OSError):
             _write(path, points)
+        prune_layouts()
+    else:
+        # Pruning goes by this time.
+        with contextlib.suppress(OSError):
+            os.utime(path)
     points.flags.writeable = False
     return points
 

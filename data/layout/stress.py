@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...engine.arrays import Floats
-from .mesh import Points, nudges
+from .mesh import Points, jitter
 
 STEPS = 120
 
@@ -14,18 +14,18 @@ def stress_layouts(weights: Floats) -> Points:
     This is stress majorisation (Gansner, Koren and North 2004), started from classical scaling.
     """
     wanted = _distances(weights)
-    points = _classical_scaling(wanted) + 0.05 * nudges(weights.shape[1])
-    care = np.divide(1, wanted**2, out=np.zeros_like(wanted), where=wanted > 0)
-    care /= care.sum(axis=2, keepdims=True)
+    points = _classical_scaling(wanted) + 0.05 * jitter(weights.shape[1])
+    pair_weights = np.divide(1, wanted**2, out=np.zeros_like(wanted), where=wanted > 0)
+    pair_weights /= pair_weights.sum(axis=2, keepdims=True)
     for _ in range(STEPS):
         gaps = points[:, :, None] - points[:, None, :]
         proposals = points[:, None, :] + gaps * (wanted / np.abs(gaps).clip(1e-9))
-        points = (points + (care * proposals).sum(axis=2)) / 2
+        points = (points + (pair_weights * proposals).sum(axis=2)) / 2
     return points - points.mean(axis=1, keepdims=True)
 
 
 def _distances(weights: Floats) -> Floats:
-    """Shortest paths. The strongest tie has length 1, a weak one 2, and enemies stand 3 to 4."""
+    """Shortest paths. The heaviest edge has length 1, a light one 2, and a negative one 3 to 4."""
     strength = weights / np.abs(weights).max(axis=(1, 2), keepdims=True)
     lengths = np.select([weights > 0, weights < 0], [2 - strength, 3 - strength], np.inf)
     distances = np.where(np.eye(weights.shape[1], dtype=bool), 0, lengths)

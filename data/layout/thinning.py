@@ -12,7 +12,7 @@ def drawn_nodes(graph: Graph, limit: int) -> Ints:
     """All nodes, or a fixed sample of ``limit`` of them, in rising order.
 
     A uniform sample of a large graph has hardly an edge left. This one grows neighbourhoods
-    around random seeds instead, always taking the nodes that are most tied to those it has.
+    around random seeds instead, always taking the nodes that have the most edges to those it has.
     A graph with coordinates of its own shows its shape without edges, and is sampled uniformly.
     """
     n = graph.n_nodes
@@ -31,7 +31,7 @@ def drawn_nodes(graph: Graph, limit: int) -> Ints:
         border = shuffled[(~taken & (links > 0))[shuffled]]
         closeness = links[border] / np.sqrt(graph.degrees[border])
         fresh = border[np.argsort(-closeness, kind="stable")[:wanted]]
-        if len(fresh) < wanted // 4 + 1:  # The neighbourhoods are running out: sow new seeds.
+        if len(fresh) < wanted // 4 + 1:  # The neighbourhoods are running out: take new seeds.
             taken[fresh] = True
             fresh = np.append(fresh, shuffled[~taken[shuffled]][: wanted - len(fresh)])
     return np.flatnonzero(taken)

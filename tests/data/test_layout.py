@@ -1,5 +1,7 @@
 """Layouts show structure, leave every dot room, and survive a damaged cache."""
 
+import os
+import time
 from dataclasses import replace
 
 import networkx as nx
@@ -8,7 +10,7 @@ import pytest
 from scipy.spatial import KDTree
 
 from roundwise.data.catalog import find_dataset
-from roundwise.data.layout import drawn_nodes, layout, store
+from roundwise.data.layout import drawn_nodes, layout, pruning, store
 from roundwise.engine import Graph
 from roundwise.engine.cache import SizedCache
 
@@ -100,7 +102,7 @@ def test_small_components_lie_outside_the_largest():
     assert radii[:300].max() < radii[300:].min()
 
 
-def test_enemies_stand_apart():
+def test_negative_edges_are_drawn_longer():
     pairs = np.array(list(nx.complete_graph(12).edges))
     friends = pairs[:, 0] % 2 == pairs[:, 1] % 2
     points = layout(Graph.from_edges(pairs, np.where(friends, 1, -1)))
@@ -128,6 +130,24 @@ def test_a_damaged_entry_is_computed_again_alike(restart, tmp_path, damage):
     restart()
     assert np.array_equal(layout(graph), first)
     assert entry.read_bytes() != damaged
+
+
+@pytest.mark.parametrize("bound", ["age", "bytes"])
+def test_the_layouts_read_longest_ago_are_pruned(restart, tmp_path, monkeypatch, bound):
+    read, unread, new = (from_networkx(nx.wheel_graph(n)) for n in (9, 10, 11))
+    folder = tmp_path / "layouts"
+    layout(unread)
+    (unread_file,) = folder.iterdir()
+    layout(read)
+    then = time.time() - 86400 * (31 if bound == "age" else 29)
+    for path in folder.iterdir():
+        os.utime(path, (then, then))
+    if bound == "bytes":
+        monkeypatch.setattr(pruning, "MOST_BYTES", 2.5 * unread_file.stat().st_size)
+    restart()
+    layout(read)
+    layout(new)
+    assert (unread_file.exists(), len(list(folder.iterdir()))) == (False, 2)
 
 
 def test_an_unwritable_home_costs_only_the_cache(restart, tmp_path):
