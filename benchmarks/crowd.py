@@ -5,8 +5,8 @@
 Each visitor has a seed of its own, so no run is shared, and pauses 2 to 8 seconds between moves.
 In a burst, all move at the same instant.
 Latency runs from the move until the page is finished and holds the whole run.
-``heavy`` has five visitors ask for the harmonic function on MNIST over and over, each time with an
-α of its own, while another opens digits, moves κ and asks for the health check.
+In ``heavy``, five visitors ask for the harmonic function on MNIST, each with an α of its own. Until
+one of them has it, newcomers open digits, move κ and ask for the health check.
 """
 
 import asyncio
@@ -16,7 +16,6 @@ import sys
 import tempfile
 import time
 import urllib.request
-from collections.abc import Iterator
 
 import numpy as np
 import psutil
@@ -104,13 +103,11 @@ async def latency(server: Server) -> None:
     print(f"after all have left, it uses {used:.0f}% of a core")
 
 
-async def factorise(server: Server, numbers: Iterator[int], finished: list[int]) -> None:
-    for number in numbers:
-        link = f"dataset=mnist&method=harmonic&seed={number}&alpha={1e-4 * (1 + number / 100)}"
-        async with WireVisitor(server.origin, "", link) as visitor:
-            await until_whole(visitor)
-            assert not visitor.errors, visitor.errors
-        finished.append(number)
+async def factorise(server: Server, number: int) -> None:
+    link = f"dataset=mnist&method=harmonic&seed={number}&alpha={1e-4 * (1 + number)}"
+    async with WireVisitor(server.origin, "", link) as visitor:
+        await until_whole(visitor)
+        assert not visitor.errors, visitor.errors
 
 
 async def probe(server: Server, seed: int) -> tuple[float, float, float]:
@@ -132,15 +129,15 @@ async def heavy(server: Server) -> None:
     while await load(process) > 5:
         pass
     idle = [await probe(server, next(seeds)) for _ in range(20)]
-    numbers, finished, busy, most = itertools.count(), [], [], 0
+    busy, most = [], 0
     async with asyncio.TaskGroup() as group:
-        others = [group.create_task(factorise(server, numbers, finished)) for _ in range(5)]
+        others = [group.create_task(factorise(server, number)) for number in range(5)]
         started = time.perf_counter()
-        while not set(range(5)) <= set(finished):
+        while not any(other.done() for other in others):
             busy.append(await probe(server, next(seeds)))
             most = max(most, sum(each.memory_info().rss for each in family(process)))
             await asyncio.sleep(0.3)
-        print(f"all five had a whole run after {time.perf_counter() - started:.0f} s")
+        print(f"the first of the five had a whole run after {time.perf_counter() - started:.0f} s")
         for other in others:
             other.cancel()
     names = ("opening digits", "moving κ", "the health check")
