@@ -1,11 +1,13 @@
 """What a learner declares about itself. Pages, flags, sweeps and files go by this alone."""
 
+import math
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, Self
 
 from .errors import InputError
 from .parameters import Choice, Parameter
+from .progress import announce
 
 Offer = Literal[
     "beliefs",
@@ -83,7 +85,11 @@ class Method:
         return self.source is not None
 
     def __call__(self, *arguments: Any, **options: Any) -> Any:
-        return self.code()(*arguments, **options)
+        code = self.code()
+        if self.outside:
+            # Nothing is known of its cost, and it may never return.
+            announce(seconds=math.inf)
+        return code(*arguments, **options)
 
     def code(self) -> Callable[..., Any]:
         """``build``, or a refusal if there is none."""

@@ -119,11 +119,10 @@ class Jobs:
             self._threads.submit(self._try_here, job)
 
     def _try_here(self, job: Job[Any]) -> None:
-        processor, wall = time.thread_time(), clock()
+        started = _processor_time()
 
         def spent() -> float:
-            # The first leaves out waiting for the processor, and the second compiling.
-            return min(time.thread_time() - processor, clock() - wall)
+            return max(_processor_time() - started, 0.0)
 
         def check(step: str = "", seconds: float = 0.0) -> None:
             if job.dropped or spent() + seconds > QUICK_SECONDS:
@@ -151,6 +150,11 @@ class Jobs:
         if job.key is not None and not (job.dropped or job.error):
             self._results.put(job.key, job.latest)
         job.end()
+
+
+def _processor_time() -> float:
+    """This thread's, less the time for compiling, which happens once. A busy machine adds none."""
+    return time.thread_time() - (time.perf_counter() - clock())
 
 
 #: The server's jobs.

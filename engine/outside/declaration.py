@@ -75,6 +75,9 @@ def find_method(method: Any, known: Mapping[str, Method]) -> Method:
     for each in known.values():
         if method is each or method is each.build or id(method) == each.identity:
             return each
+        # A built-in method that has been pickled is a copy.
+        if isinstance(method, Method) and not each.outside and method == each:
+            return each
     return renamed(as_method(method), [name for name in known if not known[name].outside])
 
 

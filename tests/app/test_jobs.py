@@ -59,7 +59,14 @@ def until(holds):
 
 def ended(job):
     assert job.ended.wait(WAIT)
+    if job.error:
+        raise job.error
     return job
+
+
+def failure(job):
+    assert job.ended.wait(WAIT)
+    return job.error
 
 
 def begun(job):
@@ -199,6 +206,28 @@ def test_a_sweep_in_a_worker_gives_the_servers_points(jobs, arrive):
         assert job.latest[spec].metrics["accuracy"] == spec.run().summary()["accuracy"]
 
 
+def test_a_learner_from_outside_never_runs_in_the_server(jobs, arrive):
+    server = os.getpid()
+
+    class Elsewhere:
+        def __init__(self, graph, n_classes):
+            assert os.getpid() != server
+
+        def predict_one(self, node):
+            return 1
+
+        def learn_one(self, node, label):
+            pass
+
+    spec = Spec("karate", Elsewhere)
+    share = np.mean(spec.problem().labels == 1)
+    run = ended(jobs.follow(arrive(), "run", None, partial(computing, VIEW, spec))).latest.run
+    assert run.spec.learner.build is spec.learner.build
+    assert run.summary()["accuracy"] == share
+    points = ended(jobs.follow(arrive(), "sweep", None, partial(growing, [spec], {}))).latest
+    assert points[spec].metrics["accuracy"] == share
+
+
 def test_a_job_is_shared_and_lives_while_anyone_wants_it(jobs, arrive):
     one, other = arrive(), arrive()
     job = begun(jobs.follow(one, "run", "shared", endless, **HEAVY))
@@ -219,8 +248,8 @@ def test_a_result_is_kept_and_errors_keep_their_words(jobs, arrive):
 
     visitor = arrive()
     for options in ({}, HEAVY):
-        failed = ended(jobs.follow(visitor, "run", "key", refuse, **options))
-        assert (type(failed.error), str(failed.error)) == (InputError, "no")
+        failed = jobs.follow(visitor, "run", "key", refuse, **options)
+        assert (type(failure(failed)), str(failed.error)) == (InputError, "no")
         failed.retry = True
     assert ended(jobs.follow(visitor, "run", "key", lambda: iter([1]))).latest == 1
     jobs.keep(visitor, ())
@@ -229,7 +258,7 @@ def test_a_result_is_kept_and_errors_keep_their_words(jobs, arrive):
         (lambda: [1 / 0], "ZeroDivision"),
         (lambda: [threading.Lock()], "pickle"),
     ]:
-        assert words in str(ended(jobs.follow(visitor, "run", None, broken, **HEAVY)).error)
+        assert words in str(failure(jobs.follow(visitor, "run", None, broken, **HEAVY)))
 
 
 def test_visitors_share_the_workers_and_quick_jobs_pass_them_all(jobs, arrive):
@@ -260,8 +289,8 @@ def test_a_step_that_cannot_be_interrupted_is_killed(jobs, arrive):
 
 def test_a_worker_that_dies_fails_its_own_job_alone(jobs, arrive):
     visitor = arrive()
-    job = ended(jobs.follow(visitor, "run", None, lambda: os._exit(7), **HEAVY))
-    assert isinstance(job.error, WorkerDiedError)
+    job = jobs.follow(visitor, "run", None, lambda: os._exit(7), **HEAVY)
+    assert isinstance(failure(job), WorkerDiedError)
     assert "exit code 7" in str(job.error)
     pid = ended(jobs.follow(visitor, "run", None, where, **HEAVY)).latest
     assert not gone(pid)
