@@ -54,17 +54,17 @@ def stacked(decorators: Iterable[Decorator]) -> Decorator:
     return decorate
 
 
-def parameter_options(*tasks: str) -> Decorator:
+def parameter_options(*tasks: str, method: bool = True) -> Decorator:
     """``--method``, ``--seed``, and a flag for every parameter of these tasks and their data."""
     kinds = [TASKS[task] for task in tasks]
-    methods = {name: method for kind in kinds for name, method in kind.methods.items()}
+    methods = {name: each for kind in kinds for name, each in kind.methods.items()}
     choice = Choice(
         name="method", label="Method", help=kinds[0].method.help, options=dict.fromkeys(methods, "")
     )
     datasets = [dataset for dataset in CATALOG.values() if dataset.task in tasks]
-    declared: dict[str, Parameter] = {"method": choice}
+    declared: dict[str, Parameter] = {"method": choice} if method else {}
     for parameter in (
-        *(each for method in methods.values() for each in method.parameters),
+        *(each for learner in methods.values() for each in learner.parameters),
         *(each for kind in kinds for each in kind.shared),
         *(each for dataset in datasets for each in dataset.parameters),
         *((TEST_SHARE, VALIDATION_SHARE, SCALING) if "features" in tasks else ()),
@@ -87,9 +87,14 @@ def parameter_option(parameter: Parameter) -> Decorator:
     return click.option(name, metavar=metavar, help=text)
 
 
-def spec_from(dataset: Dataset, options: Mapping[str, Any]) -> Spec:
-    """The spec that the parameter flags name. Its files are fetched and its notes shown."""
+def prepare(dataset: Dataset) -> None:
+    """Fetch its files, and show its notes."""
     fetch_with_progress(dataset.files)
     for note in dataset.notes:
         click.echo(f"Note: {note}", err=True)
+
+
+def spec_from(dataset: Dataset, options: Mapping[str, Any]) -> Spec:
+    """The spec that the parameter flags name. Its files are fetched and its notes shown."""
+    prepare(dataset)
     return Spec(dataset, **{name: value for name, value in options.items() if value is not None})

@@ -1,5 +1,6 @@
 """Where a command's data comes from: a catalog name, or the user's own files."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import click
@@ -47,6 +48,10 @@ _SOURCES = {
 
 def source_options(*tasks: str) -> Decorator:
     """The optional DATASET argument, and the flags for own data."""
+    return stacked([click.argument("dataset", required=False), own_data_options(*tasks)])
+
+
+def own_data_options(*tasks: str) -> Decorator:
     declared = {name: about for task in tasks for name, about in _SOURCES[task].items()}
     options = [
         click.option(flag(name), metavar=metavar, help=text)
@@ -54,7 +59,21 @@ def source_options(*tasks: str) -> Decorator:
         else click.option(f"{flag(name)}/--no-{flag(name)[2:]}", default=None, help=text)
         for name, (metavar, text) in declared.items()
     ]
-    return stacked([click.argument("dataset", required=False), *options])
+    return stacked(options)
+
+
+def take_datasets(names: Sequence[str], options: dict[str, Any]) -> list[Dataset]:
+    """The named datasets, and then the user's own if any flag gives it. Those flags are removed."""
+    own = {
+        keyword: options.pop(keyword)
+        for declared in _SOURCES.values()
+        for keyword in declared
+        if keyword in options
+    }
+    datasets = [find_dataset(name) for name in names]
+    if not datasets or any(value is not None for value in own.values()):
+        datasets.append(take_dataset(own | {"dataset": None}))
+    return datasets
 
 
 def take_dataset(options: dict[str, Any], task: str | None = None) -> Dataset:

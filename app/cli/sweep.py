@@ -15,14 +15,13 @@ from ...data.exports import csv_bytes
 from ...data.home import work_folder
 from ...data.storage.atomic import write_atomically
 from ...data.studies.grid import MOST_POINTS, STEPS, Axis, Grid, tunable
-from ...data.studies.intervals import interval
+from ...data.studies.intervals import interval, spread_text
 from ...data.studies.points import Point, best, tidy
 from ...data.studies.resuming import Sweep
 from ...data.studies.runners import on_cluster, on_cores
 from ...data.studies.store import Store
 from ...engine.errors import InputError
 from ...engine.methods import Method
-from ..compare.bands import spread_text
 from ..compare.sweep_page import sweep_html
 from .flags import flag, parameter_options, refusing, spec_from
 from .learners import LearnerCommand, default_to

@@ -40,18 +40,6 @@ def band(name: str, x: Sequence[float] | Ints, spread: Interval, lane: int) -> l
     return [shade, line]
 
 
-def spread_text(mean: float, margin: float, sign: str = "") -> str:
-    """A mean with its margin, where it has one.
-
-    >>> spread_text(0.5, 0.0123), spread_text(0.02, math.nan, "+"), spread_text(math.nan, 0)
-    ('0.500 ± 0.012', '+0.020', '–')
-    """
-    style = ".3f" if abs(mean) < 1000 else ".2e"
-    if math.isnan(mean):
-        return "–"
-    return f"{mean:{sign}{style}}" + (f" ± {margin:{style}}" if math.isfinite(margin) else "")
-
-
 def gapped(values: Any) -> list[float | None]:
     """The values for Plotly, with a gap for each that is unknown."""
     return [float(value) if math.isfinite(value) else None for value in values]

@@ -6,20 +6,25 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from ...data.studies.intervals import Interval
+from ...data.spec import Spec
+from ...data.studies.intervals import Interval, spread_text, visible_span
+from ...data.studies.lanes import lane_title
 from ...data.studies.repeats import Repeats, repeating
-from ...data.studies.scores import TITLES
-from ...data.titles import run_titles
+from ...data.studies.results import RaceResults
+from ...data.studies.scores import CURVE_TITLES, TITLES
+from ...data.studies.standings import DatasetResults
+from ...data.titles import distinct
+from ...engine.errors import InputError
+from ..exports.paper import PAPER_FORMATS
 from ..scene.figures import Series
 from ..scene.palette import GREY
 from ..shell.cancellable import CancellableJob
 from ..shell.panel_context import PanelContext
-from ..shell.widgets.plots import plot, table
+from ..shell.widgets.plots import download, plot, table
 from ..shell.widgets.text import notice, small_print
-from .bands import band, spread_text
+from .bands import band
 
 _SEEDS = (3, 5, 10, 20, 50, 100)
-_TITLES = TITLES | {"accuracy": "Accuracy so far", "error": "Error so far"}
 
 
 def show(context: PanelContext) -> None:
@@ -28,9 +33,6 @@ def show(context: PanelContext) -> None:
     if job and st.session_state.get("repeated") != specs:
         job = st.session_state["repeats"] = None
     st.subheader("Repeat over seeds", anchor=False)
-    if specs[0].dataset.task == "features" and not specs[0].dataset.seeded:
-        small_print("This data has one fixed order and split, so every seed gives the same run.")
-        return
     row = st.container(horizontal=True, vertical_alignment="bottom")
     count = row.selectbox(
         "Seeds",
@@ -64,19 +66,30 @@ def show(context: PanelContext) -> None:
     job.advance("repeats")
     with st.container():
         job.progress("seeds")
-    repeats = job.latest
-    if repeats.seeds:
-        figure = row.selectbox(
+    if job.latest.seeds:
+        part = DatasetResults(specs, job.latest)
+        metric = row.selectbox(
             "Show",
-            repeats.metrics,
-            format_func=_TITLES.__getitem__,
+            part.metrics,
+            format_func=TITLES.__getitem__,
             key="repeat-figure",
             help="The figure to draw, and to take differences of.",
             width=200,
         )
-        titles = run_titles(specs)
-        _charts(repeats, figure, titles)
-        _tables(repeats, figure, titles)
+        titles = distinct(lane_title(_plain(spec)) for spec in specs)
+        results = RaceResults(tuple(titles), (part,), metric)
+        if job.latest.has_curve(metric):
+            _charts(job.latest, metric, titles)
+        _tables(results, metric)
+        _downloads(results, ready=not job.running)
+
+
+def _plain(spec: Spec) -> Spec:
+    """Without the settings that are defaults. A lane that its data refuses has none to go by."""
+    try:
+        return spec.without_defaults()
+    except InputError:
+        return spec
 
 
 def _charts(repeats: Repeats, figure: str, titles: Sequence[str]) -> None:
@@ -91,14 +104,14 @@ def _charts(repeats: Repeats, figure: str, titles: Sequence[str]) -> None:
             yaxis={
                 "title": {"text": title},
                 "hoverformat": ".3f",
-                "range": _span(list(spreads.values())),
+                "range": visible_span(list(spreads.values())),
             },
         )
 
     means, *beside = st.columns(min(len(titles), 2), gap="large")
     with means:
         spreads = {lane: repeats.mean(figure, lane) for lane in range(len(titles))}
-        draw("repeat-means", _TITLES[figure], spreads)
+        draw("repeat-means", CURVE_TITLES[figure], spreads)
     for column in beside:
         zero = {"x": [1, int(repeats.rounds[-1])], "y": [0, 0], "name": "no difference"}
         zero |= {"mode": "lines", "line": {"color": GREY, "dash": "dot"}, "hoverinfo": "skip"}
@@ -107,56 +120,31 @@ def _charts(repeats: Repeats, figure: str, titles: Sequence[str]) -> None:
             draw("repeat-differences", "Difference from the first lane", spreads, zero)
 
 
-def _span(spreads: Sequence[Interval]) -> list[float] | None:
-    """Room for the means, and for the bands once past the first rounds, where they are wild."""
-    values = pd.Series(
-        [
-            value
-            for mean, margin, _ in spreads
-            for edge in (mean - margin, mean + margin)
-            for value in (*mean, *edge[len(edge) // 10 :])
-        ]
-    )
-    low, high = float(values.min()), float(values.max())
-    return [low - (high - low) / 20, high + (high - low) / 20] if low < high else None
-
-
-def _tables(repeats: Repeats, figure: str, titles: Sequence[str]) -> None:
-    def at_end(spread: Interval, sign: str = "") -> str:
-        return spread_text(spread.mean[-1], spread.margin[-1], sign)
-
-    lanes = range(len(titles))
+def _tables(results: RaceResults, metric: str) -> None:
+    (part,) = results.parts
     means = {
-        TITLES[name]: [at_end(repeats.mean(name, lane)) for lane in lanes]
-        for name in repeats.metrics
+        TITLES[name]: [spread_text(each.mean, each.margin) for each in part.standings(name)]
+        for name in part.metrics
     }
-    table(pd.DataFrame({"Run": titles} | means), key="repeat-table")
-    if differences := [repeats.difference(figure, lane) for lane in lanes[1:]]:
+    table(pd.DataFrame({"Run": results.titles} | means), key="repeat-table")
+    if rivals := part.standings(metric)[1:]:
+        gaps = [spread_text(each.difference, each.difference_margin, "+") for each in rivals]
         paired = {
-            "Run": titles[1:],
-            f"{TITLES[figure]}, minus the first lane's": [
-                at_end(each, "+") for each in differences
-            ],
-            "Verdict": [_verdict(each) for each in differences],
+            "Run": results.titles[1:],
+            f"{TITLES[metric]}, minus the first lane's": gaps,
+            "Verdict": [each.verdict for each in rivals],
         }
         table(pd.DataFrame(paired), key="repeat-paired")
-    for lane, title in enumerate(titles):
-        if stops := [seed[lane].stopped for seed in repeats.seeds if seed[lane].stopped]:
-            notice(
-                f"{title} stopped early on {len(stops)} of {len(repeats.seeds)} seeds, and its "
-                f"means leave those out from there on. {stops[0]}",
-                "warning",
+    for trouble in results.troubles():
+        notice(trouble, "warning")
+    small_print(results.caption())
+
+
+def _downloads(results: RaceResults, ready: bool) -> None:
+    dataset = results.parts[0].dataset
+    with st.container(horizontal=True):
+        for suffix, kind in PAPER_FORMATS.items():
+            name = f"{'race' if dataset.own else dataset.name}-repeats{suffix}"
+            download(
+                kind.title, partial(kind.write, results), name, f"Downloads {kind.about}.", ready
             )
-    small_print(
-        f"Means after the last round, over {len(repeats.seeds)} seeds. Bands and ± are 95% "
-        "intervals from Student's t. They cover what the seed draws, not other datasets."
-    )
-
-
-def _verdict(difference: Interval) -> str:
-    mean, margin, size = (part[-1] for part in difference)
-    if size < 2:
-        return "Too few seeds"
-    if abs(mean) <= margin:
-        return "No clear difference"
-    return "Higher" if mean > 0 else "Lower"

@@ -8,14 +8,14 @@ from typing import Any
 import numpy as np
 
 from ...data.studies.grid import Axis, Cell
-from ...data.studies.intervals import Interval, interval
+from ...data.studies.intervals import Interval, interval, spread_text
 from ...data.studies.points import Point
 from ...data.studies.scores import TITLES
 from ...data.titles import number
 from ...engine.parameters import Choice, Number
 from ..scene.figures import Series
 from ..scene.palette import GREY, LANES
-from .bands import band, gapped, spread_text
+from .bands import band, gapped
 
 #: The finished points of each cell, one for each seed.
 Cells = Mapping[Cell, Sequence[Point]]

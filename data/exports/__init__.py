@@ -1,6 +1,8 @@
-"""Tables and graph files to take away from a run."""
+"""Tables and graph files to take away from a run or a race."""
 
 from .forecasts import accuracy_by_margin, graphml_bytes, predictions
+from .race_figures import race_figure
+from .race_tables import race_latex
 from .spreadsheet import csv_bytes
 from .weights import support_sif, weights_table
 
@@ -9,6 +11,8 @@ __all__ = [
     "csv_bytes",
     "graphml_bytes",
     "predictions",
+    "race_figure",
+    "race_latex",
     "support_sif",
     "weights_table",
 ]

@@ -1,1 +1,1 @@
-"""Many runs at once: sweeps over a grid of parameter values, and repeats over seeds."""
+"""Many runs at once: sweeps over a grid of parameter values, and races over seeds."""

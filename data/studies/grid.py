@@ -9,6 +9,7 @@ from typing import Any
 from ...engine.errors import InputError
 from ...engine.parameters import Choice, Number, Parameter
 from ..spec import Spec
+from .scores import scoring_of
 
 MOST_POINTS = 10_000
 #: How many values a number takes when no count is given.
@@ -86,8 +87,8 @@ def _range(parameter: Number, text: str) -> list[float]:
 
 def tunable(spec: Spec, name: str) -> bool:
     """Whether a parameter is the learner's to choose. The data, and how it arrives, are not."""
-    protocol = spec.task.shared if spec.dataset.task == "nodes" else ()
-    return name not in ["seed", *(each.name for each in (*spec.dataset.parameters, *protocol))]
+    of_data = (each.name for each in spec.dataset.parameters)
+    return name not in ("seed", *of_data, *scoring_of(spec).protocol)
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """Means over seeds, with Student's 95% intervals."""
 
+import math
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -30,3 +31,25 @@ def interval(values: Sequence[float | None] | Floats) -> Interval:
         mean = np.nansum(table, axis=0) / size
         variance = np.nansum((table - mean) ** 2, axis=0) / (size - 1)
         return Interval(mean, stdtrit(size - 1, 0.975) * np.sqrt(variance / size), size)
+
+
+def spread_text(mean: float, margin: float, sign: str = "") -> str:
+    """A mean with its margin, where it has one.
+
+    >>> spread_text(0.5, 0.0123), spread_text(0.02, math.nan, "+"), spread_text(math.nan, 0)
+    ('0.500 ± 0.012', '+0.020', '–')
+    """
+    style = ".3f" if abs(mean) < 1000 else ".2e"
+    if math.isnan(mean):
+        return "–"
+    return f"{mean:{sign}{style}}" + (f" ± {margin:{style}}" if math.isfinite(margin) else "")
+
+
+def visible_span(curves: Sequence[Interval]) -> tuple[float, float] | None:
+    """Room for the means, and for the bands once past the first rounds, where they are wild."""
+    edges = [edge for mean, margin, _ in curves for edge in (mean - margin, mean + margin)]
+    later = [edge[len(edge) // 10 :] for edge in edges]
+    values = np.concatenate([*(each.mean for each in curves), *later])
+    values = values[np.isfinite(values)]
+    low, high = float(values.min(initial=np.inf)), float(values.max(initial=-np.inf))
+    return (low - (high - low) / 20, high + (high - low) / 20) if low < high else None

@@ -9,7 +9,8 @@ import pandas as pd
 from ...engine.errors import InputError
 from ..spec import Spec
 from .grid import Grid, tunable
-from .scores import TITLES, EvaluationSplit, Metrics, evaluation_split, metrics_of
+from .scores import TITLES, evaluation_split, metrics_of
+from .scoring import EvaluationSplit, Metrics
 
 
 @dataclass(frozen=True, eq=False)

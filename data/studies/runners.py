@@ -8,7 +8,7 @@ import warnings
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Sequence
 from concurrent.futures import BrokenExecutor
-from functools import cache
+from functools import cache, partial
 from importlib.metadata import version
 from threading import Lock
 from typing import Any, cast
@@ -22,22 +22,29 @@ from ...engine.errors import InputError
 from ..dataset import Dataset
 from ..spec import Spec
 from .points import failure, measuring
-from .scores import Metrics
+from .scoring import Metrics
 
 Finished = Generator[tuple[int, Metrics], None, None]
+#: Runs a spec. What goes wrong is in its result, under ``failed``.
+Measure = Callable[[Spec], Metrics]
 Runner = Callable[[Sequence[Spec]], Finished]
 
 #: The workers of a sweep that was killed leave after this many seconds with nothing to do.
 _IDLE_SECONDS = 10
 
 
-def on_cores(specs: Sequence[Spec], jobs: int | None = None) -> Finished:
-    """Run in ``jobs`` processes, by default one for each core. One job is this process."""
-    jobs = jobs or cpu_count()
+def on_cores(
+    specs: Sequence[Spec], jobs: int | None = None, measure: Measure | None = None
+) -> Finished:
+    """Run in ``jobs`` processes, by default one for each core. One job is this process.
+
+    ``measure`` takes the place of a sweep's metrics.
+    """
+    jobs, measure = jobs or cpu_count(), measure or _measure
     if jobs == 1:
         # A sum's last digits depend on how many threads share it, so every runner uses one.
         with threadpool_limits(1):
-            yield from enumerate(map(_measure, specs))
+            yield from enumerate(map(measure, specs))
         return
     # joblib hands a large array to its workers once, as a mapped file.
     payload = np.frombuffer(_payload(specs[0].dataset), np.uint8)
@@ -46,7 +53,8 @@ def on_cores(specs: Sequence[Spec], jobs: int | None = None) -> Finished:
     workers = max(min(jobs, len(specs)), 2)
 
     def run(indices: Iterable[int]) -> Finished:
-        calls = [delayed(_work)(payload, index, _order(waiting[index])) for index in indices]
+        work = delayed(partial(_work, measure=measure))
+        calls = [work(payload, index, _order(waiting[index])) for index in indices]
         with parallel_config("loky", inner_max_num_threads=1, idle_worker_timeout=_IDLE_SECONDS):
             pool = Parallel(workers, return_as="generator_unordered", batch_size=cast(Any, 1))
         results = cast(Finished, pool(calls))
@@ -113,12 +121,15 @@ def _order(spec: Spec) -> dict[str, Any]:
     return {"release": _release(), "dataset": spec.dataset.name, "settings": settings}
 
 
-def _work(payload: Any, index: int, order: dict[str, Any]) -> tuple[int, Metrics]:
+def _work(
+    payload: Any, index: int, order: dict[str, Any], measure: Measure | None = None
+) -> tuple[int, Metrics]:
     """One point, on a worker."""
     if order["release"] != _release():
         wrong = f"A worker has Roundwise {_release()}. Install {order['release']} on it."
         return index, {"failed": wrong}
-    return index, _measure(Spec(_unpacked(order["dataset"], payload), **order["settings"]))
+    spec = Spec(_unpacked(order["dataset"], payload), **order["settings"])
+    return index, (measure or _measure)(spec)
 
 
 @cached(LRUCache(1), key=lambda name, _: name, lock=Lock())

@@ -16,7 +16,7 @@ from typing import Any
 from ...engine.errors import InputError
 from ..storage.atomic import write_atomically
 from .points import Point
-from .scores import Metrics
+from .scoring import Metrics
 
 FORMAT, VERSION = "roundwise sweep point", 1
 

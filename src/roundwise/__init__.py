@@ -11,10 +11,12 @@ from pathlib import Path
 if not (Path(__file__).parent / "engine").is_dir():
     __path__.append(str(Path(__file__).parents[2]))
 
-# In a notebook a run displays as the player. It is arranged here, as data/ may not import app/.
+# In a notebook a run or a race displays as the player. It is arranged here, as data/ may not
+# import app/.
 if "IPython" in sys.modules and (_shell := sys.modules["IPython"].get_ipython()):
-    _shell.display_formatter.formatters["text/html"].for_type_by_name(
-        "roundwise.data.spec",
-        "Run",
-        lambda run: import_module("roundwise.app.exports.page").notebook_html(run),
-    )
+    for _module, _class in (("spec", "Run"), ("races", "Race"), ("studies.results", "RaceResults")):
+        _shell.display_formatter.formatters["text/html"].for_type_by_name(
+            f"roundwise.data.{_module}",
+            _class,
+            lambda shown: import_module("roundwise.app.exports.paper").notebook_output(shown),
+        )

@@ -225,7 +225,7 @@ def test_a_run_that_stops_has_no_final_figure():
     dataset = own(features(samples(0, 400, True), regression=True, test=samples(1, 20, True)))
     *_, repeats = repeating([Spec(dataset, "da-iht", gamma=1e-6, sparsity=12)], 2, Repeats())
     assert repeats.seeds[0][0].stopped
-    assert repeats.mean("test_error", 0).size[[0, -1]].tolist() == [2, 0]
+    assert np.isfinite(repeats.mean("test_error", 0).mean[[0, -1]]).tolist() == [True, False]
 
 
 def test_one_value_has_no_interval():

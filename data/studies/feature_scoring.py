@@ -1,0 +1,96 @@
+"""How a study judges a feature run."""
+
+from typing import Any
+
+import numpy as np
+
+from ...engine.arrays import Floats, Ints, running_mean
+from ...engine.features.evaluation import area_under_roc, evaluate, target_variance
+from ...engine.features.problem import FeatureProblem
+from ..spec import FeatureRun
+from .scoring import EvaluationSplit, Metrics, Part, Scoring, halves, played
+
+
+def _first_sights(problem: FeatureProblem) -> Ints:
+    """The rounds, from 0, that show something new. A sample seen before tests nothing."""
+    return np.sort(np.unique(problem.rows, return_index=True)[1])
+
+
+def _split(problem: FeatureProblem) -> EvaluationSplit:
+    """Validation and test samples where there are both; rounds stand in for what is missing."""
+    measure = "accuracy" if problem.classes else "error"
+    phase = problem.phase_at(problem.rounds)
+    # The final weights have learned from the later rounds, so their validation metric may not
+    # choose a run that is then reported on those rounds.
+    if phase.test is None:
+        return EvaluationSplit.in_halves(measure, _first_sights(problem))
+    test = Part(f"test_{measure}", f"{len(phase.test.y):,} test samples")
+    if phase.validation is None:
+        choosing = Part.of_rounds(f"first_pass_{measure}", _first_sights(problem))
+    else:
+        choosing = Part(f"validation_{measure}", f"{len(phase.validation.y):,} validation samples")
+    return EvaluationSplit(measure, choosing, test)
+
+
+def _metrics(run: FeatureRun) -> Metrics:
+    problem, trace = run.problem, run.trace
+    split, metrics = _split(problem), {}
+    measure, choosing = split.measure, split.choosing.metric
+    iterate = "averaged_" if trace.averaged else ""
+
+    def online(rounds: Ints) -> tuple[Any, Any]:
+        """The measure of the predictions made in these rounds, and their AUC."""
+        if not played(trace, rounds):
+            return None, None
+        margin, target = trace.margin[rounds], trace.target[rounds]
+        if problem.classes is None:
+            return np.mean((margin - target) ** 2) / target_variance(target), None
+        return np.mean(~trace.mistakes[rounds]), area_under_roc(margin, target)
+
+    if choosing.startswith("earlier"):
+        earlier, later = halves(_first_sights(problem))
+        metrics[choosing], metrics["tie_break"] = online(earlier)
+        metrics[split.reported.metric], _ = online(later)
+    if trace.stopped:
+        return metrics
+    if choosing.startswith("first_pass"):
+        metrics[choosing], metrics["tie_break"] = online(_first_sights(problem))
+    elif choosing.startswith("validation"):
+        held = evaluate(problem, trace, "validation")
+        metrics[choosing], metrics["tie_break"] = held[iterate + measure], held[iterate + "auc"]
+    test = evaluate(problem, trace)
+    metrics |= {f"test_{name}": test[iterate + name] for name in (measure, "auc")}
+    metrics["nonzero_ratio"] = test[iterate + "nonzero_ratio"]
+    return metrics | {"support_f1": test["support_f1"]}
+
+
+def _curves(run: FeatureRun) -> dict[str, Floats]:
+    trace = run.trace
+    if run.problem.classes:
+        return {**trace.curves, "accuracy": running_mean(~trace.mistakes)}
+    variance = target_variance(run.problem.train.y)
+    return {**trace.curves, "error": running_mean((trace.margin - trace.target) ** 2) / variance}
+
+
+def _at_end(run: FeatureRun) -> Metrics:
+    summary = run.summary()
+    return {name: summary[name] for name in ("test_accuracy", "test_auc", "test_error")}
+
+
+SCORING = Scoring[FeatureProblem, FeatureRun](
+    problem=FeatureProblem,
+    split=_split,
+    metrics=_metrics,
+    compared=(
+        "test_accuracy",
+        "test_error",
+        "accuracy",
+        "error",
+        "test_auc",
+        "support_f1",
+        "nonzero_ratio",
+        "seconds",
+    ),
+    curves=_curves,
+    at_end=_at_end,
+)

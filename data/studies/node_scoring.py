@@ -1,0 +1,45 @@
+"""How a study judges a node run."""
+
+import numpy as np
+
+from ...engine.arrays import Floats, Ints, running_mean
+from ...engine.nodes import NODES
+from ...engine.nodes.problem import NodeProblem
+from ..spec import NodeRun
+from .scoring import EvaluationSplit, Metrics, Scoring, halves, played
+
+
+def _rounds(problem: NodeProblem) -> Ints:
+    return np.arange(len(problem.labelled))
+
+
+def _metrics(run: NodeRun) -> Metrics:
+    trace = run.trace
+    right, (earlier, later) = ~trace.mistakes, halves(_rounds(run.problem))
+    metrics = {}
+    if played(trace, earlier):
+        metrics["earlier_accuracy"] = right[earlier].mean()
+        metrics["tie_break"] = trace.q_true[earlier].mean()
+    if played(trace, later):
+        metrics["later_accuracy"] = right[later].mean()
+        metrics["accuracy"] = right.mean()
+        metrics["expected_error"] = 1 - trace.q_true.mean()
+        metrics["regret_bound"] = trace.rate(trace.regret_total)
+    return metrics
+
+
+def _curves(run: NodeRun) -> dict[str, Floats]:
+    return {
+        "accuracy": running_mean(~run.trace.mistakes),
+        "expected_error": running_mean(1 - run.trace.q_true),
+    }
+
+
+SCORING = Scoring[NodeProblem, NodeRun](
+    problem=NodeProblem,
+    protocol=tuple(parameter.name for parameter in NODES.shared),
+    split=lambda problem: EvaluationSplit.in_halves("accuracy", _rounds(problem)),
+    metrics=_metrics,
+    compared=("accuracy", "expected_error", "seconds"),
+    curves=_curves,
+)
