@@ -73,6 +73,8 @@ def report_race(race: Race, as_json: bool, out: Sequence[Path]) -> None:
             if racing:
                 click.echo("\n" * bool(lane) + f"Lane {lane + 1}: {title}")
             _print_plainly(run)
+        if warning := view_of(run.spec).warning(run):
+            click.echo(f"Warning{f' on {title}' * racing}: {warning}", err=True)
     if as_json:
         summary = race.runs[0].summary() | (race.summary() if racing else {})
         click.echo(json.dumps(summary, allow_nan=False))

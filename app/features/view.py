@@ -5,6 +5,7 @@ from ..scene.view import TaskView
 from .charts import feature_charts
 from .lanes import feature_parts
 from .stills import feature_legend, feature_marks
+from .warning import feature_warning
 
 VIEW = TaskView[FeatureRun](
     task="features",
@@ -18,4 +19,5 @@ VIEW = TaskView[FeatureRun](
     charts=feature_charts,
     still_marks=feature_marks,
     still_legend=feature_legend,
+    warning=feature_warning,
 )

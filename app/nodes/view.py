@@ -8,6 +8,7 @@ from .bound import BoundSummary
 from .charts import node_charts
 from .lanes import belief_frames, node_parts
 from .stills import node_legend, node_marks
+from .warning import node_warning
 
 
 def _slider_marks(run: NodeRun) -> dict[str, tuple[str, float]]:
@@ -39,4 +40,5 @@ VIEW = TaskView[NodeRun](
     overlays={"beliefs": belief_frames},
     slider_marks=_slider_marks,
     remarks=_remarks,
+    warning=node_warning,
 )

@@ -34,6 +34,9 @@ class TaskView(Generic[RunT]):
         ``(run)`` → for a parameter's slider, a named value to mark on it.
     remarks
         ``(run)`` → sentences that close the command's report.
+    warning
+        ``(finished run)`` → what is amiss and what to try, if it does little more than name the
+        commonest class. This may take a solve.
     """
 
     task: str
@@ -45,3 +48,4 @@ class TaskView(Generic[RunT]):
     overlays: Mapping[str, Callable[[RunT], object]] = field(default_factory=dict)
     slider_marks: Callable[[RunT], Mapping[str, tuple[str, float]]] = lambda _: {}
     remarks: Callable[[RunT], Sequence[str]] = lambda _: ()
+    warning: Callable[[RunT], str | None] = lambda _: None

@@ -16,10 +16,11 @@ from ..scene.view import TaskView
 
 @dataclass(frozen=True, eq=False)
 class Computed:
-    """A run, with the cached results that its figures and charts rest on."""
+    """A run, with the cached results that its figures and charts rest on, and its warning."""
 
     run: Run
     entries: Entries = field(default_factory=dict)
+    warning: str | None = None
 
     def restored(self) -> Run:
         restore(self.run.problem.graph, self.entries)
@@ -33,7 +34,7 @@ def computing(view: TaskView[Run], spec: Spec) -> Iterator[Computed]:
             with gather(run.problem.graph) as entries:
                 run.summary()
                 view.charts([run], [""], None)
-            yield Computed(run, entries)
+            yield Computed(run, entries, view.warning(run))
         else:
             yield Computed(run)
             announce()

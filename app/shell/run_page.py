@@ -59,10 +59,13 @@ def show(view: TaskView[Run]) -> None:
             sidebar.parameter_controls(state, marks)
         with above:
             restore(graph, work.first(picture))
-            runs = [work.first(jobs[0]).restored(), *_rivals(jobs[1:])]
+            first = work.first(jobs[0])
+            runs = [first.restored(), *_rivals(jobs[1:])]
             pinned = _pinned(view, state)
             for reason in filter(None, (run.trace.stopped for run in runs)):
                 notice(f"A run stopped early. {reason}", "warning")
+            if first.warning:
+                notice(first.warning, "warning")
         with stage:
             play(view, state, runs, pinned)
         _write_link(state)

@@ -1,0 +1,49 @@
+"""What to tell someone whose node run does little more than name the commonest class."""
+
+from ...data.spec import NodeRun
+from ...engine.nodes.beliefs import beliefs
+from ...engine.nodes.learners.majority import Majority
+from ...engine.nodes.learners.relaxation import Relaxation
+from ...engine.nodes.problem import UNLABELLED
+from ...engine.nodes.units import Dimensional
+from ..scene.majority import online_finding, unlabelled_finding
+
+
+def node_warning(run: NodeRun) -> str | None:
+    """The finding and what to try. None if all is well, or if the run is meant to be like that."""
+    problem, trace = run.problem, run.trace
+    if run.spec.method == Majority.name or trace.parameters["adversary"] or trace.stopped:
+        return None
+    finding = online_finding(trace.label, trace.prediction, problem.classes)
+    finding = _unlabelled(run) or finding
+    return finding and f"{finding} {_advice(run)}"
+
+
+def _unlabelled(run: NodeRun) -> str | None:
+    problem, trace = run.problem, run.trace
+    bare = problem.labels == UNLABELLED
+    if not bare.any():
+        return None
+    final = beliefs(problem, trace, trace.rounds)
+    return unlabelled_finding(trace.label, final.prediction[bare & final.evidence], problem.classes)
+
+
+def _advice(run: NodeRun) -> str:
+    settings, learner = run.trace.parameters, run.spec.learner
+    scaled = [each for each in learner.parameters if isinstance(each, Dimensional)]
+    suited = [each.on(run.problem.graph, settings) for each in scaled]
+    far = [each for each in suited if not 0.5 <= settings[each.name] / each.default <= 2]
+    if far:
+        # Rounded, and with no separators, so that a flag takes it as it is.
+        values = " and ".join(f"{each.name} = {float(f'{each.default:.3g}'):g}" for each in far)
+        return f"Try {values}, to suit this graph's degrees and weights."
+    if settings["noise"] > 0:
+        return "Try less label noise."
+    if learner.name != Relaxation.name:
+        return "Try the relaxation method, or label more nodes of the rarer classes."
+    if settings["play"] == "sample":
+        return "Sampled play hedges: try guarded play."
+    return (
+        "Try a larger kappa, another Laplacian, or more labels of the rarer classes. If the "
+        "harmonic method does no better, the edges may say little about these classes."
+    )
