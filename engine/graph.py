@@ -68,7 +68,7 @@ def _checked_adjacency(given: Any, names: Sequence[str]) -> sparse.csr_array:
         )
     if matrix.dtype.kind not in "biuf" or not np.isfinite(matrix.data).all():
         raise InputError("Every weight in the adjacency must be a finite, real number.")
-    matrix = matrix.astype(np.float64, copy=False)
+    matrix = sparse.csr_array(matrix, dtype=np.float64)
     if not matrix.has_canonical_format or not matrix.data.all() or matrix.diagonal().any():
         matrix = matrix.copy()
         matrix.sum_duplicates()
@@ -80,7 +80,7 @@ def _checked_adjacency(given: Any, names: Sequence[str]) -> sparse.csr_array:
 def _symmetric(matrix: sparse.csr_array, names: Sequence[str]) -> sparse.csr_array:
     """``matrix``, which may differ from its transpose by single-precision rounding at most."""
     transpose = sparse.csr_array(matrix.T)
-    if (matrix != transpose).nnz == 0:
+    if (matrix - transpose).nnz == 0:
         return matrix
     mean = sparse.csr_array(matrix / 2 + transpose / 2)
     rows, columns = (abs(matrix - transpose) > 1e-6 * abs(mean)).nonzero()

@@ -7,11 +7,11 @@ import numpy as np
 from ..arrays import Floats, Ints
 from ..errors import InputError
 from .beliefs import checked_rounds
-from .laplacian import laplacian
 from .learners.relaxation import Relaxation, radius_of
 from .problem import NodeProblem
 from .run import new_learner
 from .simplex import water_fill
+from .solvers import local
 from .solvers.choice import inverse_column
 from .trace import NodeTrace
 
@@ -20,7 +20,8 @@ from .trace import NodeTrace
 class Explanation:
     """One node's scores, taken apart.
 
-    After a run of the local solver this is the exact sum, which that solver's scores approximate.
+    They are the scores that the run shows for the node. Under the local solver M is that solver's
+    own approximation, except for an unlabelled node after the last round, which gets a full solve.
 
     Attributes
     ----------
@@ -59,16 +60,17 @@ def explain(problem: NodeProblem, trace: NodeTrace, node: int, rounds: int) -> E
     assert isinstance(learner, Relaxation)
     node, rounds = learner.checked_node(node), checked_rounds(trace, rounds)
     before = int(np.append(np.flatnonzero(trace.node[:rounds] == node), rounds)[0])
-    sources, ledger = trace.node[:before], learner.ledger
+    sources, gradient, fixed = trace.node[:before], trace.gradient[:before], learner.constants
 
     energy = float(trace.energy[before - 1]) if before else 0.0
-    remaining_trace = float(ledger.totals[1] - ledger.diagonal[sources].sum())
-    radius = radius_of(energy, remaining_trace, ledger.bound)
-    shift = trace.parameters["kappa"] / problem.graph.n_nodes
-    matrix = laplacian(problem.graph, trace.parameters["laplacian"]).shifted(shift)
-    row = ledger.scale * inverse_column(learner.solver, matrix, node)
-    terms = row[sources, None] * trace.gradient[:before] / -radius
-    scores = terms.sum(axis=0)
+    remaining_trace = float(learner.totals.remaining_trace - fixed.diagonal[sources].sum())
+    radius = radius_of(energy, remaining_trace, fixed.gradient_bound)
+    if isinstance(learner.solver, local.Local) and before < trace.planned:
+        coefficients = local.influence(learner.solver, node, sources, gradient)
+    else:
+        coefficients = inverse_column(learner.solver, learner.matrix, node)[sources]
+    terms = coefficients[:, None] * gradient * (-fixed.scale / radius)
+    scores = trace.scores[before].copy() if before < rounds else terms.sum(axis=0)
     q = np.empty_like(scores)
     level = water_fill(scores, q)
     return Explanation(
@@ -83,6 +85,6 @@ def explain(problem: NodeProblem, trace: NodeTrace, node: int, rounds: int) -> E
         radius=radius,
         energy=energy,
         remaining_trace=remaining_trace,
-        gradient_bound=ledger.bound,
-        diagonal=float(row[node]),
+        gradient_bound=fixed.gradient_bound,
+        diagonal=float(fixed.diagonal[node]),
     )

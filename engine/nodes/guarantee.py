@@ -18,7 +18,7 @@ from .problem import UNLABELLED, NodeProblem
 from .protocol import shown_labels
 from .recent import cached
 from .run import run_nodes
-from .smoothing import Walk, smoothed_family
+from .smoothing import LabellingPath, smoothed_family
 from .trace import NodeTrace
 
 
@@ -64,7 +64,7 @@ def kappa_star(problem: NodeProblem, trace: NodeTrace) -> float:
     labels, kind = _labels(problem, trace), _kind(problem, trace)
     if (labels != UNLABELLED).all():
         return laplacian(problem.graph, kind).smoothness(labels)
-    return min(float(walk.smoothness[-1]) for walk in _family(problem, labels, kind))
+    return min(float(path.smoothness[-1]) for path in _family(problem, labels, kind))
 
 
 def certify(problem: NodeProblem, trace: NodeTrace) -> Certificate | None:
@@ -134,21 +134,21 @@ def _kind(problem: NodeProblem, trace: NodeTrace) -> str:
     return chosen_laplacian(problem.graph, trace.parameters)
 
 
-def _family(problem: NodeProblem, labels: Ints, kind: str) -> list[Walk]:
+def _family(problem: NodeProblem, labels: Ints, kind: str) -> list[LabellingPath]:
     graph, k = problem.graph, problem.n_classes
     key = ("family", kind, k, hashlib.sha256(labels.tobytes()).digest())
     return cached(graph, key, lambda: smoothed_family(laplacian(graph, kind), labels, k))
 
 
-def _nearest(family: list[Walk], truth: Ints, kappa: float) -> tuple[Ints, float] | None:
+def _nearest(family: list[LabellingPath], truth: Ints, kappa: float) -> tuple[Ints, float] | None:
     """The labelling within ``kappa`` that has the fewest labels left to restore; its smoothness."""
-    reach = [(walk, np.flatnonzero(walk.smoothness <= kappa)) for walk in family]
-    ends = [(walk, int(steps[-1])) for walk, steps in reach if len(steps)]
+    reach = [(path, np.flatnonzero(path.smoothness <= kappa)) for path in family]
+    ends = [(path, int(steps[-1])) for path, steps in reach if len(steps)]
     if not ends:
         return None
-    walk, step = min(
+    path, step = min(
         ends, key=lambda end: (len(end[0].restored) - end[1], end[0].smoothness[end[1]])
     )
-    labels, restored = walk.anchor.astype(np.int64), walk.restored[:step]
+    labels, restored = path.start.astype(np.int64), path.restored[:step]
     labels[restored] = truth[restored]
-    return labels, float(walk.smoothness[step])
+    return labels, float(path.smoothness[step])

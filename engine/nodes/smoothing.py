@@ -1,8 +1,8 @@
 """Smoothed versions of a labelling, from itself to a constant: the certificates for every κ.
 
-An anchor approximately minimises differences + penalty × smoothness (the Potts model). From each
-anchor a walk restores the true labels one node at a time, cheapest first, which fills in the
-smoothness values between anchors.
+A Potts solution approximately minimises differences + penalty × smoothness. From each one, a path
+of labellings restores the true labels one node at a time, cheapest first, which fills in the
+smoothness values between the solutions.
 """
 
 import heapq
@@ -21,96 +21,103 @@ from .problem import UNLABELLED
 
 CUT_BUDGET = 1_000_000
 """Nodes and arcs, summed over all the minimum cuts made for one labelling."""
-WALK_BUDGET = 6_000_000
-"""The same, summed over the anchors between the two extremes."""
+PATH_BUDGET = 6_000_000
+"""The same, summed over the solutions between the two extremes."""
 MAX_PENALTIES = 10
 
 
-class Walk(NamedTuple):
-    """``anchor`` with the first i of ``restored`` set to their labels has ``smoothness[i]``."""
+class LabellingPath(NamedTuple):
+    """``start`` with the first i of ``restored`` set to their labels has ``smoothness[i]``."""
 
-    anchor: Ints
+    start: Ints
     restored: Ints
     smoothness: Floats
 
 
-class _Anchor(NamedTuple):
+class _Solution(NamedTuple):
     differences: int
     smoothness: float
     labels: Ints
 
 
-def smoothed_family(matrix: Laplacian, truth: Ints, k: int) -> list[Walk]:
-    """Walks that end at ``truth``, whose entries of -1 are free to take any class."""
-    weights, walks = matrix.weights, []
+def smoothed_family(matrix: Laplacian, truth: Ints, k: int) -> list[LabellingPath]:
+    """Paths that end at ``truth``, whose entries of -1 are free to take any class."""
+    weights, paths = matrix.weights, []
     announce("searching for a certificate", 5e-7 * weights.nnz)
-    for anchor in _anchors(matrix, truth, k):
-        restored, steps = np.empty(anchor.differences, np.int32), np.zeros(anchor.differences + 1)
-        state = anchor.labels.copy(), np.zeros(len(truth))
+    for solution in _potts_solutions(matrix, truth, k):
+        restored = np.empty(solution.differences, np.int32)
+        steps = np.zeros(solution.differences + 1)
+        state = solution.labels.copy(), np.zeros(len(truth))
         _restore(*arcs(weights), truth, *state, restored, steps)
-        smoothness = np.maximum(anchor.smoothness + steps.cumsum(), 0)
-        walks.append(Walk(anchor.labels.astype(np.int32), restored, smoothness))
-    return walks
+        smoothness = np.maximum(solution.smoothness + steps.cumsum(), 0)
+        paths.append(LabellingPath(solution.labels.astype(np.int32), restored, smoothness))
+    return paths
 
 
-def _anchors(matrix: Laplacian, truth: Ints, k: int) -> list[_Anchor]:
+def _potts_solutions(matrix: Laplacian, truth: Ints, k: int) -> list[_Solution]:
     weights, known = matrix.weights, truth != UNLABELLED
     size = weights.nnz + len(truth)
     # With two classes, each penalty's exact optimum takes one cut.
     cuts = 1 if k == 2 else k
     rounds_of_cuts = CUT_BUDGET // (size * cuts)
 
-    def measured(labels: Ints) -> _Anchor:
-        return _Anchor(int((known & (labels != truth)).sum()), matrix.smoothness(labels), labels)
+    def measured(labels: Ints) -> _Solution:
+        return _Solution(int((known & (labels != truth)).sum()), matrix.smoothness(labels), labels)
 
-    def smoothed(labels: Ints, penalty: float, by_cuts: bool = False) -> _Anchor:
-        labels = _descend(weights, truth, labels, penalty, k)
+    def smoothed(labels: Ints, penalty: float, by_cuts: bool = False) -> _Solution:
+        labels = _local_search(weights, truth, labels, penalty, k)
         if by_cuts and k == 2:
             labels = _expand(weights, truth, np.zeros_like(labels), penalty, 1)
         elif by_cuts:
             for label in np.argsort(-np.bincount(labels, minlength=k), kind="stable"):
                 labels = _expand(weights, truth, labels, penalty, int(label))
-        return measured(_descend(weights, truth, labels, penalty, k) if by_cuts else labels)
+        return measured(_local_search(weights, truth, labels, penalty, k) if by_cuts else labels)
 
-    anchors = [measured(_majorities(weights, truth, k))]
+    solutions = [measured(_majorities(weights, truth, k))]
     if known.all() or weights.nnz == 0:
-        anchors.append(measured(np.where(known, truth, 0)))
+        solutions.append(measured(np.where(known, truth, 0)))
     else:
         # At this penalty no gain in smoothness is worth changing a known label.
-        gentle = 0.25 / abs(weights).sum(axis=1).max()
-        anchors += [smoothed(truth, gentle, by_cuts) for by_cuts in {False, rounds_of_cuts > 0}]
+        small_penalty = 0.25 / abs(weights).sum(axis=1).max()
+        solutions += [
+            smoothed(truth, small_penalty, by_cuts) for by_cuts in {False, rounds_of_cuts > 0}
+        ]
     if (weights.data < 0).any():
         # Negative weights make a constant labelling rough.
-        anchors += [smoothed(anchor.labels, 1e6 / abs(weights.data).mean()) for anchor in anchors]
+        solutions += [
+            smoothed(solution.labels, 1e6 / abs(weights.data).mean()) for solution in solutions
+        ]
 
     tried = set()
-    for attempt in range(min(MAX_PENALTIES, max(WALK_BUDGET // size, 1))):
+    for attempt in range(min(MAX_PENALTIES, max(PATH_BUDGET // size, 1))):
         # The penalty at which two neighbours on the hull are equally good finds what lies between.
         gaps = [
-            pair for pair in pairwise(_hull(anchors)) if (pair[0][:2], pair[1][:2]) not in tried
+            pair
+            for pair in pairwise(_lower_hull(solutions))
+            if (pair[0][:2], pair[1][:2]) not in tried
         ]
         if not gaps:
             break
         rough, smooth = max(gaps, key=lambda pair: pair[1].differences - pair[0].differences)
         tried.add((rough[:2], smooth[:2]))
         penalty = (smooth.differences - rough.differences) / (rough.smoothness - smooth.smoothness)
-        anchors.append(smoothed(rough.labels, penalty, attempt < rounds_of_cuts))
-    return list({anchor[:2]: anchor for anchor in anchors}.values())
+        solutions.append(smoothed(rough.labels, penalty, attempt < rounds_of_cuts))
+    return list({solution[:2]: solution for solution in solutions}.values())
 
 
-def _hull(anchors: list[_Anchor]) -> list[_Anchor]:
-    """The anchors that are best at some penalty, from rough to smooth."""
-    hull: list[_Anchor] = []
-    for anchor in sorted(anchors, key=lambda anchor: anchor[:2]):
-        if hull and anchor.smoothness >= hull[-1].smoothness:
+def _lower_hull(solutions: list[_Solution]) -> list[_Solution]:
+    """The solutions that are best at some penalty, from rough to smooth."""
+    hull: list[_Solution] = []
+    for solution in sorted(solutions, key=lambda solution: solution[:2]):
+        if hull and solution.smoothness >= hull[-1].smoothness:
             continue
-        while len(hull) > 1 and _saving(hull[-2], hull[-1]) <= _saving(hull[-1], anchor):
+        while len(hull) > 1 and _slope(hull[-2], hull[-1]) <= _slope(hull[-1], solution):
             hull.pop()
-        hull.append(anchor)
+        hull.append(solution)
     return hull
 
 
-def _saving(rough: _Anchor, smooth: _Anchor) -> float:
+def _slope(rough: _Solution, smooth: _Solution) -> float:
     return (rough.smoothness - smooth.smoothness) / (smooth.differences - rough.differences)
 
 
@@ -134,27 +141,29 @@ def _expand(
     weight = penalty * np.maximum(weights.data, 0)
     apart, movable = labels[tail] != labels[head], (labels != label).astype(np.int8)
     capacity = weight * (movable[tail] + movable[head] - apart)
-    price = np.bincount(tail, weight * (movable[head] - movable[tail] - apart), n)
-    price = price + (truth != UNLABELLED) * ((truth != label) * 1.0 - (truth != labels))
+    cost = np.bincount(tail, weight * (movable[head] - movable[tail] - apart), n)
+    cost = cost + (truth != UNLABELLED) * ((truth != label) * 1.0 - (truth != labels))
     source, sink, nodes = n, n + 1, np.arange(n)
-    capacities = np.concatenate([capacity, np.abs(price)])
-    tails = np.concatenate([tail, np.where(price < 0, source, nodes)], dtype=np.int32)
-    heads = np.concatenate([head, np.where(price < 0, nodes, sink)], dtype=np.int32)
+    capacities = np.concatenate([capacity, np.abs(cost)])
+    tails = np.concatenate([tail, np.where(cost < 0, source, nodes)], dtype=np.int32)
+    heads = np.concatenate([head, np.where(cost < 0, nodes, sink)], dtype=np.int32)
     whole = np.rint(capacities * (2**28 / (capacities.max() or 1))).astype(np.int32)
     used = whole > 0
     network = sparse.csr_array((whole[used], (tails[used], heads[used])), shape=(n + 2, n + 2))
-    spare = network - csgraph.maximum_flow(network, source, sink).flow
-    reached = csgraph.breadth_first_order(spare, source, return_predecessors=False)
+    residual = network - csgraph.maximum_flow(network, source, sink).flow
+    reached = csgraph.breadth_first_order(residual, source, return_predecessors=False)
     expanded = labels.copy()
     expanded[reached[1:]] = label
     return expanded
 
 
-def _descend(weights: sparse.csr_array, truth: Ints, labels: Ints, penalty: float, k: int) -> Ints:
+def _local_search(
+    weights: sparse.csr_array, truth: Ints, labels: Ints, penalty: float, k: int
+) -> Ints:
     """``labels`` after single nodes have changed class for as long as that helps."""
     labels, n = labels.copy(), len(labels)
-    room = np.arange(n + 1), np.ones(n, np.bool_), np.empty(k)
-    _move_nodes(*arcs(weights), truth, labels, float(penalty), *room)
+    workspace = np.arange(n + 1), np.ones(n, np.bool_), np.empty(k)
+    _move_nodes(*arcs(weights), truth, labels, float(penalty), *workspace)
     return np.maximum(labels, 0)
 
 
@@ -168,22 +177,22 @@ def _move_nodes(
     penalty: float,
     queue: Ints,
     queued: Bools,
-    pull: Floats,
+    gain: Floats,
 ) -> None:
     n = len(labels)
     head, tail = 0, n
     while head != tail:
         node, head = queue[head], head + 1 if head < n else 0
         queued[node], total = False, 0.0
-        for c in range(len(pull)):
-            pull[c] = 1.0 if c == truth[node] else 0.0
+        for c in range(len(gain)):
+            gain[c] = 1.0 if c == truth[node] else 0.0
         for entry in range(first[node], first[node + 1]):
             if labels[others[entry]] != UNLABELLED:
-                pull[labels[others[entry]]] += 2 * penalty * weights[entry]
+                gain[labels[others[entry]]] += 2 * penalty * weights[entry]
                 total += abs(2 * penalty * weights[entry])
         best = max(labels[node], 0)
-        for c in range(len(pull)):
-            if pull[c] > pull[best] + 1e-9 * total:
+        for c in range(len(gain)):
+            if gain[c] > gain[best] + 1e-9 * total:
                 best = c
         if best != labels[node] and total > 0:
             labels[node] = best
@@ -200,7 +209,7 @@ def _restore(
     weights: Floats,
     truth: Ints,
     labels: Ints,
-    price: Floats,
+    cost: Floats,
     restored: Ints,
     steps: Floats,
 ) -> None:
@@ -210,20 +219,20 @@ def _restore(
         if truth[node] != UNLABELLED and truth[node] != labels[node]:
             for entry in range(first[node], first[node + 1]):
                 theirs = labels[others[entry]]
-                price[node] += weights[entry] * ((theirs == labels[node]) - (theirs == truth[node]))
-            heapq.heappush(heap, (price[node], node))
+                cost[node] += weights[entry] * ((theirs == labels[node]) - (theirs == truth[node]))
+            heapq.heappush(heap, (cost[node], node))
     done = 0
     while done < len(restored):
-        offer, node = heapq.heappop(heap)
+        queued_cost, node = heapq.heappop(heap)
         old, new = labels[node], truth[node]
-        if old == new or offer != price[node]:
+        if old == new or queued_cost != cost[node]:
             continue
-        labels[node], restored[done], steps[done + 1] = new, node, 2 * offer
+        labels[node], restored[done], steps[done + 1] = new, node, 2 * queued_cost
         done += 1
         for entry in range(first[node], first[node + 1]):
             other = others[entry]
             has, wants = labels[other], truth[other]
             change = (new == has) - (new == wants) - (old == has) + (old == wants)
             if wants != UNLABELLED and change != 0:
-                price[other] += weights[entry] * change
-                heapq.heappush(heap, (price[other], np.int64(other)))  # pyright: ignore[reportArgumentType]
+                cost[other] += weights[entry] * change
+                heapq.heappush(heap, (cost[other], np.int64(other)))  # pyright: ignore[reportArgumentType]

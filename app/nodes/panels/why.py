@@ -9,7 +9,7 @@ import streamlit as st
 from ....data.spec import NodeRun
 from ....engine.arrays import Floats
 from ....engine.nodes.explain import Explanation, explain
-from ....engine.nodes.simplex import has_evidence
+from ....engine.nodes.simplex import has_evidence, tie_line
 from ...scene.palette import GREY, INK, class_colors
 from ...shell.panel_context import PanelContext
 from ...shell.widgets.network import show_network
@@ -86,17 +86,20 @@ def _summary(run: NodeRun, found: Explanation, rounds: int, share: float) -> str
     told += [f"({'; '.join(attributes[:3])})"] * bool(attributes)
     if found.round <= rounds:
         truth = problem.classes[run.trace.label[found.round - 1]]
-        told.append(f"was predicted in round {found.round:,}, and is “{truth}”.")
+        guess = problem.classes[run.trace.prediction[found.round - 1]]
+        told.append(f"was predicted “{guess}” in round {found.round:,}, and is “{truth}”.")
     else:
         told.append(f"is not revealed after round {rounds:,}.")
     if not has_evidence(found.scores):
         return " ".join([*told, "There is no evidence: nothing revealed favours any class."])
-    told.append(f"Its scores favour “{problem.classes[int(found.scores.argmax())]}”.")
+    best = np.flatnonzero(found.scores >= tie_line(found.scores)).tolist()
+    favoured = " and ".join(f"“{problem.classes[each]}”" for each in best)
+    told.append(f"Its scores favour {favoured}{' equally' * (len(best) > 1)}.")
+    if found.round <= rounds and run.trace.prediction[found.round - 1] not in best:
+        told.append("That round hedged: it drew its prediction from the distribution played.")
     told.append(
         f"Of {len(found.sources):,} nodes revealed, those shown give {share:.0%} of the pull."
     )
-    if run.trace.solver == "local":
-        told.append("These are the exact sums, which the local solver approximates.")
     return " ".join(told)
 
 
@@ -167,7 +170,7 @@ def _terms(run: NodeRun, found: Explanation, rows: np.ndarray) -> None:
     if not fold.open:
         return
     with fold:
-        rest = np.delete(found.terms, rows, axis=0).sum(axis=0)
+        rest = found.scores - found.terms[rows].sum(axis=0)
         frame = pd.DataFrame(
             np.vstack([found.terms[rows], rest, found.scores]),
             columns=pd.Index([f"ψ: {name}" for name in classes]),

@@ -12,6 +12,7 @@ from scipy.linalg import get_blas_funcs
 
 from ...arrays import Floats, Ints
 from ...compiled import inner, kernel
+from ...graph import Graph
 from ..laplacian import laplacian as laplacian_of
 from ..learner import Learner
 from ..rounds import Rounds, predict_and_reveal
@@ -20,13 +21,19 @@ from ..solvers import exact
 from ..solvers.choice import exact_factor, required_pattern
 from ..solvers.factor import factorise, mirror
 from ..trace import NodeTrace
-from ..units import Dimensional
+from ..units import Dimensional, Suggestion, connectivity
+
+
+def _suggest_alpha(graph: Graph, kind: str) -> Suggestion:
+    """Just enough to make the matrix invertible."""
+    return 1e-4, (1e-6, max(10, connectivity(graph, kind).degree))
+
 
 ALPHA = Dimensional(
     name="alpha",
     label="α",
     help="Added to the Laplacian's diagonal. The larger it is, the sooner a label's pull fades.",
-    suggest=lambda graph, kind: (1e-4, (1e-6, 10)),
+    suggest=_suggest_alpha,
     limits=(1e-8, 1e4),
 )
 
@@ -36,7 +43,7 @@ class _Delayed(NamedTuple):
 
     rows: Floats
     filled: Ints
-    surprise: Floats
+    innovation: Floats
 
 
 class GaussianField(Learner):
@@ -79,11 +86,13 @@ class GaussianField(Learner):
         """A long stretch is cheaper to take in at once, with one new factorisation."""
         if stop - start < max(len(self._mean.factor.core) // 2, 50):
             return super().catch_up(trace, start, stop)
-        nodes, pull = trace.node[:stop], np.zeros((self.graph.n_nodes, self.n_classes))
-        pull[nodes, trace.label[:stop]] = 1 / max(self._noise, 1e-40)
-        posterior = self._matrix._replace(diagonal=self._matrix.diagonal + pull.sum(axis=1))
+        nodes, precision = trace.node[:stop], np.zeros((self.graph.n_nodes, self.n_classes))
+        precision[nodes, trace.label[:stop]] = (
+            1 / self._noise if self._noise else 1e40 * self._matrix.diagonal.max()
+        )
+        posterior = self._matrix._replace(diagonal=self._matrix.diagonal + precision.sum(axis=1))
         self._mean = exact.start(factorise(posterior, self._pattern), self.n_classes)
-        exact.write_all(self._mean, pull)
+        exact.write_all(self._mean, precision)
         self.revealed[nodes], self._delayed.filled[0] = True, 0
         return None
 
@@ -106,13 +115,13 @@ def _observe(mean: exact.Exact, delayed: _Delayed, noise: float, node: int, labe
     """Condition on the node's label.
 
     Going up the tree, the observation is rewritten in terms of ever later nodes: ``x`` holds their
-    coefficients, ``surprise`` what they must explain, and ``noise`` the variance passed so far.
+    coefficients, ``innovation`` what they must explain, and ``noise`` the variance passed so far.
     """
-    factor, offsets, inner, x, _, column = mean
+    factor, offsets, on_core, x, _, column = mean
     position, starts, rows, values, variance, core = factor
-    surprise, outer = delayed.surprise, len(variance)
-    for c in range(len(surprise)):
-        surprise[c] = c == label
+    innovation, outer = delayed.innovation, len(variance)
+    for c in range(len(innovation)):
+        innovation[c] = c == label
     j = last = position[node]
     x[j] = 1.0
     while j < outer:
@@ -121,9 +130,9 @@ def _observe(mean: exact.Exact, delayed: _Delayed, noise: float, node: int, labe
         gain = share * variance[j] / total
         variance[j] *= noise / total
         noise = total
-        for c in range(len(surprise)):
-            surprise[c] -= share * offsets[j, c]
-            offsets[j, c] += gain * surprise[c]
+        for c in range(len(innovation)):
+            innovation[c] -= share * offsets[j, c]
+            offsets[j, c] += gain * innovation[c]
         if starts[j] == starts[j + 1]:
             return
         for a in range(starts[j], starts[j + 1]):
@@ -141,14 +150,14 @@ def _observe(mean: exact.Exact, delayed: _Delayed, noise: float, node: int, labe
     explained = 0.0
     for i in touched:
         explained += x[i] * column[i - outer]
-        for c in range(len(surprise)):
-            surprise[c] -= x[i] * inner[c, i - outer]
+        for c in range(len(innovation)):
+            innovation[c] -= x[i] * on_core[c, i - outer]
         x[i] = 0.0
     # A node whose neighbours in the core are all known exactly has nothing to tell the core.
     if explained > 0:
         noise += float(explained)
-        for c in range(len(surprise)):
-            exact.add_multiple(inner[c], surprise[c] / noise, column)
+        for c in range(len(innovation)):
+            exact.add_multiple(on_core[c], innovation[c] / noise, column)
         scale = noise**-0.5
         for i in range(len(column)):
             delayed.rows[delayed.filled[0], i] = column[i] * scale

@@ -2,16 +2,28 @@
 
 from dataclasses import replace
 
+from ...graph import Graph
 from ..laplacian import LAPLACIAN
-from ..units import Dimensional
+from ..units import Dimensional, Suggestion, connectivity
 from .field import ALPHA, GaussianField
+
+
+def _suggest_smoothing(graph: Graph, kind: str) -> Suggestion:
+    default = 4 / connectivity(graph, kind).degree
+    return default, (min(1e-3, default / 100), max(100, 10 * default))
+
+
+def _suggest_alpha(graph: Graph, kind: str) -> Suggestion:
+    default = connectivity(graph, kind).shift / 2
+    return default, (min(1e-6, default / 100), max(10, 10 * default))
+
 
 SMOOTHING = Dimensional(
     name="smoothing",
     label="Smoothing",
     help="The weight of smoothness against fitting the revealed labels: the variance of the "
     "noise that the method assumes in them.",
-    suggest=lambda graph, kind: (1, (1e-3, 100)),
+    suggest=_suggest_smoothing,
     limits=(1e-8, 1e6),
     power=-1,
 )
@@ -29,7 +41,7 @@ class Manifold(GaussianField):
     formula = r"\psi = K_{uS}\, (K_{SS} + <smoothing> I)^{-1}\, Y_S, \quad K = (L + <alpha> I)^{-1}"
     parameters = (
         SMOOTHING,
-        replace(ALPHA, suggest=lambda graph, kind: (0.1, (1e-6, 10))),
+        replace(ALPHA, suggest=_suggest_alpha),
         LAPLACIAN,
     )
 

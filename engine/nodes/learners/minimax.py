@@ -1,20 +1,32 @@
 """The exact minimax forecaster: Lemma 1 of Rakhlin and Sridharan, after Cover (1965)."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
 from ...arrays import Floats, Ints
 from ...errors import InputError
+from ...graph import Graph
 from ..laplacian import LAPLACIAN, Laplacian
 from ..laplacian import laplacian as laplacian_of
 from ..learner import Learner
 from ..recent import cached
 from ..rounds import Rounds, predict_and_reveal
 from ..simplex import water_fill
-from ..units import KAPPA
+from ..units import KAPPA, Suggestion, kappa_span
 
 MAX_LABELLINGS = 2**22
+
+
+def _suggest_kappa(graph: Graph, kind: str) -> Suggestion:
+    """Room for a quarter of the edge weight to go against a labelling."""
+    diagonal, weights = laplacian_of(graph, kind)
+    # Under the normalized or signed Laplacian, even a labelling that suits every edge has a cost.
+    least = diagonal.sum() - np.maximum(weights.data, 0).sum()
+    unit = KAPPA.rescaled(1, graph.mean_weight, kind)
+    default = float(least + np.abs(weights.data).sum() / 4) / unit or 1.0
+    return default, kappa_span(graph, default)
 
 
 class Minimax(Learner):
@@ -36,7 +48,7 @@ class Minimax(Learner):
         r"\quad \phi = d_H(\cdot, F_\kappa) + C_n"
     )
     offers = ("beliefs", "smoothness")
-    parameters = (KAPPA, LAPLACIAN)
+    parameters = (replace(KAPPA, suggest=_suggest_kappa), LAPLACIAN)
 
     def _prepare(self, kappa: float, laplacian: str) -> None:
         n, k = self.graph.n_nodes, self.n_classes
@@ -98,7 +110,7 @@ def _distances(matrix: Laplacian, k: int, kappa: float) -> Ints:
         for later in np.flatnonzero(weights[node, node:]):
             pairs = smoothness.reshape(k, k ** (later - 1), k, -1)
             pairs += 2 * weights[node, node + later] * (1 - np.eye(k))[:, None, :, None]
-    fits = smoothness <= kappa * (1 + 1e-12)
+    fits = smoothness <= kappa * (1 + 1e-9)
     if not fits.any():
         raise InputError(
             f"No labelling of this graph is as smooth as kappa = {kappa:.6g}; the smoothest has "

@@ -7,25 +7,19 @@ import numpy as np
 
 from ...arrays import Floats
 from ...compiled import inner, kernel
+from ...graph import Graph
 from ...parameters import Choice, Number
-from ..laplacian import LAPLACIAN
+from ..laplacian import LAPLACIAN, Laplacian
 from ..laplacian import laplacian as laplacian_of
 from ..learner import Learner
+from ..play import PLAY, PLAYS, allowed_risk, credit_earned, lean_to_best
 from ..rounds import Rounds, predict_and_reveal
-from ..simplex import greedy, tie_line, water_fill
+from ..simplex import tie_line, water_fill
 from ..solvers import exact, local
 from ..solvers.choice import Solver, read, read_all, start_solver, write
 from ..trace import NodeTrace
 from ..units import KAPPA
 
-PLAY = Choice(
-    name="play",
-    label="Play",
-    help="Sampling from q is the paper's rule. Greedy takes the best score and has no guarantee. "
-    "Guarded is greedy whenever the slack that it has earned can pay for a mistake.",
-    default="guarded",
-    options={"guarded": "Guarded", "sample": "Sample", "greedy": "Greedy"},
-)
 GRADIENT_BOUND = Choice(
     name="gradient_bound",
     label="Gradient bound",
@@ -44,85 +38,126 @@ SOLVER = Choice(
     options={"auto": "Auto", "exact": "Exact", "local": "Local"},
     advanced=True,
 )
+
+
+def _fit_tolerance(graph: Graph) -> dict[str, float]:
+    # A run costs about edges / tolerance, so a smaller graph can afford to be closer to exact.
+    return {"default": float(f"{min(max(graph.n_edges / 2.5e6, 0.01), 0.1):.1g}")}
+
+
 TOLERANCE = Number(
     name="tolerance",
     label="Local tolerance",
-    help="How much of a label's pull the local solver may leave unspread at a node. Smaller is "
+    help="How much of a label's gradient the local solver may leave unspread at a node. Smaller is "
     "closer to exact, and slower.",
-    default=0.1,
     low=1e-12,
     high=1,
     span=(1e-3, 1),
     log=True,
     advanced=True,
+    fit=_fit_tolerance,
 )
 
-_SAMPLE, _GREEDY, _GUARDED = range(3)
-_PLAYS = {"sample": _SAMPLE, "greedy": _GREEDY, "guarded": _GUARDED}
 
-
-class Ledger(NamedTuple):
-    """The run's accounts. The solver keeps the rest of the state, M·G / ``scale``.
+class Constants(NamedTuple):
+    """What no round changes.
 
     Attributes
     ----------
-    diagonal : (n,), scale, bound, regret
-        M_uu, 2κ, D² and R₀ = √(D²·trace M).
-    totals : (3,)
-        A, T, and the credit Σ(p(y) − q(y) − ∇·ψ).
-    gradient : (n, k), slack, energy : (n,)
-        By round: ∇, the slack before it, and A after it.
+    diagonal : (n,)
+        M_uu.
+    scale
+        2κ. The solver holds M·G / ``scale``.
+    gradient_bound, regret
+        D², and R₀ = √(D²·trace M).
     """
 
     diagonal: Floats
     scale: float
-    bound: float
+    gradient_bound: float
     regret: float
     play: int
-    totals: Floats
+
+
+class Totals(NamedTuple):
+    """The paper's A and T, and guarded play's credit."""
+
+    energy: float
+    remaining_trace: float
+    credit: float
+
+
+class History(NamedTuple):
+    """By round: ∇ (n, k), the slack before the round, and A after it."""
+
     gradient: Floats
     slack: Floats
     energy: Floats
 
 
-@kernel
+@inner
 def _algorithm_1(
-    solver: Solver, ledger: Ledger, rounds: Rounds, start: int, stop: int, done: int
-) -> None:
-    """Play rows ``start`` to ``stop``, after ``done`` earlier rounds.
+    solver: Solver,
+    fixed: Constants,
+    totals: Totals,
+    risk: float,
+    rounds: Rounds,
+    t: int,
+    gradient: Floats,
+) -> tuple[float, float]:
+    """One round of Algorithm 1. It fills row t of ``rounds`` and ∇, and returns the new A and T.
 
-    In the paper's symbols ``energy`` is A, ``remaining_trace`` T, ``radius`` R and ``scores`` ψ.
+    With a ``risk`` of 0 the prediction is drawn from q, as in the paper.
     """
-    energy, remaining_trace, credit = ledger.totals[0], ledger.totals[1], ledger.totals[2]
+    node, scores, q = rounds.node[t], rounds.scores[t], rounds.q[t]
+    energy, remaining_trace = totals.energy, totals.remaining_trace
+    diagonal = fixed.diagonal[int(node)]
+
+    radius = radius_of(energy, remaining_trace, fixed.gradient_bound)  # R = √(A + D²·T)
+    read(solver, node, scores)  # v = M[u, :]·G
+    for c in range(len(scores)):
+        scores[c] *= -fixed.scale / radius  # ψ = −v / R
+    water_fill(scores, q)  # q = [ψ − τ]₊
+    lean_to_best(scores, q, risk, rounds.played[t])
+    label = predict_and_reveal(rounds, t)
+
+    _surrogate_gradient(scores, q, label, gradient)
+    write(solver, node, gradient)  # G[u] = ∇
+    for c in range(len(scores)):  # A += M_uu‖∇‖² + 2∇·v
+        energy += gradient[c] * (diagonal * gradient[c] - 2 * radius * scores[c])
+    return energy, remaining_trace - diagonal  # T −= M_uu
+
+
+@kernel
+def _play_rounds(
+    solver: Solver,
+    fixed: Constants,
+    totals: Totals,
+    history: History,
+    rounds: Rounds,
+    start: int,
+    stop: int,
+) -> Totals:
+    """Play rows ``start`` to ``stop`` and keep the accounts. ``history`` begins at ``start``."""
     for t in range(start, stop):
-        node, scores, q, played = rounds.node[t], rounds.scores[t], rounds.q[t], rounds.played[t]
-        gradient = ledger.gradient[done]
-        radius = radius_of(energy, remaining_trace, ledger.bound)
-        slack = ledger.regret - radius + credit
-
-        read(solver, node, scores)  # v = M[u, :] G
-        for c in range(len(scores)):
-            scores[c] *= -ledger.scale / radius  # ψ = −v / R
-        water_fill(scores, q)
-        _choose_play(scores, q, slack, ledger.play, played)
-        label = predict_and_reveal(rounds, t)
-
-        _surrogate_gradient(scores, q, label, gradient)
-        write(solver, node, gradient)  # G[u] = ∇
-        for c in range(len(scores)):  # A += 2∇·v + M_uu‖∇‖²
-            energy += gradient[c] * (ledger.diagonal[node] * gradient[c] - 2 * radius * scores[c])
-            credit -= gradient[c] * scores[c]
-        remaining_trace -= ledger.diagonal[node]
-        credit += played[label] - q[label]
-        ledger.slack[done], ledger.energy[done] = slack, energy
-        done += 1
-    ledger.totals[0], ledger.totals[1], ledger.totals[2] = energy, remaining_trace, credit
+        slack, gradient = _slack(fixed, totals), history.gradient[t - start]
+        risk = allowed_risk(fixed.play, slack)
+        energy, remaining_trace = _algorithm_1(solver, fixed, totals, risk, rounds, t, gradient)
+        totals = Totals(energy, remaining_trace, totals.credit + credit_earned(rounds, t, gradient))
+        history.slack[t - start], history.energy[t - start] = slack, energy
+    return totals
 
 
 @inner
-def radius_of(energy: float, remaining_trace: float, bound: float) -> float:
+def _slack(fixed: Constants, totals: Totals) -> float:
+    radius = radius_of(totals.energy, totals.remaining_trace, fixed.gradient_bound)
+    return fixed.regret - radius + totals.credit
+
+
+@inner
+def radius_of(energy: float, remaining_trace: float, gradient_bound: float) -> float:
     """R = √(A + D²·T). The local solver's A is an estimate, and may dip below zero."""
-    return math.sqrt(max(max(energy, 0.0) + bound * remaining_trace, 1e-30))
+    return math.sqrt(max(max(energy, 0.0) + gradient_bound * remaining_trace, 1e-30))
 
 
 @inner
@@ -142,24 +177,11 @@ def _surrogate_gradient(scores: Floats, q: Floats, label: int, gradient: Floats)
             gradient[c] = ((c == rival) - (c == label)) / (1 + 1 / support)
 
 
-@inner
-def _choose_play(scores: Floats, q: Floats, slack: float, play: int, played: Floats) -> None:
-    """Move from q towards the best class: not at all, all the way, or as far as slack allows."""
-    greedy(scores, played)
-    risk = 0.0
-    for c in range(len(q)):
-        risk = max(risk, q[c] - played[c])
-    if play == _SAMPLE or (play == _GUARDED and risk > max(slack, 0.0)):
-        boldness = 0.0 if play == _SAMPLE else max(slack, 0.0) / risk
-        for c in range(len(q)):
-            played[c] = (1 - boldness) * q[c] + boldness * played[c]
-
-
 @kernel
-def _forecast_rows(scores: Floats, slack: float, play: int, q: Floats, played: Floats) -> None:
+def _forecast_rows(scores: Floats, risk: float, q: Floats, played: Floats) -> None:
     for row in range(len(scores)):
         water_fill(scores[row], q[row])
-        _choose_play(scores[row], q[row], slack, play, played[row])
+        lean_to_best(scores[row], q[row], risk, played[row])
 
 
 class Relaxation(Learner):
@@ -196,74 +218,88 @@ class Relaxation(Learner):
         self.solver, inverse = start_solver(self.graph, laplacian, kappa / n, k, solver, tolerance)
         diagonal = 2 * kappa * inverse
         bound = 2.0 if gradient_bound == "paper" else 2 * (1 - 1 / k) ** 2
-        totals = np.array([0, diagonal.sum(), 0])
-        regret = math.sqrt(bound * totals[1])
-        history = np.zeros((n, k)), np.zeros(n), np.zeros(n)
-        self.ledger = Ledger(diagonal, 2 * kappa, bound, regret, _PLAYS[play], totals, *history)
+        trace = float(diagonal.sum())
+        self.constants = Constants(
+            diagonal, 2.0 * kappa, bound, math.sqrt(bound * trace), PLAYS[play]
+        )
+        self.totals = Totals(energy=0.0, remaining_trace=trace, credit=0.0)
+        self._history = History(np.zeros((n, k)), np.zeros(n), np.zeros(n))
         self._done = 0
 
     @property
     def radius(self) -> float:
         """R for the next round."""
-        energy, remaining_trace, _ = self.ledger.totals
-        return radius_of(energy, remaining_trace, self.ledger.bound)
+        totals = self.totals
+        return radius_of(totals.energy, totals.remaining_trace, self.constants.gradient_bound)
 
     @property
     def slack(self) -> float:
         """By how many mistakes the run is ahead of its guarantee."""
-        return self.ledger.regret - self.radius + self.ledger.totals[2]
+        return _slack(self.constants, self.totals)
+
+    @property
+    def matrix(self) -> Laplacian:
+        """L + (κ/n)·I."""
+        shift = self.settings["kappa"] / self.graph.n_nodes
+        return laplacian_of(self.graph, self.settings["laplacian"]).shifted(shift)
 
     def _plays_greedily(self) -> bool:
-        return self.ledger.play == _GREEDY or (self.ledger.play == _GUARDED and self.slack >= 1)
+        return allowed_risk(self.constants.play, self.slack) >= 1
 
     def _score(self, node: int) -> Floats:
         row = np.empty(self.n_classes)
         read(self.solver, node, row)
-        return row * (-self.ledger.scale / self.radius)
+        return row * (-self.constants.scale / self.radius)
 
     def _score_all(self) -> Floats:
-        return read_all(self.solver) * (-self.ledger.scale / self.radius)
+        return read_all(self.solver) * (-self.constants.scale / self.radius)
 
     def _score_all_fully(self) -> Floats:
         if not isinstance(self.solver, local.Local) or self.revealed.all():
             return self._score_all()
-        shift = self.settings["kappa"] / self.graph.n_nodes
-        matrix = laplacian_of(self.graph, self.settings["laplacian"]).shifted(shift)
-        return local.solve_all(self.solver, matrix) * (-self.ledger.scale / self.radius)
+        return local.solve_all(self.solver, self.matrix) * (-self.constants.scale / self.radius)
 
     def _forecast(self, scores: Floats) -> tuple[Floats, Floats]:
         q, played = np.empty_like(scores), np.empty_like(scores)
-        _forecast_rows(scores, self.slack, self.ledger.play, q, played)
+        _forecast_rows(scores, allowed_risk(self.constants.play, self.slack), q, played)
         return q, played
 
     def _play(self, rounds: Rounds, start: int, stop: int) -> int:
-        _algorithm_1(self.solver, self.ledger, rounds, start, stop, self._done)
+        ahead = History(*(column[self._done :] for column in self._history))
+        self.totals = _play_rounds(
+            self.solver, self.constants, self.totals, ahead, rounds, start, stop
+        )
         self._done += stop - start
         return stop
 
     def catch_up(self, trace: NodeTrace, start: int, stop: int) -> None:
-        """With the exact solver, a long stretch of recorded gradients takes one solve."""
-        if stop - start < 50 or not isinstance(self.solver, exact.Exact):
+        """The recorded gradients are written as they are: to the exact solver, in one solve."""
+        if stop == start or (stop - start < 50 and isinstance(self.solver, exact.Exact)):
             return super().catch_up(trace, start, stop)
         assert trace.gradient is not None
         assert trace.energy is not None
-        ledger, span = self.ledger, slice(start, stop)
+        span = slice(start, stop)
         nodes, gradient = trace.node[span], trace.gradient[span]
-        rows = np.zeros_like(ledger.gradient)
-        rows[nodes] = gradient
-        exact.write_all(self.solver, rows)
+        if isinstance(self.solver, exact.Exact):
+            rows = np.zeros_like(self._history.gradient)
+            rows[nodes] = gradient
+            exact.write_all(self.solver, rows)
+        else:
+            local.write_each(self.solver, nodes, gradient)
         gain = np.take_along_axis(trace.played[span] - trace.q[span], trace.label[span, None], 1)
-        ledger.totals[0] = trace.energy[stop - 1]
-        ledger.totals[1] -= ledger.diagonal[nodes].sum()
-        ledger.totals[2] += gain.sum() - np.vdot(gradient, trace.scores[span])
+        self.totals = Totals(
+            float(trace.energy[stop - 1]),
+            float(self.totals.remaining_trace - self.constants.diagonal[nodes].sum()),
+            float(self.totals.credit + gain.sum() - np.vdot(gradient, trace.scores[span])),
+        )
         self.revealed[nodes], self._done = True, stop
         return None
 
     def record(self, rounds: int) -> dict[str, Any]:
         return {
-            "gradient": self.ledger.gradient[:rounds],
-            "slack": self.ledger.slack[:rounds],
-            "energy": self.ledger.energy[:rounds],
-            "regret_total": self.ledger.regret,
+            "gradient": self._history.gradient[:rounds],
+            "slack": self._history.slack[:rounds],
+            "energy": self._history.energy[:rounds],
+            "regret_total": self.constants.regret,
             "solver": "exact" if isinstance(self.solver, exact.Exact) else "local",
         }

@@ -17,13 +17,14 @@ from .factor import Factor, factorise, inverse_diagonal
 
 Solver = exact.Exact | local.Local
 
-PATIENCE = 1.0
+ALWAYS_EXACT_SECONDS = 1.0
 """Predicted seconds that an exact answer is always worth."""
-PREMIUM = 3.0
+EXACT_COST_RATIO = 3.0
 """How many times the local solver's cost an exact answer is worth."""
-MAX_EFFORT = 2**28
+MAX_ORDERING_STEPS = 2**28
 """Steps spent looking for an elimination order before giving up: about a second."""
-MAX_STIFFNESS = 1e6
+MAX_CONDITION = 1e6
+"""Mean degree / shift, which is roughly the condition number, past which pushing is hopeless."""
 
 
 def exact_seconds(pattern: Pattern, k: int) -> float:
@@ -35,10 +36,10 @@ def exact_seconds(pattern: Pattern, k: int) -> float:
 
 def local_seconds(matrix: Laplacian, shift: float, tolerance: float) -> float:
     """Likewise. Each push absorbs shift / degree of what it moves, so a small κ needs many."""
-    stiffness = matrix.diagonal.mean() / shift
-    if stiffness > MAX_STIFFNESS:
+    condition = matrix.diagonal.mean() / shift
+    if condition > MAX_CONDITION:
         return np.inf
-    return 2.5e-7 * matrix.weights.nnz * stiffness**0.8 * min(0.1 / tolerance, 1000)
+    return 2.5e-7 * matrix.weights.nnz * condition**0.8 * min(0.1 / tolerance, 1000)
 
 
 def exact_factor(graph: Graph, kind: str, shift: float, pattern: Pattern) -> Factor:
@@ -48,7 +49,7 @@ def exact_factor(graph: Graph, kind: str, shift: float, pattern: Pattern) -> Fac
 
 def required_pattern(graph: Graph, who: str, remedy: str) -> Pattern:
     """The graph's pattern, or a refusal in the name of ``who``."""
-    pattern = eliminate(graph, MAX_EFFORT)
+    pattern = eliminate(graph, MAX_ORDERING_STEPS)
     if pattern is None:
         raise InputError(
             f"This graph ({graph.n_nodes:,} nodes, {graph.n_edges:,} edges) is too large for "
@@ -67,9 +68,13 @@ def start_solver(
     if name == "exact":
         pattern = required_pattern(graph, "the exact solver", "Choose the local solver.")
     elif name == "auto":
-        budget = max(PATIENCE, PREMIUM * local_seconds(matrix, shift, tolerance))
+        budget = max(
+            ALWAYS_EXACT_SECONDS, EXACT_COST_RATIO * local_seconds(matrix, shift, tolerance)
+        )
         # The search gets about a tenth of the budget, in coarse steps so that it can be reused.
-        pattern = eliminate(graph, min(2**25 * 8 ** np.floor(np.log2(budget) / 3), MAX_EFFORT))
+        pattern = eliminate(
+            graph, min(2**25 * 8 ** np.floor(np.log2(budget) / 3), MAX_ORDERING_STEPS)
+        )
         if pattern is not None and exact_seconds(pattern, k) > budget:
             pattern = None
     if pattern is None:
@@ -91,7 +96,7 @@ def inverse_column(solver: Solver, matrix: Laplacian, node: int) -> Floats:
     unit = np.zeros(len(matrix.diagonal))
     unit[node] = 1
     if isinstance(solver, local.Local):
-        return local.solve(matrix, unit, 1e-10)
+        return local.solve(matrix, unit, 1e-13)
     column = exact.start(solver.factor, 1)
     exact.write(column, node, np.ones(1))
     return exact.read_all(column)[:, 0]

@@ -40,14 +40,14 @@ class Pattern(NamedTuple):
     outer: int
 
 
-def eliminate(graph: Graph, effort: float) -> Pattern | None:
-    """The pattern, or None if it is past the limits or takes over ``effort`` steps to find."""
+def eliminate(graph: Graph, max_steps: float) -> Pattern | None:
+    """The pattern, or None if it is past the limits or takes over ``max_steps`` steps to find."""
     return cached(
-        graph, ("pattern", effort), lambda: _pattern(float_adjacency(graph), float(effort))
+        graph, ("pattern", max_steps), lambda: _pattern(float_adjacency(graph), float(max_steps))
     )
 
 
-def _pattern(weights: sparse.csr_array, effort: float) -> Pattern | None:
+def _pattern(weights: sparse.csr_array, max_steps: float) -> Pattern | None:
     announce("ordering the nodes for a factorisation", 5e-7 * weights.nnz)
     n = len(weights.indptr) - 1
     order, starts = np.empty(n, np.int32), np.zeros(n + 1, np.int32)
@@ -59,7 +59,7 @@ def _pattern(weights: sparse.csr_array, effort: float) -> Pattern | None:
     waiting = np.flatnonzero(state == _WAITING).astype(np.int32)
     scratch = np.full((5, n), -1, np.int32)
     lists = weights.indptr, weights.indices.copy(), degree.copy()
-    outer = _minimum_degree(*lists, degree, state, waiting, scratch, order, starts, rows, effort)
+    outer = _minimum_degree(*lists, degree, state, waiting, scratch, order, starts, rows, max_steps)
     if outer < 0 or n - outer > MAX_CORE:
         return None
     order[outer:] = np.flatnonzero(state <= _HUB)
@@ -100,17 +100,17 @@ def _minimum_degree(
     order: Ints,
     starts: Ints,
     rows: Ints,
-    effort: float,
+    max_steps: float,
 ) -> int:
     """Approximate minimum degree on the quotient graph (Amestoy, Davis and Duff 1996).
 
     An eliminated node stands for the clique of its neighbours, so a node's list holds nodes and
     cliques and never grows. Each sweep takes nodes that are not adjacent, which keeps the tree
-    shallow. Returns how many nodes were eliminated, or -1 on running out of effort or room.
+    shallow. Returns how many nodes were eliminated, or -1 on running out of steps or of ``rows``.
     """
     member, counted, outside = scratch[0], scratch[1], scratch[2]
     swept, column = scratch[3], scratch[4]
-    n, left, done, lead, leeway = len(degree), len(waiting), 0, 0, 1
+    n, left, done, chain_start, degree_margin = len(degree), len(waiting), 0, 0, 1
     while True:
         lowest, kept = n, 0
         for i in range(left):
@@ -119,19 +119,19 @@ def _minimum_degree(
                 lowest = min(lowest, degree[waiting[i]])
                 kept += 1
         left, before = kept, done
-        effort -= left
+        max_steps -= left
         if left == 0 or lowest >= DENSE * (n - done):
             return done
-        i, twin = 0, -1
-        while i < left or twin >= 0:
-            if twin >= 0:
-                pivot, twin = twin, -1
+        i, next_pivot = 0, -1
+        while i < left or next_pivot >= 0:
+            if next_pivot >= 0:
+                pivot, next_pivot = next_pivot, -1
             else:
-                pivot, lead, i = waiting[i], done, i + 1
-                if degree[pivot] > lowest + leeway or swept[pivot] >= before:
+                pivot, chain_start, i = waiting[i], done, i + 1
+                if degree[pivot] > lowest + degree_margin or swept[pivot] >= before:
                     continue
             begin = end = starts[done]
-            if effort < 0 or begin + n - done > len(rows) - n:
+            if max_steps < 0 or begin + n - done > len(rows) - n:
                 return -1
             # The new clique is the pivot's neighbours and the members of its cliques.
             member[pivot] = done
@@ -150,7 +150,7 @@ def _minimum_degree(
             for row in range(begin, end):
                 node = rows[row]
                 if state[node] == _WAITING:
-                    effort -= float(length[node])
+                    max_steps -= float(length[node])
                     for entry in range(first[node], first[node] + length[node]):
                         other = lists[entry]
                         if state[other] == _CLIQUE:
@@ -171,15 +171,18 @@ def _minimum_degree(
                             lists[free] = other
                             free += 1
                     if swept[node] < before:
-                        swept[node] = lead
+                        swept[node] = chain_start
                     # With no neighbour outside the clique it can go next for free, unless that
                     # would chain this pivot to an earlier one of the same sweep.
-                    if free == first[node] and swept[node] == lead:
-                        twin = node
+                    if free == first[node] and swept[node] == chain_start:
+                        next_pivot = node
                     lists[free] = pivot
                     length[node], degree[node] = free + 1 - first[node], min(reach, n)
             state[pivot], degree[pivot], column[pivot] = _CLIQUE, end - begin, done
             order[done], starts[done + 1] = pivot, end
             done += 1
-        # Few takers would mean many sweeps and a deep tree.
-        leeway = leeway + 1 + leeway // 2 if 50 * (done - before) < left else max(leeway // 2, 1)
+        # Few pivots in a sweep would mean many sweeps and a deep tree.
+        if 50 * (done - before) < left:
+            degree_margin += 1 + degree_margin // 2
+        else:
+            degree_margin = max(degree_margin // 2, 1)

@@ -1,4 +1,8 @@
-"""The exact solver: a solution that is kept half solved, so that a round walks one tree path."""
+"""The exact solver, in which a round follows one path of the elimination tree.
+
+It keeps the result of the forward substitution, and substitutes backwards only for the row that is
+read. The nodes outside the dense core are called outer.
+"""
 
 from typing import NamedTuple
 
@@ -6,7 +10,7 @@ import numpy as np
 
 from ...arrays import Floats, Ints
 from ...compiled import inner, kernel
-from .factor import Factor, climb
+from .factor import Factor, forward_solve_unit
 
 
 class Exact(NamedTuple):
@@ -16,15 +20,15 @@ class Exact(NamedTuple):
     ----------
     offsets : (outer, k)
         Δ⁻¹C⁻¹G. A row of F is its offset less C's column times the later rows of F.
-    inner : (k, n − outer)
+    on_core : (k, n − outer)
         F on the core, transposed so that updates run along memory.
     x, path, column
-        Room to work in. ``x`` is all zeros between calls.
+        Workspace. ``x`` is all zeros between calls.
     """
 
     factor: Factor
     offsets: Floats
-    inner: Floats
+    on_core: Floats
     x: Floats
     path: Ints
     column: Floats
@@ -33,21 +37,21 @@ class Exact(NamedTuple):
 def start(factor: Factor, k: int) -> Exact:
     """The solution for G = 0."""
     n, outer = len(factor.position), len(factor.variance)
-    offsets, inner = np.zeros((outer, k)), np.zeros((k, n - outer))
-    return Exact(factor, offsets, inner, np.zeros(n), np.empty(n, np.int32), np.empty(n - outer))
+    offsets, on_core = np.zeros((outer, k)), np.zeros((k, n - outer))
+    return Exact(factor, offsets, on_core, np.zeros(n), np.empty(n, np.int32), np.empty(n - outer))
 
 
 @kernel
 def read(solver: Exact, node: int, row: Floats) -> None:
     """``row`` = F[node]."""
-    factor, offsets, inner, x, path, _ = solver
-    depth, size = climb(factor, node, x, path)
+    factor, offsets, on_core, x, path, _ = solver
+    depth, size = forward_solve_unit(factor, node, x, path)
     for c in range(len(row)):
         total = 0.0
         for step in range(depth):
             total += x[path[step]] * offsets[path[step], c]
         for step in range(depth, size):
-            total += x[path[step]] * inner[c, path[step] - len(offsets)]
+            total += x[path[step]] * on_core[c, path[step] - len(offsets)]
         row[c] = total
     for step in range(size):
         x[path[step]] = 0.0
@@ -56,8 +60,8 @@ def read(solver: Exact, node: int, row: Floats) -> None:
 @kernel
 def write(solver: Exact, node: int, row: Floats) -> None:
     """G[node] += ``row``."""
-    factor, offsets, inner, x, path, column = solver
-    depth, size = climb(factor, node, x, path)
+    factor, offsets, on_core, x, path, column = solver
+    depth, size = forward_solve_unit(factor, node, x, path)
     for step in range(depth):
         j = path[step]
         for c in range(len(row)):
@@ -65,7 +69,7 @@ def write(solver: Exact, node: int, row: Floats) -> None:
     if size > depth:
         core_column(factor.core, x, path[depth:size], column)
         for c in range(len(row)):
-            add_multiple(inner[c], row[c], column)
+            add_multiple(on_core[c], row[c], column)
     for step in range(size):
         x[path[step]] = 0.0
 
@@ -88,18 +92,19 @@ def add_multiple(target: Floats, multiple: float, source: Floats) -> None:
 
 def write_all(solver: Exact, rows: Floats) -> None:
     """G += ``rows`` (n, k)."""
-    factor, offsets, inner = solver[:3]
+    factor, offsets, on_core = solver[:3]
     ordered = np.empty(rows.shape)
     ordered[factor.position] = rows
     _forward(factor, ordered)
     offsets += ordered[: len(offsets)] * factor.variance[:, None]
-    inner += ordered[len(offsets) :].T @ factor.core
+    on_core += ordered[len(offsets) :].T @ factor.core
 
 
 def read_all(solver: Exact) -> Floats:
     """F (n, k)."""
-    ordered = np.empty((len(solver.x), len(solver.inner)))
-    ordered[: len(solver.offsets)], ordered[len(solver.offsets) :] = solver.offsets, solver.inner.T
+    ordered = np.empty((len(solver.x), len(solver.on_core)))
+    ordered[: len(solver.offsets)] = solver.offsets
+    ordered[len(solver.offsets) :] = solver.on_core.T
     _backward(solver.factor, ordered)
     return ordered.take(solver.factor.position, axis=0)
 

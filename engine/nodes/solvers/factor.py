@@ -104,7 +104,7 @@ def mirror(core: Floats) -> None:
 
 
 @inner
-def climb(factor: Factor, node: int, x: Floats, path: Ints) -> tuple[int, int]:
+def forward_solve_unit(factor: Factor, node: int, x: Floats, path: Ints) -> tuple[int, int]:
     """Put C⁻¹e_node into the zeros of ``x``, and its nonzero positions into ``path``.
 
     Those are the node's ancestors outside the core, then the core positions that they touch.

@@ -50,7 +50,10 @@ def test_a_label_changes_nothing_up_to_its_own_round(problem, method, given):
     assert not np.allclose(changed.scores, trace.scores)
 
 
-def test_stepwise_equals_whole_run(problem, method, given):
+@pytest.mark.parametrize("share", [1, 0.3, 0.05])
+def test_stepwise_equals_whole_run(problem, method, given, share):
+    hidden = np.arange(len(problem.labels)) > share * len(problem.labels)
+    problem = replace(problem, labels=np.where(hidden, -1, problem.labels))
     trace = run_nodes(problem, method, seed=3, **given)
     learner = NODES.methods[method](problem.graph, problem.n_classes, seed=3, **given)
     for t, node in enumerate(trace.node):
