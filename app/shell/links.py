@@ -89,7 +89,8 @@ def _dataset(
         return found
     if str(name).startswith("own-"):
         notices.append(
-            "Uploaded data stays with its visit, not in a link. Upload it again under Your data."
+            "This link names uploaded data that has expired or was deleted, or that belongs to "
+            "another browser. Upload it again under Your data."
         )
     else:
         notices.append(f"This page has no dataset {str(name)[:40]!r}, so it shows {default.name}.")

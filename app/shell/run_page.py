@@ -15,6 +15,7 @@ from . import sidebar, work
 from .downloading import fetch_files
 from .links import Query, query_of, state_from
 from .playing import play
+from .reading import reading_progress
 from .run_jobs import Computed, computing, drawing
 from .state import PageState
 from .tabs import show_panels
@@ -28,21 +29,22 @@ _PATIENCE = 0.35
 
 def show(view: TaskView[Run]) -> None:
     task = view.task
-    state = _page_state(task)
+    # The player is built anew if its place on the page shifts, so what may come above it has a box.
+    above, stage = st.container(), st.container(key="stage")
+    with above:
+        state = _page_state(task)
     with st.sidebar:
         sidebar.dataset_controls(state)
         controls = st.container()
         sidebar.credit(state)
-    # The player is built anew if its place on the page shifts, so what may come above it has a box.
-    above, stage = st.container(), st.container(key="stage")
     try:
         with above:
             for text in visit().notices:
                 notice(text, "warning")
             fetch_files(state.spec.dataset)
-        if state.unread:
-            _read_link(task, state.unread)
-            st.rerun()
+            if state.unread:
+                _read_link(task, state.unread)
+                st.rerun()
         _drop_defaults(state)
         jobs = [
             _follow(view, spec, f"rival {lane}" if lane else "the run")
@@ -84,6 +86,7 @@ def show(view: TaskView[Run]) -> None:
 def _page_state(task: str) -> PageState:
     """The visitor's state. A link is read on arrival only: after that, the state writes it."""
     visitor = visit()
+    visitor.drop_deleted()
     if visitor.page != task or task not in visitor.states:
         query = _link()
         if query or task not in visitor.states:
@@ -103,8 +106,17 @@ def _link() -> Query:
 
 
 def _read_link(task: str, query: Query) -> None:
-    visitor = visit()
-    visitor.states[task], visitor.notices = state_from(query, task, visitor.own, PRESETS)
+    visitor, own, refusal = visit(), {}, None
+    name = query.get("dataset", [""])[-1]
+    if name.startswith("own-"):
+        try:
+            with reading_progress() as progress:
+                dataset = visitor.uploads.dataset(name, progress)
+            own = {name: dataset} if dataset else {}
+        except InputError as error:
+            refusal = f"Your upload could not be opened again. {error}"
+    visitor.states[task], notices = state_from(query, task, own, PRESETS)
+    visitor.notices = [refusal] if refusal else notices
 
 
 def _write_link(state: PageState) -> None:

@@ -11,8 +11,10 @@ from importlib import import_module
 
 import click
 import streamlit as st
+from starlette.middleware import Middleware
 
 from ..scene.palette import THEMES
+from .cookie import VisitorCookie
 from .routes import routes
 
 USUAL_PORT = 8501
@@ -56,7 +58,9 @@ def serve(host: str, port: int | None, base_path: str, browse: bool) -> None:
         yield
 
     address = {"server.address": host, "server.port": port, "server.baseUrlPath": base_path}
-    st.App(_page, routes=routes(base_path), lifespan=lifespan).run(config=_CONFIG | address)
+    middleware = [Middleware(VisitorCookie)]
+    app = st.App(_page, routes=routes(base_path), middleware=middleware, lifespan=lifespan)
+    app.run(config=_CONFIG | address)
 
 
 def _page() -> None:
@@ -66,6 +70,8 @@ def _page() -> None:
 def _prepare() -> None:
     """Import and compile what the first page needs, while the browser is still loading it."""
     import_module("..dashboard", __package__)
+    pruning = import_module(".pruning", __package__)
+    threading.Thread(target=pruning.prune_hourly, daemon=True).start()
     warming = import_module("..warm", __package__)
     warming.warm_first_page()
     # What is loaded by now lives for ever; the collector need not walk it again.

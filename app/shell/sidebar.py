@@ -8,7 +8,6 @@ from typing import Any
 import streamlit as st
 
 from ...data.catalog import CATALOG
-from ...data.dataset import Dataset
 from ...data.spec import Spec
 from ...engine.errors import InputError
 from ...engine.parameters import SEED, Choice, Parameter
@@ -21,9 +20,10 @@ from .widgets.text import small_print
 def dataset_controls(state: PageState) -> None:
     """The choice of dataset. It needs no download, so it works when one has failed."""
     current = state.spec.dataset
+    own = visit().uploads.datasets() | ({current.name: current} if current.own else {})
     offered = {
-        name: dataset
-        for name, dataset in (CATALOG | visit().own).items()
+        name: dataset.title
+        for name, dataset in (CATALOG | own).items()
         if dataset.task == current.task
     }
     choice = Choice(
@@ -34,7 +34,12 @@ def dataset_controls(state: PageState) -> None:
     )
 
     def switch(name: str) -> None:
-        bare = Spec(offered[name], seed=state.spec.seed)
+        if name not in CATALOG:
+            # The page opens an upload as it does a link, since its files may take a while to read.
+            kept = {"dataset": name, "method": state.spec.method, "seed": str(state.spec.seed)}
+            state.unread = {field: [value] for field, value in kept.items()}
+            return
+        bare = Spec(name, seed=state.spec.seed)
         method = state.spec.method if state.spec.method in bare.methods else bare.method
         visit().place(PageState(bare.change(method=method)))
 
@@ -42,13 +47,13 @@ def dataset_controls(state: PageState) -> None:
     small_print(current.about)
 
 
-def _distinct_titles(datasets: Mapping[str, Dataset]) -> dict[str, str]:
+def _distinct_titles(titles: Mapping[str, str]) -> dict[str, str]:
     """A select box tells its options apart by their text."""
-    titles, seen = {}, Counter[str]()
-    for name, dataset in datasets.items():
-        seen[dataset.title] += 1
-        titles[name] = dataset.title + f" ({seen[dataset.title]})" * (seen[dataset.title] > 1)
-    return titles
+    distinct, seen = {}, Counter[str]()
+    for name, title in titles.items():
+        seen[title] += 1
+        distinct[name] = title + f" ({seen[title]})" * (seen[title] > 1)
+    return distinct
 
 
 def parameter_controls(state: PageState, marks: Mapping[str, tuple[str, float]]) -> None:

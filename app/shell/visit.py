@@ -5,41 +5,48 @@ from typing import Any, NoReturn
 
 import streamlit as st
 
-from ...data.dataset import Dataset
+from ..uploads.saved import SavedUploads
 from .state import PageState
-
-#: A visit keeps this many uploaded datasets; the oldest makes way.
-MOST_OWN = 4
 
 
 @dataclass
 class Visit:
-    """``states`` are by task, ``own`` by dataset name. ``page`` is the page last drawn."""
+    """``states`` are by task. ``page`` is the page last drawn."""
 
+    uploads: SavedUploads
     states: dict[str, PageState] = field(default_factory=dict)
-    own: dict[str, Dataset] = field(default_factory=dict)
     notices: list[str] = field(default_factory=list)
     page: str | None = None
     pages: dict[str, Any] = field(default_factory=dict)
+    _stored: set[str] = field(default_factory=set)
 
     def place(self, state: PageState) -> None:
-        """Make ``state`` the one for its task, and offer its dataset there if it is an upload."""
+        """Make ``state`` the one for its task."""
         dataset = state.spec.dataset
         self.states[dataset.task] = state
         self.notices = []
         if dataset.own:
-            shown = [each.spec.dataset for each in self.states.values() if each.spec.dataset.own]
-            others = [each for each in self.own.values() if each not in shown]
-            self.own = {each.name: each for each in [*others, *shown][-MOST_OWN:]}
+            self.uploads.keep_in_memory(dataset)
 
-    def open(self, state: PageState) -> NoReturn:
+    def open(self, state: PageState, notice: str | None = None) -> NoReturn:
         """Go to the page that plays ``state``."""
         self.place(state)
+        self.notices += [notice] if notice else []
         self.go(state.spec.dataset.task)
+
+    def drop_deleted(self) -> None:
+        """Stop showing uploads that have left the store, as another tab may have deleted them."""
+        stored = set(self.uploads.datasets())
+        gone, self._stored = self._stored - stored, stored
+        for task, state in list(self.states.items()):
+            if state.spec.dataset.name in gone:
+                del self.states[task]
 
     def go(self, page: str, **query: str) -> NoReturn:
         st.switch_page(self.pages[page], query_params=query)
 
 
 def visit() -> Visit:
-    return st.session_state.setdefault("visit", Visit())
+    if "visit" not in st.session_state:
+        st.session_state["visit"] = Visit(SavedUploads(st.context.cookies))
+    return st.session_state["visit"]

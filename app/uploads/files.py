@@ -12,7 +12,7 @@ from ...data.readers.graphs.neighbours import NEIGHBOURS
 from ..shell.widgets.controls import control
 from ..shell.widgets.text import small_print
 from .form import KINDS, STRUCTURES, Form, Slot
-from .widgets import held
+from .widgets import bound_widget
 
 _LARGEST_SIDE = 4096
 
@@ -42,10 +42,6 @@ def limits() -> None:
         f"Limits: {_most_megabytes()} MB a file ({LIMITS['bytes'] // 10**6} MB once unpacked; "
         f"{markup} MB for XML, GML and xlsx), {counts} and {LIMITS['samples']:,} samples."
     )
-    small_print(
-        "No other visitor can see your files. They leave this page when you reload it, and only "
-        "a labelling session writes them to disk."
-    )
 
 
 def _most_megabytes() -> int:
@@ -54,7 +50,7 @@ def _most_megabytes() -> int:
 
 
 def _structure(form: Form) -> None:
-    held(
+    bound_widget(
         st.selectbox,
         "The features lie on",
         form.structure,
@@ -72,7 +68,7 @@ def _structure(form: Form) -> None:
 
     with st.container(horizontal=True):
         for axis, title in enumerate(("Rows", "Columns")):
-            held(
+            bound_widget(
                 st.number_input,
                 title,
                 form.grid[axis],
@@ -100,7 +96,8 @@ def _slot(form: Form, name: str, slot: Slot) -> None:
         with st.container(horizontal=True, wrap=False, vertical_alignment="center", border=True):
             st.html(
                 f'<p class="rw-small">{slot.title.removesuffix(" (optional)")} · '
-                f'{_size(len(file.content))}</p><p class="rw-prose rw-file">{escape(file.name)}</p>'
+                f"{size_text(len(file.content))}</p>"
+                f'<p class="rw-prose rw-file">{escape(file.name)}</p>'
             )
             st.button(
                 "Remove",
@@ -122,5 +119,5 @@ def _take(form: Form, name: str, key: str) -> None:
         context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)
 
 
-def _size(count: int) -> str:
+def size_text(count: int) -> str:
     return f"{count / 1e6:.1f} MB" if count >= 1e5 else f"{count / 1e3:.1f} kB"

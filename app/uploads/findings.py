@@ -11,13 +11,13 @@ from ...data.readers import FilePreview, Preview
 from ...data.readers.phrases import examples
 from ..shell.widgets.text import notice, prose, small_print
 from .form import Form
-from .widgets import held
+from .widgets import bound_widget
 
 #: The title and help of each choice that a reader reports.
 _CHOICES = {
     "source_column": ("Source", "The column with one end of each edge."),
     "target_column": ("Target", "The column with the other end of each edge."),
-    "weight_column": ("Weight", "The strength of each tie. With none, every edge weighs 1."),
+    "weight_column": ("Weight", "The strength of each edge. With none, every edge weighs 1."),
     "name_column": ("Name", "The attribute that names the nodes."),
     "node_column": ("Node", "The column that names the nodes."),
     "label_column": ("Label", "The column with each node's class."),
@@ -33,7 +33,7 @@ _ROWS_SHOWN, _LETTERS_SHOWN = 4, 200
 
 def summary(form: Form, preview: Preview) -> None:
     if preview.counts:
-        figures = _each("<div><dt>{}</dt><dd>{:,}</dd></div>", preview.counts.items())
+        figures = _filled("<div><dt>{}</dt><dd>{:,}</dd></div>", preview.counts.items())
         st.html(f'<dl class="rw-counts">{figures}</dl>')
     if preview.error:
         bare = preview.counts.get("labelled") == 0 and "labels" not in form.files
@@ -50,7 +50,7 @@ def summary(form: Form, preview: Preview) -> None:
 def notes(preview: Preview) -> None:
     with st.container(key="notes"):
         if preview.notes:
-            items = _each("<li>{}</li>", zip(preview.notes))
+            items = _filled("<li>{}</li>", zip(preview.notes))
             st.html(f'<ul class="rw-notice rw-info rw-notes" aria-label="Notes">{items}</ul>')
         elif preview.files and preview.dataset:
             small_print("Nothing was merged, dropped or left unmatched.")
@@ -68,7 +68,7 @@ def tables(form: Form, preview: Preview) -> None:
                 if "label_column" in file.taken:
                     _blank_label(form, file, preview)
             offered.update(file.taken)
-            st.html(_corner(file))
+            st.html(_first_rows(file))
 
 
 def _merged(files: list[FilePreview]) -> list[FilePreview]:
@@ -85,11 +85,11 @@ def _choice(form: Form, file: FilePreview, keyword: str) -> None:
     taken, key = file.taken[keyword], f"choice-{keyword}"
     choose = partial(form.choose, keyword, file_name=file.name)
     if isinstance(taken, bool):
-        held(st.toggle, title, taken, choose, key=key, help=help)
+        bound_widget(st.toggle, title, taken, choose, key=key, help=help)
         return
     # A reader that stopped early has not reported the later choices.
     column = taken or form.choices.get(keyword)
-    held(
+    bound_widget(
         st.selectbox,
         title,
         column if column in file.columns else "",
@@ -105,7 +105,7 @@ def _choice(form: Form, file: FilePreview, keyword: str) -> None:
 
 def _blank_label(form: Form, file: FilePreview, preview: Preview) -> None:
     marked = form.choices.get("unlabelled") or ""
-    held(
+    bound_widget(
         st.selectbox,
         "Means no label",
         marked,
@@ -118,22 +118,22 @@ def _blank_label(form: Form, file: FilePreview, preview: Preview) -> None:
     )
 
 
-def _corner(file: FilePreview) -> str:
+def _first_rows(file: FilePreview) -> str:
     """The table's first rows, with the role of each column that was taken."""
     roles = {column: _CHOICES[keyword][0] for keyword, column in file.taken.items()}
     shown = file.rows.head(_ROWS_SHOWN)
-    head = _each("<th>{}<small>{}</small></th>", ((name, roles.get(name, "")) for name in shown))
+    head = _filled("<th>{}<small>{}</small></th>", ((name, roles.get(name, "")) for name in shown))
     body = "".join(
-        f"<tr>{_each('<td>{}</td>', ((str(cell)[:_LETTERS_SHOWN],) for cell in row))}</tr>"
+        f"<tr>{_filled('<td>{}</td>', ((str(cell)[:_LETTERS_SHOWN],) for cell in row))}</tr>"
         for row in shown.to_numpy()
     )
     return (
-        '<div class="rw-corner" tabindex="0" role="group" aria-label="The first rows">'
+        '<div class="rw-first-rows" tabindex="0" role="group" aria-label="The first rows">'
         f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table></div>"
     )
 
 
-def _each(template: str, rows: Iterable[Iterable[object]]) -> str:
+def _filled(template: str, rows: Iterable[Iterable[object]]) -> str:
     """``template`` filled with each row in turn. Text is escaped."""
     return "".join(
         template.format(*(escape(part) if isinstance(part, str) else part for part in row))

@@ -1,25 +1,33 @@
 """What one visitor has uploaded and chosen under Your data, and what the readers make of it."""
 
+import json
 import threading
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ...data.dataset import Dataset
 from ...data.races import Race
 from ...data.readers import Preview, Upload, preview_features, preview_nodes
 from ...data.readers.features import GENE_GRAPHS
+from ...data.readers.graphs.nearest import RowProgress
 from ...data.spec import Spec
 from ...data.storage.run_file import load_race
+from ...data.storage.uploads import StoredFile, StoredForm
+from ...engine.cache import SizedCache
 from ...engine.errors import InputError
+
+#: Files as read, so that a reload or a second tab need not read them again.
+READINGS = SizedCache(megabytes=256)
 
 
 @dataclass(frozen=True)
 class Slot:
-    """A place for one file. ``voids`` are the choices that a new file there makes meaningless."""
+    """A place for one file. A new file there ``resets`` these choices to their defaults."""
 
     title: str
     help: str
-    voids: tuple[str, ...] = ()
+    resets: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -118,20 +126,23 @@ class Form:
 
     Attributes
     ----------
-    choices, owners
+    choices, chosen_for
         What was chosen, by the reader's keyword, and the name of the file that each is about.
     class_names
         The classes typed for live labelling, with commas between.
+    last_saved
+        The form as this tab last knew it to be stored.
     """
 
     kind: str
     files: dict[str, Upload] = field(default_factory=dict)
     choices: dict[str, Any] = field(default_factory=dict)
-    owners: dict[str, str] = field(default_factory=dict)
+    chosen_for: dict[str, str] = field(default_factory=dict)
     structure: str = "own"
     grid: tuple[int, int] = (28, 28)
     class_names: str = ""
-    _last: tuple[dict[str, Any], Reading] | None = None
+    last_saved: StoredForm | None = None
+    _last: tuple[str, Reading] | None = None
     _lock: threading.Lock = field(default_factory=threading.Lock)
 
     @property
@@ -151,8 +162,8 @@ class Form:
     def put(self, slot: str, file: Upload | None) -> None:
         """Fill or empty a slot. The other files, and the choices about them, stay."""
         if old := self.files.pop(slot, None):
-            self._forget(old.name)
-        for keyword in KINDS[self.kind].slots[slot].voids:
+            self.forget_choices(old.name)
+        for keyword in KINDS[self.kind].slots[slot].resets:
             self.choices.pop(keyword, None)
         if file:
             self.files[slot] = file
@@ -160,30 +171,59 @@ class Form:
     def choose(self, keyword: str, value: Any, file_name: str = "") -> None:
         # A switch, such as the header's, gives the file's columns other names.
         if isinstance(value, bool):
-            self._forget(file_name)
-        self.choices[keyword], self.owners[keyword] = value, file_name
+            self.forget_choices(file_name)
+        self.choices[keyword], self.chosen_for[keyword] = value, file_name
 
-    def reading(self) -> Reading:
+    def forget_choices(self, file_name: str) -> None:
+        kept = [keyword for keyword in self.choices if self.chosen_for[keyword] != file_name]
+        self.choices = {keyword: self.choices[keyword] for keyword in kept}
+        self.chosen_for = {keyword: self.chosen_for[keyword] for keyword in kept}
+
+    def clear(self) -> None:
+        self.restore(Form(self.kind).stored().fields, {})
+
+    def stored(self, in_use: bool = False) -> StoredForm:
+        """The form as the store keeps it. With ``in_use``, only the files that are read."""
+        files = {
+            slot: StoredFile(file.name, file.digest)
+            for slot, file in self.files.items()
+            if slot in self.slots or not in_use
+        }
+        fields = {
+            "choices": dict(self.choices),
+            "chosen_for": dict(self.chosen_for),
+            "structure": self.structure,
+            "grid": list(self.grid),
+            "class_names": self.class_names,
+        }
+        return StoredForm(self.kind, files, fields)
+
+    def restore(self, fields: Mapping[str, Any], files: dict[str, Upload]) -> None:
+        """Take the ``fields`` of a stored form, and these files."""
+        self.files, self._last = files, None
+        self.choices, self.chosen_for = dict(fields["choices"]), dict(fields["chosen_for"])
+        self.structure, self.class_names = fields["structure"], fields["class_names"]
+        self.grid = (fields["grid"][0], fields["grid"][1])
+
+    def reading(self, progress: RowProgress | None = None) -> Reading:
         """The files as read with the choices. They are read again only when either changes."""
         with self._lock:
-            arguments = self._arguments()
-            if self._last is None or self._last[0] != arguments:
-                self._last = arguments, self._read(arguments)
+            # A newer run of the page may change the form meanwhile, so this reads a copy.
+            form = replace(self, files=dict(self.files), choices=dict(self.choices))
+            key = reading_key(form.stored(in_use=True))
+            if self._last is None or self._last[0] != key:
+                self._last = key, READINGS.get_or_compute(key, lambda: form._read(progress))
             return self._last[1]
 
-    def to_label(self) -> Dataset:
+    def to_label(self, progress: RowProgress | None = None) -> Dataset:
         """The graph with the classes in its files and the typed ones. It need have no labels."""
         typed = [name for name in self.class_names.split(",") if name.strip()]
-        preview = self.reading().preview
+        preview = self.reading(progress).preview
         if typed or not preview.dataset:
-            preview = preview_nodes(**self._arguments(), classes=typed)
+            preview = preview_nodes(**self._arguments(), classes=typed, progress=progress)
         if not preview.dataset:
             raise InputError(preview.error)
         return preview.dataset
-
-    def _forget(self, file_name: str) -> None:
-        kept = [keyword for keyword in self.choices if self.owners[keyword] != file_name]
-        self.choices = {keyword: self.choices[keyword] for keyword in kept}
 
     def _arguments(self) -> dict[str, Any]:
         arguments = self.choices | {
@@ -195,11 +235,21 @@ class Form:
             arguments["graph"] = self.structure
         return arguments
 
-    def _read(self, arguments: dict[str, Any]) -> Reading:
+    def _read(self, progress: RowProgress | None) -> Reading:
+        arguments = self._arguments()
         if self.kind == "run":
             return _reopened(arguments["run"])
-        preview = (preview_features if self.kind == "samples" else preview_nodes)(**arguments)
+        if self.kind == "samples":
+            preview = preview_features(**arguments)
+        else:
+            preview = preview_nodes(**arguments, progress=progress)
         return Reading(preview, preview.dataset and Spec(preview.dataset))
+
+
+def reading_key(form: StoredForm) -> str:
+    """All that decides how a form's files are read."""
+    fields = [form.fields[name] for name in ("choices", "structure", "grid")]
+    return json.dumps([form.kind, form.files, fields], sort_keys=True)
 
 
 def _reopened(file: Upload) -> Reading:

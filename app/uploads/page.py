@@ -11,24 +11,29 @@ from ...engine.errors import InputError
 from ...engine.nodes.problem import NodeProblem
 from ..labelling.page import begin
 from ..shell.downloading import fetch_files
+from ..shell.reading import reading_progress
 from ..shell.state import PageState
 from ..shell.visit import visit
 from ..shell.widgets.text import notice, prose
-from . import examples, files, findings
+from . import examples, files, findings, kept
 from .form import KINDS, Form, Reading
-from .widgets import held
+from .saved import SavedUploads
+from .widgets import bound_widget
 
 
 def show() -> None:
     st.html(Path(__file__).parent / "page.css")
-    # Streamlit forgets a widget's value on a page switch, so the values are kept apart from them.
-    state = st.session_state
-    forms: dict[str, Form] = state.setdefault("forms", {kind: Form(kind) for kind in KINDS})
-    form = forms[state.setdefault("kind", next(iter(KINDS)))]
+    state, uploads = st.session_state, visit().uploads
+    try:
+        form, changes = _current_form(uploads)
+    except InputError as error:
+        notice(str(error), "error")
+        kept.delete_button(uploads)
+        return
     with st.container(horizontal_alignment="center"), st.container(width=1240, key="own-data"):
         with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
             st.title("Your data", anchor=False, width="content")
-            held(
+            bound_widget(
                 st.segmented_control,
                 "Kind of input",
                 form.kind,
@@ -42,6 +47,9 @@ def show() -> None:
                 label_visibility="collapsed",
             )
         prose(KINDS[form.kind].about)
+        with st.container(key="upload-notices"):
+            for text in filter(None, [*changes, kept.unsaved_text(uploads)]):
+                notice(text, "warning")
         left, right = st.columns([1, 2], gap="large")
         with left:
             files.show(form)
@@ -50,19 +58,44 @@ def show() -> None:
                     "Start again",
                     type="tertiary",
                     icon=":material/restart_alt:",
-                    help="Removes these files, and forgets the choices about them.",
-                    on_click=lambda: forms.update({form.kind: Form(form.kind)}),
+                    help="Removes these files and the choices about them. Datasets that you have "
+                    "run from them stay.",
+                    on_click=form.clear,
                 )
+            with st.container(key="kept", gap="xsmall"):
+                kept.show(uploads)
             files.limits()
         with right:
             if form.files:
-                _outcome(form)
+                _outcome(form, changed=bool(changes))
                 examples.downloads(form.kind)
             else:
                 examples.offer(form)
 
 
-def _outcome(form: Form) -> None:
+def _current_form(uploads: SavedUploads) -> tuple[Form, list[str]]:
+    """This tab's form, in step with the store, and what changed in it that the tab did not do."""
+    # Streamlit forgets a widget's value on a page switch, so the values are kept apart from them.
+    state = st.session_state
+    forms: dict[str, Form] = state.setdefault("forms", {kind: Form(kind) for kind in KINDS})
+    # The link outlasts the session, so it records which kind of files the tab was showing.
+    shown = st.query_params.get("files")
+    if "kind" not in state:
+        state["kind"] = shown if shown in KINDS else uploads.latest_kind() or next(iter(KINDS))
+    form = forms[state["kind"]]
+    arriving = form.last_saved is None
+    changes = uploads.synchronise(form)
+    if arriving and shown == form.kind and not form.files and not changes:
+        changes.append(
+            "The files that were here have expired or were deleted, or belong to another browser. "
+            "Upload them again."
+        )
+    if (showing := form.kind if form.files else None) != shown:
+        st.query_params.from_dict({"files": showing} if showing else {})
+    return form, changes
+
+
+def _outcome(form: Form, changed: bool) -> None:
     if form.missing:
         notice(f"Now add the {form.missing[0].title.lower()}.")
         return
@@ -74,15 +107,16 @@ def _outcome(form: Form) -> None:
             notice(str(error), "error")
             st.button("Try again", help="Tries the download again.")
             return
-        with st.spinner("Reading"):
-            reading = form.reading()
+        with reading_progress() as progress:
+            reading = form.reading(progress)
         findings.summary(form, reading.preview)
-    _actions(form, reading)
+    _actions(form, reading, changed)
     findings.notes(reading.preview)
     findings.tables(form, reading.preview)
 
 
-def _actions(form: Form, reading: Reading) -> None:
+def _actions(form: Form, reading: Reading, changed: bool) -> None:
+    """If the form has just ``changed``, a press was meant for what it held before."""
     live = False
     with st.container(horizontal=True, vertical_alignment="bottom", key="actions"):
         run = st.button(
@@ -95,7 +129,7 @@ def _actions(form: Form, reading: Reading) -> None:
         )
         if form.kind in ("graph", "table"):
             st.space("stretch")
-            held(
+            bound_widget(
                 st.text_input,
                 "More classes, to label live" if reading.spec else "Classes, to label live",
                 form.class_names,
@@ -111,18 +145,19 @@ def _actions(form: Form, reading: Reading) -> None:
                 disabled="classes" not in reading.preview.counts,
                 help="Stores the graph on the server, and asks you for its labels one at a time.",
             )
-    if run and reading.spec:
-        _run(PageState.of(reading.race) if reading.race else PageState(reading.spec))
+    if run and reading.spec and not changed:
+        _run(form, PageState.of(reading.race) if reading.race else PageState(reading.spec))
     with st.container(key="refusal"):
-        if live:
+        if live and not changed:
             try:
-                dataset = form.to_label()
+                with reading_progress() as progress:
+                    dataset = form.to_label(progress)
                 begin(node_problem(dataset.load()), dataset.title)
             except InputError as error:
                 notice(str(error), "error")
 
 
-def _run(state: PageState) -> NoReturn:
+def _run(form: Form, state: PageState) -> NoReturn:
     """Where some nodes have no label, open on what the run ends up predicting for them."""
     problem = state.spec.problem()
     partly = isinstance(problem, NodeProblem) and len(problem.labelled) < problem.graph.n_nodes
@@ -130,4 +165,6 @@ def _run(state: PageState) -> NoReturn:
     if partly and state.round is None:
         state.round, state.view = len(node_problem(problem).labelled), "beliefs"
         st.session_state["nodes-tab"] = "Predictions"
-    visit().open(state)
+    visitor = visit()
+    visitor.uploads.keep(state.spec.dataset, form)
+    visitor.open(state, notice=kept.unsaved_text(visitor.uploads))

@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 
 
-def held(
+def bound_widget(
     widget: Callable[..., Any],
     label: str,
     value: Any,

@@ -1,11 +1,13 @@
 """From a path or an upload to bytes, within the limits."""
 
 import gzip
+import hashlib
 import io
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path, PurePosixPath
 from typing import IO
 
@@ -21,6 +23,11 @@ class Upload:
 
     name: str
     content: bytes = field(repr=False)
+
+    @cached_property
+    def digest(self) -> str:
+        """The content's SHA-256."""
+        return hashlib.sha256(self.content).hexdigest()
 
 
 File = str | Path | Upload

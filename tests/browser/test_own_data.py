@@ -94,7 +94,7 @@ def test_markup_stays_text_in_the_preview_the_run_and_the_exports(visitor):
     choice(visitor, "label_column").click()
     expect(page.get_by_role("option")).to_have_text(["(none)", "node", "**class**"])
     page.keyboard.press("Escape")
-    expect(page.locator(".rw-corner td").first).to_have_text("<b>href</b>")
+    expect(page.locator(".rw-first-rows td").first).to_have_text("<b>href</b>")
     expect(page.get_by_role("list", name="Notes")).to_contain_text('"=1+1"')
     expect(page.locator(".st-key-outcome")).to_contain_text('"<u>red</u>", "=blue"')
 

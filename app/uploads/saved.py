@@ -1,0 +1,126 @@
+"""A visitor's forms and datasets, as the store keeps them between visits."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from ...data.catalog import CATALOG
+from ...data.dataset import Dataset
+from ...data.downloads import download
+from ...data.readers.graphs.nearest import RowProgress
+from ...data.storage.uploads import StoredDataset, StoredForm, UploadStore
+from ...engine.errors import InputError
+from ..shell.cookie import new_token, token_in
+from .form import READINGS, Form, reading_key
+
+
+def own_dataset(cookies: Mapping[str, str], name: str) -> Dataset | None:
+    """The dataset ``name`` of the visitor who sent these cookies, or None if they have none such.
+
+    It needs no Streamlit session. It may read the files again, so call it off the event loop.
+    """
+    return SavedUploads(cookies).dataset(name)
+
+
+class SavedUploads:
+    """All tabs of one browser share these. The store, not any tab, says what there is."""
+
+    def __init__(self, cookies: Mapping[str, str]) -> None:
+        token = token_in(cookies)
+        # Without its cookie, a browser could never come back to its files, or delete them.
+        refusal = None if token else "this browser does not keep the site's cookie"
+        self.store = UploadStore(token or new_token(), refusal)
+
+    def datasets(self) -> dict[str, StoredDataset]:
+        """Those that were run and whose files are all there, by name."""
+        try:
+            listed = self.store.index().datasets
+        except InputError:  # Your data explains it; the catalog's datasets work regardless.
+            return {}
+        return {
+            name: stored
+            for name, stored in listed.items()
+            if all(self.store.has(file.digest) for file in stored.form.files.values())
+        }
+
+    def dataset(self, name: str, progress: RowProgress | None = None) -> Dataset | None:
+        """None if this visitor has no such dataset. An ``InputError`` if it cannot be read."""
+        stored = self.datasets().get(name)
+        if stored is None:
+            return READINGS.get((self.store.folder, name))
+        reading = READINGS.get(reading_key(stored.form))
+        if reading is None:
+            form = Form(stored.form.kind)
+            if self._restore(form, stored.form):
+                return None
+            if form.structure in CATALOG:
+                download(CATALOG[form.structure].files)
+            reading = form.reading(progress)
+        if reading.spec is None:
+            raise InputError(reading.preview.error)
+        # A later release may read the files a little differently, and the link must still hold.
+        return replace(reading.spec.dataset, name=name)
+
+    def keep(self, dataset: Dataset, form: Form) -> None:
+        """Remember how ``dataset`` was read, whatever becomes of ``form``."""
+        with self.store.editing() as index:
+            stored = form.stored(in_use=True)
+            for slot in stored.files:
+                self.store.add(form.files[slot])
+            index.datasets.pop(dataset.name, None)
+            index.datasets[dataset.name] = StoredDataset(dataset.title, dataset.task, stored)
+
+    def keep_in_memory(self, dataset: Dataset) -> None:
+        """Let this visitor's links reach a dataset that has no files, such as replayed answers."""
+        if dataset.name not in self.datasets():
+            READINGS.put((self.store.folder, dataset.name), dataset)
+
+    def forget(self, name: str) -> None:
+        """Delete a dataset, and those of its files that nothing else uses."""
+        with self.store.editing() as index:
+            index.datasets.pop(name, None)
+
+    def latest_kind(self) -> str | None:
+        """The kind of the form with files that was changed last."""
+        forms = reversed(self.store.index().forms.values())
+        return next((form.kind for form in forms if form.files), None)
+
+    def synchronise(self, form: Form) -> list[str]:
+        """Save this tab's changes to ``form``, or take another's. Returns what to tell the visitor.
+
+        If both tabs changed it, the other's changes stand, with any files that this one added.
+        """
+        notices, blank = [], Form(form.kind).stored()
+        with self.store.editing() as index:
+            stored, seen = index.forms.get(form.kind, blank), form.last_saved
+            added = {
+                slot: form.files[slot]
+                for slot, file in form.stored().files.items()
+                if file != (seen or blank).files.get(slot)
+            }
+            lost = []
+            if stored != seen or not all(self.store.has(f.digest) for f in stored.files.values()):
+                lost = self._restore(form, stored)
+                for slot, file in added.items():
+                    form.put(slot, file)
+            if seen is not None and stored != seen:
+                notices.append(
+                    "The files or choices here were changed in another tab, or have expired. "
+                    "This is how they stand."
+                )
+            notices += [f"{name} is no longer on the server. Upload it again." for name in lost]
+            for file in form.files.values():
+                self.store.add(file)
+            if (current := form.stored()) != stored:
+                index.forms.pop(form.kind, None)
+                index.forms[form.kind] = current
+            form.last_saved = current
+        return notices
+
+    def _restore(self, form: Form, stored: StoredForm) -> list[str]:
+        """Make ``form`` as it was stored. Returns the names of the files that are gone."""
+        files = {slot: self.store.read(file) for slot, file in stored.files.items()}
+        form.restore(stored.fields, {slot: file for slot, file in files.items() if file})
+        lost = [stored.files[slot].name for slot, file in files.items() if file is None]
+        for name in lost:
+            form.forget_choices(name)
+        return lost

@@ -1,0 +1,271 @@
+"""What each visitor has uploaded, kept for a while in a folder that only their token names.
+
+The folder holds ``index.json`` and the files as they arrived, each under its SHA-256. The index
+says which files, with which choices, make up each form and each dataset.
+"""
+
+import contextlib
+import hashlib
+import json
+import os
+import re
+import shutil
+import threading
+import time
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple
+from weakref import WeakValueDictionary
+
+from cachetools import TTLCache
+
+from ...engine.errors import InputError
+from ..home import work_folder
+from ..readers.files import Upload
+from .atomic import write_atomically
+
+VERSION = 1
+#: Uploads are deleted this long after their visitor was last seen.
+DAYS = 7
+#: The most bytes on disk, for one visitor and for all.
+VISITOR_BYTES, TOTAL_BYTES = 2 * 10**9, 10 * 10**9
+#: The most bytes in memory, of what the disk would not take.
+UNSAVED_BYTES = 10**9
+
+_INDEX = "index.json"
+_DIGEST = re.compile("[0-9a-f]{64}")
+
+
+class StoredFile(NamedTuple):
+    name: str
+    digest: str
+
+
+@dataclass(frozen=True)
+class StoredForm:
+    """The files, by their place in the form, and the form's other fields as JSON values."""
+
+    kind: str
+    files: dict[str, StoredFile]
+    fields: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class StoredDataset:
+    """A dataset that was run, with the form as it stood then."""
+
+    title: str
+    task: str
+    form: StoredForm
+
+
+@dataclass
+class Index:
+    """``forms`` are by kind, and ``datasets`` by name. Both have the latest last."""
+
+    forms: dict[str, StoredForm] = field(default_factory=dict)
+    datasets: dict[str, StoredDataset] = field(default_factory=dict)
+
+    @property
+    def digests(self) -> set[str]:
+        forms = [*self.forms.values(), *(dataset.form for dataset in self.datasets.values())]
+        return {file.digest for form in forms for file in form.files.values()}
+
+
+class _Unsaved(NamedTuple):
+    content: bytes
+    reason: str
+
+
+_unsaved: TTLCache[Path, _Unsaved] = TTLCache(
+    UNSAVED_BYTES, DAYS * 86400, getsizeof=lambda entry: len(entry.content)
+)
+_folder_locks: WeakValueDictionary[Path, Any] = WeakValueDictionary()
+_memory_lock, _disk_lock = threading.Lock(), threading.Lock()
+
+
+class UploadStore:
+    """One visitor's uploads. What cannot go to disk stays in memory, and ``trouble`` says why.
+
+    With ``refusal``, a reason, nothing goes to disk at all.
+    """
+
+    def __init__(self, token: str, refusal: str | None = None) -> None:
+        # A listing of the folders, or a backup, then gives nobody a token.
+        self.folder = work_folder("uploads") / hashlib.sha256(token.encode()).hexdigest()
+        self._refusal = refusal
+
+    def index(self) -> Index:
+        """What is kept. Asking counts as a visit, and so postpones its deletion."""
+        try:
+            content = self._content(_INDEX)
+        except (FileNotFoundError, NotADirectoryError):
+            return Index()
+        except OSError as error:
+            raise InputError(f"Your uploads could not be opened: {error.strerror}.") from error
+        with contextlib.suppress(OSError):
+            os.utime(self.folder)
+        return _parsed(content)
+
+    @contextlib.contextmanager
+    def editing(self) -> Iterator[Index]:
+        """The index, to change. It is then saved, and files that it does not name are deleted."""
+        with _lock_of(self.folder):
+            index = self.index()
+            before = _serialised(index)
+            yield index
+            if (after := _serialised(index)) != before:
+                self._discard(set(self._names()) - index.digests - {_INDEX})
+                # Room may have been made for what had none.
+                for name, entry in self._in_memory().items():
+                    if name != _INDEX:
+                        self._write(name, entry.content)
+                self._write(_INDEX, after)
+
+    def add(self, file: Upload) -> None:
+        """Keep a file's content. Call this while ``editing``, and name the file in the index."""
+        if not self.has(file.digest):
+            self._write(file.digest, file.content)
+
+    def has(self, digest: str) -> bool:
+        return digest in self._in_memory() or os.path.isfile(self.folder / digest)  # noqa: PTH113
+
+    def read(self, file: StoredFile) -> Upload | None:
+        """None if the file is gone. One that was damaged is gone from then on."""
+        try:
+            found = Upload(file.name, self._content(file.digest))
+        except OSError:
+            return None
+        if found.digest != file.digest:
+            self._discard({file.digest})
+            return None
+        return found
+
+    def delete(self) -> None:
+        """Delete all of this visitor's uploads."""
+        with _lock_of(self.folder):
+            self._discard(set(self._names()))
+            try:
+                shutil.rmtree(self.folder)
+            except (FileNotFoundError, NotADirectoryError):
+                pass
+            except OSError as error:
+                raise InputError(
+                    f"Your uploads could not be deleted: {error.strerror}. Ask whoever runs the "
+                    f"server to delete uploads/{self.folder.name} in its home folder."
+                ) from error
+
+    @property
+    def size(self) -> int:
+        """The bytes of the files that are kept, without the index."""
+        sizes = _sizes(self.folder) | {n: len(e.content) for n, e in self._in_memory().items()}
+        return sum(size for name, size in sizes.items() if name != _INDEX)
+
+    @property
+    def trouble(self) -> str | None:
+        """Why something is in memory only, if it is."""
+        return next((entry.reason for entry in self._in_memory().values()), None)
+
+    def _in_memory(self) -> dict[str, _Unsaved]:
+        with _memory_lock:
+            paths = [path for path in _unsaved if path.parent == self.folder]
+            return {path.name: entry for path in paths if (entry := _unsaved.get(path))}
+
+    def _names(self) -> list[str]:
+        return [*_sizes(self.folder), *self._in_memory()]
+
+    def _content(self, name: str) -> bytes:
+        entry = self._in_memory().get(name)
+        return entry.content if entry else (self.folder / name).read_bytes()
+
+    def _discard(self, names: set[str]) -> None:
+        for name in names:
+            with _memory_lock:
+                _unsaved.pop(self.folder / name, None)
+            with contextlib.suppress(OSError):
+                (self.folder / name).unlink()
+
+    def _write(self, name: str, content: bytes) -> None:
+        reason = self._refusal or self._write_to_disk(name, content)
+        with _memory_lock:
+            if reason:
+                _unsaved[self.folder / name] = _Unsaved(content, reason)
+            else:
+                _unsaved.pop(self.folder / name, None)
+
+    def _write_to_disk(self, name: str, content: bytes) -> str | None:
+        """The reason, if that fails. Nobody's files are deleted early to make room."""
+        with _disk_lock:
+            own = _sizes(self.folder)
+            if (growth := len(content) - own.get(name, 0)) > 0:
+                if sum(own.values()) + growth > VISITOR_BYTES:
+                    return f"they are past the {VISITOR_BYTES / 1e9:g} GB for one visitor"
+                if sum(sum(_sizes(each).values()) for each in _folders()) + growth > TOTAL_BYTES:
+                    return f"the server's {TOTAL_BYTES / 1e9:g} GB for uploads are taken"
+            try:
+                self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+                write_atomically(self.folder / name, content)
+            except OSError as error:
+                return f"the server cannot write to its home folder ({error.strerror})"
+        return None
+
+
+def prune_uploads() -> None:
+    """Delete the uploads of visitors who have not been seen for ``DAYS``."""
+    for folder in _folders():
+        with _lock_of(folder), contextlib.suppress(OSError):
+            if time.time() - folder.stat().st_mtime > DAYS * 86400:
+                shutil.rmtree(folder)
+    with _memory_lock:
+        _unsaved.expire()
+
+
+def _lock_of(folder: Path) -> Any:
+    with _memory_lock:
+        return _folder_locks.setdefault(folder, threading.RLock())
+
+
+def _folders() -> list[Path]:
+    """The visitors' folders, and nothing else that someone may have put beside them."""
+    try:
+        return [path for path in work_folder("uploads").iterdir() if _DIGEST.fullmatch(path.name)]
+    except OSError:
+        return []
+
+
+def _sizes(folder: Path) -> dict[str, int]:
+    sizes = {}
+    with contextlib.suppress(OSError):
+        for path in folder.iterdir():
+            with contextlib.suppress(FileNotFoundError):
+                sizes[path.name] = path.stat().st_size
+    return sizes
+
+
+def _serialised(index: Index) -> bytes:
+    return json.dumps({"version": VERSION} | asdict(index)).encode()
+
+
+def _parsed(content: bytes) -> Index:
+    def form(parts: dict[str, Any]) -> StoredForm:
+        files = {slot: StoredFile(*file) for slot, file in parts["files"].items()}
+        if not all(_DIGEST.fullmatch(file.digest) for file in files.values()):
+            raise ValueError("not a digest")
+        return StoredForm(parts["kind"], files, dict(parts["fields"]))
+
+    try:
+        parts = json.loads(content)
+        if parts["version"] <= VERSION:
+            return Index(
+                {kind: form(each) for kind, each in parts["forms"].items()},
+                {
+                    name: StoredDataset(each["title"], each["task"], form(each["form"]))
+                    for name, each in parts["datasets"].items()
+                },
+            )
+    except (ValueError, KeyError, TypeError, AttributeError) as error:
+        raise InputError(
+            "The list of your uploads is damaged. Delete them, and upload the files again."
+        ) from error
+    raise InputError("Your uploads were stored by a newer Roundwise. Upgrade, or delete them.")

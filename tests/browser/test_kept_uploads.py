@@ -1,0 +1,76 @@
+import copy
+
+from playwright.sync_api import expect
+
+from tests.support.dashboard import Server, Visitor
+from tests.support.uploading import go, open_data, upload
+
+
+def with_files(visitor):
+    open_data(visitor)
+    upload(visitor, "graph", "clean-edges.csv")
+    upload(visitor, "labels", "clean-labels.csv")
+    return visitor
+
+
+def second_tab(visitor):
+    tab = copy.copy(visitor)
+    tab.page = visitor.context.new_page()
+    return tab
+
+
+def press_run(visitor):
+    visitor.page.locator(".st-key-actions").get_by_role("button", name="Run").click()
+
+
+def test_uploads_outlast_a_restart_for_their_browser_alone(browser, tmp_path):
+    with Server(tmp_path, "--base-path", "class/a") as server:
+        # The browser logs its failed attempts to reconnect, so these are not held to silence.
+        visitor = with_files(Visitor(browser, server.url))
+        (cookie,) = (each for each in visitor.context.cookies() if "roundwise" in each["name"])
+        assert (cookie["httpOnly"], cookie["sameSite"], cookie["path"]) == (True, "Lax", "/class/a")
+        waiting = second_tab(visitor).open("data", ready=".rw-counts")
+        press_run(visitor)
+        visitor.scrub(3)
+        link = f"?dataset={visitor.query['dataset'][0]}&kappa=2.5"
+        visitor.page.close()
+
+        server.kill()
+        waiting.page.locator("[data-test-connection-state=CONNECTED]").wait_for(state="detached")
+        server.start()
+        reopened = second_tab(visitor).open(link)
+        expect(reopened.page.get_by_test_id("stSidebar")).to_contain_text("Your graph of 6 nodes")
+        assert reopened.query["kappa"] == ["2.5"]
+
+        waiting.page.locator("[data-test-connection-state=CONNECTED]").wait_for()
+        waiting.settle()
+        press_run(waiting)
+        expect(waiting.page.get_by_test_id("stSidebar")).to_contain_text("Your graph of 6 nodes")
+        visitor.context.close()
+
+        stranger = Visitor(browser, server.url).open(link)
+        expect(stranger.page.locator(".rw-notice").first).to_contain_text("another browser")
+        stranger.context.close()
+
+
+def test_deleting_in_one_tab_empties_the_disk_and_tells_the_others(visitor, home):
+    before = set(home.glob("uploads/*"))
+    with_files(visitor)
+    (folder,) = set(home.glob("uploads/*")) - before
+    form, player = (second_tab(visitor).open("data", ready=".rw-counts") for _ in range(2))
+    press_run(player)
+    player.scrub(3)
+
+    visitor.page.get_by_role("button", name="Delete my uploads").click()
+    visitor.button("Delete them all").click()
+    expect(visitor.page.locator("input[type=file]")).to_have_count(2)
+    assert not folder.exists()
+
+    press_run(form)
+    expect(form.page.locator(".rw-warning")).to_contain_text("another tab")
+    expect(form.page.locator("input[type=file]")).to_have_count(2)
+    player.scrubber.fill("2")
+    expect(player.page.locator(".rw-warning").first).to_contain_text("was deleted")
+    go(player, "Your data")
+    expect(player.page.locator("input[type=file]")).to_have_count(2)
+    assert not folder.exists()
