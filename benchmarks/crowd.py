@@ -5,8 +5,8 @@
 Each visitor has a seed of its own, so no run is shared, and pauses 2 to 8 seconds between moves.
 In a burst, all move at the same instant.
 Latency runs from the move until the page is finished and holds the whole run.
-In ``heavy``, five visitors ask for the harmonic function on MNIST, each with an α of its own. Until
-one of them has it, newcomers open digits, move κ and ask for the health check.
+In ``heavy``, five visitors ask for the harmonic function on MNIST, each with an α of its own. For a
+minute, or until one of them has it, newcomers open digits, move κ and ask for the health check.
 """
 
 import asyncio
@@ -128,16 +128,16 @@ async def heavy(server: Server) -> None:
     # A new server compiles in the background, so it is not idle yet.
     while await load(process) > 5:
         pass
-    idle = [await probe(server, next(seeds)) for _ in range(20)]
+    idle = [await probe(server, next(seeds)) for _ in range(40)]
     busy, most = [], 0
     async with asyncio.TaskGroup() as group:
         others = [group.create_task(factorise(server, number)) for number in range(5)]
         started = time.perf_counter()
-        while not any(other.done() for other in others):
+        while time.perf_counter() - started < 60 and not any(other.done() for other in others):
             busy.append(await probe(server, next(seeds)))
             most = max(most, sum(each.memory_info().rss for each in family(process)))
             await asyncio.sleep(0.3)
-        print(f"the first of the five had a whole run after {time.perf_counter() - started:.0f} s")
+        print(f"{sum(each.done() for each in others)} of the five had finished by the last probe")
         for other in others:
             other.cancel()
     names = ("opening digits", "moving κ", "the health check")
