@@ -3,7 +3,7 @@
     python -m benchmarks.node_defaults [--method relaxation] [--seeds 10] [--first-seed 100]
 
 Each kind of graph is judged online and on its unlabelled nodes, by the mean over the seeds. The
-rule for the defaults was chosen on seeds 0 to 7. A run takes about a minute.
+rule for the defaults was chosen on seeds 0 to 7. A run takes a little over a minute.
 """
 
 import argparse
