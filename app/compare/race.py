@@ -90,7 +90,8 @@ def _rival_controls(state: PageState, index: int, spec: Spec) -> None:
 
 def _scores(runs: Sequence[Run]) -> None:
     titles = run_titles([run.spec for run in runs])
-    summaries = [run.summary() if run.finished else {} for run in runs]
+    # The figures of a run that stopped early would not compare with those of whole runs.
+    summaries = [run.summary() if run.finished and not run.trace.stopped else {} for run in runs]
     frame = pd.DataFrame(summaries).reindex(columns=list(_COLUMNS)).dropna(axis=1, how="all")
     frame.insert(0, "Run", titles)
     table(frame.rename(columns=_COLUMNS))

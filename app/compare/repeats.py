@@ -67,7 +67,8 @@ def show(context: PanelContext) -> None:
     with st.container():
         job.progress("seeds")
     if job.latest.seeds:
-        part = DatasetResults(specs, job.latest)
+        watched = {run.spec: run for run in context.runs if run.finished}
+        part = DatasetResults(specs, job.latest, watched)
         metric = row.selectbox(
             "Show",
             part.metrics,
@@ -145,6 +146,5 @@ def _downloads(results: RaceResults, ready: bool) -> None:
     with st.container(horizontal=True):
         for suffix, kind in PAPER_FORMATS.items():
             name = f"{'race' if dataset.own else dataset.name}-repeats{suffix}"
-            download(
-                kind.title, partial(kind.write, results), name, f"Downloads {kind.about}.", ready
-            )
+            about = f"Downloads {kind.about}."
+            download(kind.title, partial(kind.write, results), name, about, ready, as_job=True)

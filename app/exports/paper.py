@@ -1,6 +1,7 @@
 """The files that a race over datasets and seeds can be written as."""
 
 from base64 import b64encode
+from functools import partial
 from pathlib import Path
 
 from jinja2 import Template
@@ -47,12 +48,18 @@ def _rendered(results: RaceResults, players: dict[str, str], whole: bool, figure
     )
 
 
+def _csv(results: RaceResults) -> bytes:
+    return csv_bytes(race_rows(results))
+
+
+def _tex(results: RaceResults) -> bytes:
+    return race_latex(results).encode(errors="replace")
+
+
 PAPER_FORMATS: dict[str, Format[RaceResults]] = {
-    ".csv": Format("CSV", "a row for each run", lambda results: csv_bytes(race_rows(results))),
-    ".tex": Format(
-        "LaTeX", "the table of means", lambda results: race_latex(results).encode(errors="replace")
-    ),
-    ".pdf": Format("PDF", "the figure", lambda results: figure_bytes(results, "pdf")),
-    ".svg": Format("SVG", "the figure", lambda results: figure_bytes(results, "svg")),
+    ".csv": Format("CSV", "a row for each run", _csv),
+    ".tex": Format("LaTeX", "the table of means", _tex),
+    ".pdf": Format("PDF", "the figure", partial(figure_bytes, kind="pdf")),
+    ".svg": Format("SVG", "the figure", partial(figure_bytes, kind="svg")),
     ".html": Format("Report page", "the table, the figure and the player", results_page),
 }

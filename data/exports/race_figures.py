@@ -50,7 +50,7 @@ def race_figure(results: RaceResults) -> "Figure":
             )
             _panel(axes, results, part, differences=bool(panel))
             if count == 1 or not panel:
-                title = fill(name, _LETTERS * 3 // 4 // columns)
+                title = fill("Paired by seed" if panel else name, _LETTERS * 3 // 4 // columns)
                 axes.set_title(title, size=_FONT + 1, parse_math=False)
     handles = [Line2D([], [], **_look(lane)) for lane in range(lanes)]
     look = {"ncols": across, "frameon": False, "fontsize": _FONT, "handlelength": 3}

@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from roundwise.data import Spec
+from roundwise.data import Spec, race
+from roundwise.data.exports import race_latex
 
 CHART = ".st-key-sweep-chart"
 SHORT_PLAYER = ":root { --rw-height: 500px }"
@@ -120,3 +121,5 @@ def test_repeats_draw_the_paired_difference(visitor):
         arg=float(second - first),
     )
     expect(panel.locator(".st-key-repeat-means .js-fill")).to_have_count(2)
+    same = race("karate", ["relaxation", "harmonic"], seeds=10)
+    assert visitor.download("LaTeX").decode() == race_latex(same)
