@@ -2,6 +2,7 @@
 
 from functools import partial
 from html import escape
+from typing import Any
 
 import streamlit as st
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
@@ -84,7 +85,7 @@ def _slot(form: Form, name: str, slot: Slot) -> None:
     with st.container(key=f"slot-{name}"):
         file = form.files.get(name)
         if file is None:
-            key = f"upload-{form.kind}-{name}"
+            key = f"upload-{form.kind}-{name}-{st.session_state.get(_taken(form, name), 0)}"
             st.file_uploader(
                 slot.title,
                 key=key,
@@ -108,10 +109,18 @@ def _slot(form: Form, name: str, slot: Slot) -> None:
             )
 
 
+def _taken(form: Form, name: str) -> str:
+    """Where a slot's files are counted, so that each gets an uploader that starts empty."""
+    return f"taken-{form.kind}-{name}"
+
+
 def _take(form: Form, name: str, key: str) -> None:
     """Move a file from its uploader to the form."""
-    if (file := st.session_state[key]) is None:
+    # Until a run of the page ends, the browser goes on reporting a file that was already taken.
+    file: Any = st.session_state[key]
+    if not hasattr(file, "getvalue"):
         return
+    st.session_state[_taken(form, name)] = st.session_state.get(_taken(form, name), 0) + 1
     form.put(name, Upload(file.name, file.getvalue()))
     # Streamlit would otherwise hold every file, removed or not, until the visit ends.
     context = get_script_run_ctx()

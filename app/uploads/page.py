@@ -66,11 +66,14 @@ def show() -> None:
                 kept.show(uploads)
             files.limits()
         with right:
+            # Emptied at once, or the examples would linger for as long as the files are read.
+            offer = st.empty()
             if form.files:
                 _outcome(form, changed=bool(changes))
                 examples.downloads(form.kind)
             else:
-                examples.offer(form)
+                with offer.container():
+                    examples.offer(form)
 
 
 def _current_form(uploads: SavedUploads) -> tuple[Form, list[str]]:

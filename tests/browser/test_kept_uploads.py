@@ -1,5 +1,7 @@
 import copy
 
+import numpy as np
+import pandas as pd
 from playwright.sync_api import expect
 
 from tests.support.dashboard import Server, Visitor
@@ -51,6 +53,20 @@ def test_uploads_outlast_a_restart_for_their_browser_alone(browser, tmp_path):
         stranger = Visitor(browser, server.url).open(link)
         expect(stranger.page.locator(".rw-notice").first).to_contain_text("another browser")
         stranger.context.close()
+
+
+def test_removing_a_table_stops_the_search_for_its_nearest_rows(visitor):
+    table = pd.DataFrame(np.random.default_rng(0).integers(0, 999, (80_000, 12))).add_prefix("x")
+    file = {"name": "long.csv", "mimeType": "text/csv", "buffer": table.to_csv().encode()}
+    page = open_data(visitor).page
+    page.get_by_text("A table of features", exact=True).click()
+    page.locator(".st-key-slot-table input").set_input_files(file)
+    page.get_by_text("Finding the nearest rows").wait_for()
+    page.locator(".st-key-slot-table").get_by_role("button", name="Remove").click()
+    page.locator(".rw-start, [data-testid=stException]").first.wait_for()
+    visitor.settle()
+    upload(visitor, "table", "short.csv", b"x,label\n1,a\n2,a\n7,b\n")
+    expect(page.locator(".rw-counts div", has_text="nodes").locator("dd")).to_have_text("3")
 
 
 def test_deleting_in_one_tab_empties_the_disk_and_tells_the_others(visitor, home):
