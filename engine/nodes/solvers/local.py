@@ -139,6 +139,8 @@ def write(solver: Local, node: int, row: Floats) -> None:
 
 def write_each(solver: Local, nodes: Ints, rows: Floats) -> Ints:
     """G[nodes[i]] += ``rows[i]``, in order. Returns the count of pushes before each."""
+    share = len(nodes) / len(solver.diagonal)
+    announce("repeating the local solver's pushes", 1e-6 * len(solver.others) * share)
     counts = np.empty(len(nodes), np.int64)
     _write_each(solver, nodes.astype(np.int64), np.ascontiguousarray(rows, float), counts)
     return counts
