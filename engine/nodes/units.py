@@ -82,7 +82,9 @@ def connectivity(graph: Graph, kind: str) -> Connectivity:
     degree, neighbours = cached(graph, "typical node", lambda: _typical_node(graph))
     if kind == "normalized":
         degree = 1.0
-    return Connectivity(degree, degree * min(neighbours**0.75 / 16, 2))
+    # On a graph of a few dozen nodes, a label reaches them all however few its neighbours.
+    least = min(8 / max(graph.n_nodes, 1), 0.5)
+    return Connectivity(degree, degree * min(max(neighbours**0.75 / 16, least), 2))
 
 
 def _typical_node(graph: Graph) -> tuple[float, float]:
@@ -95,8 +97,9 @@ def _typical_node(graph: Graph) -> tuple[float, float]:
     neighbours = np.add.reduceat(np.sqrt(weights), firsts) ** 2 / degrees
     # A few huge weights can carry the mean far above every other node's degree. But the local
     # solver's work grows with mean / shift, which the floor bounds.
-    degree = np.clip(2 * np.median(degrees), degrees.mean() / 100, degrees.mean())
-    return float(degree / graph.mean_weight), float(neighbours.mean())
+    mean = float(degrees.mean())
+    degree = min(max(2 * float(np.median(degrees)), mean / 100), mean)
+    return degree / graph.mean_weight, float(neighbours.mean())
 
 
 def kappa_span(graph: Graph, default: float) -> tuple[float, float]:
