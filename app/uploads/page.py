@@ -65,6 +65,7 @@ def show() -> None:
             with st.container(key="kept", gap="xsmall"):
                 kept.show(uploads)
             files.limits()
+            _follow_store(uploads, form)
         with right:
             # Emptied at once, or the examples would linger for as long as the files are read.
             offer = st.empty()
@@ -93,9 +94,21 @@ def _current_form(uploads: SavedUploads) -> tuple[Form, list[str]]:
             "The files that were here have expired or were deleted, or belong to another browser. "
             "Upload them again."
         )
-    if (showing := form.kind if form.files else None) != shown:
-        st.query_params.from_dict({"files": showing} if showing else {})
     return form, changes
+
+
+@st.fragment(run_every=3)
+def _follow_store(uploads: SavedUploads, form: Form) -> None:
+    """Redraws the page when another tab changes the form.
+
+    A page with such a timer is also run again when it reconnects, as after a restart.
+    """
+    if uploads.changed_elsewhere(form):
+        st.rerun()
+    showing = form.kind if form.files else None
+    # On arrival from another page, the browser would add the query to that page's address.
+    if visit().page in (None, "data") and showing != st.query_params.get("files"):
+        st.query_params.from_dict({"files": showing} if showing else {})
 
 
 def _outcome(form: Form, changed: bool) -> None:

@@ -84,6 +84,15 @@ class SavedUploads:
         forms = reversed(self.store.index().forms.values())
         return next((form.kind for form in forms if form.files), None)
 
+    def changed_elsewhere(self, form: Form) -> bool:
+        """Whether the store has something other than this tab last saved."""
+        try:
+            return (
+                self.store.index().forms.get(form.kind, Form(form.kind).stored()) != form.last_saved
+            )
+        except InputError:
+            return True
+
     def synchronise(self, form: Form) -> list[str]:
         """Save this tab's changes to ``form``, or take another's. Returns what to tell the visitor.
 
