@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, BinaryIO, cast
 
 from ..engine.errors import InputError
-from .home import cache_folder
+from .home import cache_folder, full_path
 from .manifest import FILES
 
 __all__ = ["FILES", "DownloadError", "download", "fetch", "is_cached"]
@@ -70,7 +70,7 @@ def _address(name: str) -> str:
         return FILES[name].url
     if _is_url(mirror):
         return f"{mirror.rstrip('/')}/{name}"
-    return str(Path(mirror).expanduser().absolute() / name)
+    return str(full_path(mirror) / name)
 
 
 def _is_url(address: str) -> bool:

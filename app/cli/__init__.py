@@ -1,6 +1,9 @@
 """The ``roundwise`` command. Each subcommand is imported only when it is called."""
 
+import io
+import sys
 from importlib import import_module
+from typing import Any
 
 import click
 
@@ -16,6 +19,12 @@ _COMMANDS = {
 
 
 class _LazyGroup(click.Group):
+    def main(self, *arguments: Any, **options: Any) -> Any:
+        # A Windows pipe has no κ. Escape what the encoding lacks, as standard error always does.
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(errors="backslashreplace")
+        return super().main(*arguments, **options)
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(_COMMANDS)
 
