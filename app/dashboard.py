@@ -10,6 +10,7 @@ from .lessons import gallery
 from .shell import run_page
 from .shell.pages import TITLES
 from .shell.visit import visit
+from .shell.widgets.inbox import receiving
 from .shell.work import working
 from .uploads import page as uploads
 from .views import VIEWS
@@ -37,6 +38,6 @@ def show() -> None:
         for name, title in TITLES.items()
     }
     page = st.navigation(list(visitor.pages.values()), position="top")
-    with working():
+    with receiving(), working():
         page.run()
     visitor.page = page.url_path or "nodes"

@@ -1,14 +1,39 @@
 """One visitor's place in a live labelling session, and the requests that their page sends."""
 
+import secrets
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ...data.readers.phrases import quoted
-from ...data.storage.answers import Progress, Session, Step
+from ...data.storage.answers import ChangedError, Progress, Session, Step
 from ...engine.errors import InputError
 from ...engine.nodes.learner import MAX_SCORES
 from .forecaster import Forecaster
+
+Request = Mapping[str, Any]
+
+_ELSEWHERE = "in another tab or on an earlier visit"
+
+
+@dataclass(frozen=True)
+class Confirmation:
+    """Asked before a tab changes what it did not write. The button ``action`` sends ``request``."""
+
+    question: str
+    action: str
+    request: Request
+
+
+@dataclass(frozen=True)
+class Reply:
+    """What came of the request whose id is ``handled``. The view waits for it."""
+
+    handled: str
+    message: str = ""
+    failed: bool = False
+    confirmation: Confirmation | None = None
 
 
 @dataclass
@@ -19,47 +44,67 @@ class LabellingController:
     ----------
     chosen
         The node that the visitor asked for, in place of the proposed one.
-    handled
-        The id of the last request. The labelling view takes no other until it sees this.
-    message, failed
-        What came of that request.
+    reply
+        To the last request. The first has an id of its own, which tells the view of a restart.
+    revision
+        The session's revision on show.
     """
 
     session: Session
     forecaster: Forecaster = field(default_factory=Forecaster)
     chosen: int | None = None
-    handled: str = ""
-    message: str = ""
-    failed: bool = False
+    reply: Reply = field(default_factory=lambda: Reply(secrets.token_hex(8)))
+    revision: str | None = None
 
-    def handle(self, request: Mapping[str, Any]) -> None:
-        """Carry out a request of player/labelling/view.js. Sending one again does no harm."""
-        if request.get("id") == self.handled:
+    def handle(self, request: Request) -> None:
+        """Carry out a request of player/labelling/view.js.
+
+        A restarted server may get one a second time, which does no harm.
+        """
+        if request.get("act") == "follow":
+            self._follow()
             return
+        handled = str(request.get("id"))
         try:
-            self.message, self.failed = self._carry_out(request, self.session.progress()), False
+            outcome = self._carry_out_on_latest(request)
         except InputError as error:
-            self.message, self.failed = str(error), True
-        self.handled = str(request.get("id"))
+            self.reply = Reply(handled, str(error), failed=True)
+        else:
+            asks = isinstance(outcome, Confirmation)
+            self.reply = Reply(handled, confirmation=outcome) if asks else Reply(handled, outcome)
 
-    def _carry_out(self, request: Mapping[str, Any], progress: Progress) -> str:
-        names = progress.problem.graph.names
+    def refresh(self) -> Progress:
+        """The session as it stands, for a page that is about to show it."""
+        progress = self.session.progress()
+        self.revision = progress.revision
+        return progress
+
+    def _follow(self) -> None:
+        """The view has seen a newer revision. The rerun shows it; this says why."""
+        with suppress(InputError):
+            if self.session.revision() != self.revision and not self.reply.failed:
+                self.reply = replace(self.reply, message="Updated from another tab.")
+
+    def _carry_out_on_latest(self, request: Request) -> str | Confirmation:
+        while True:
+            try:
+                return self._carry_out(request, self.session.progress())
+            except ChangedError:
+                # Another tab wrote between the reading and the writing, so decide afresh.
+                continue
+
+    def _carry_out(self, request: Request, progress: Progress) -> str | Confirmation:
+        names, author = progress.problem.graph.names, str(request.get("author", ""))
         match request:
             # An answer names the node that was on show, whatever has been proposed since.
             case {"act": "answer", "node": int(node), "label": int(label)} if (
-                0 <= node < len(names)
+                0 <= node < len(names) and 0 <= label < progress.problem.n_classes
             ):
-                if Step(node, label) not in progress.steps[-1:]:
-                    self.session.answer(node, label)
-                self.chosen = None
-                return f"Saved {quoted(names[node])} as {quoted(progress.problem.classes[label])}."
-            case {"act": "skip", "node": int(node)}:
-                if Step(node, None) not in progress.steps[-1:]:
-                    self.session.skip(node)
-                self.chosen = None
-                return f"Skipped {quoted(names[node])}."
-            case {"act": "undo", "steps": int(steps)}:
-                return self._undo(progress, steps)
+                return self._answer(progress, Step(node, label, author), request.get("replacing"))
+            case {"act": "skip", "node": int(node)} if 0 <= node < len(names):
+                return self._skip(progress, Step(node, None, author))
+            case {"act": "undo", "revision": str(revision)}:
+                return self._undo(progress, revision, author, bool(request.get("confirmed")))
             case {"act": "add", "name": str(name)}:
                 return self._add_class(progress, name)
             case {"act": "choose", "node": int(node)} if 0 <= node < len(names):
@@ -72,14 +117,54 @@ class LabellingController:
                 raise InputError("That did not reach the server as it should. Reload the page.")
         return ""
 
-    def _undo(self, progress: Progress, steps_seen: int) -> str:
-        if steps_seen != len(progress.steps):
-            raise InputError("The answers had changed, perhaps in another tab. Nothing was undone.")
-        if (step := self.session.undo()) is None:
+    def _answer(self, progress: Progress, step: Step, replacing: object) -> str | Confirmation:
+        """``replacing`` is the class that the visitor has agreed to replace, if any."""
+        name, label = _words(progress, step)
+        standing = progress.answer_for(step.node)
+        if standing != step:
+            if standing and standing.author != step.author and standing.label != replacing:
+                self.chosen = step.node
+                return Confirmation(
+                    f"{name} was answered {_words(progress, standing)[1]} {_ELSEWHERE}. "
+                    f"Replace that with {label}?",
+                    "Replace",
+                    {"act": "answer", "node": step.node, "label": step.label}
+                    | {"replacing": standing.label},
+                )
+            self.session.record(step, progress.revision)
+        self.chosen = None
+        return f"Saved {name} as {label}."
+
+    def _skip(self, progress: Progress, step: Step) -> str:
+        name, _ = _words(progress, step)
+        if standing := progress.answer_for(step.node):
+            message = f"{name} has been answered {_words(progress, standing)[1]} in another tab."
+        else:
+            message = f"Skipped {name}."
+            if step not in progress.steps[-1:]:
+                self.session.record(step, progress.revision)
+        self.chosen = None
+        return message
+
+    def _undo(
+        self, progress: Progress, seen: str, author: str, confirmed: bool
+    ) -> str | Confirmation:
+        if seen != progress.revision:
+            raise InputError("The session had changed, perhaps in another tab. Nothing was undone.")
+        if not progress.steps:
             return "There is nothing to undo."
+        step = progress.steps[-1]
+        name, label = _words(progress, step)
+        if step.author != author and not confirmed:
+            did = "skipped" if step.label is None else f"answered {label}"
+            return Confirmation(
+                f"{name} was {did} {_ELSEWHERE}. Undo that?",
+                "Undo it",
+                {"act": "undo", "revision": seen, "confirmed": True},
+            )
+        self.session.undo(progress.revision)
         self.chosen = step.node
-        what = "skip of" if step.label is None else "answer for"
-        return f"Undid the {what} {quoted(progress.problem.graph.names[step.node])}."
+        return f"Undid the {'skip of' if step.label is None else 'answer for'} {name}."
 
     def _add_class(self, progress: Progress, name: str) -> str:
         problem = progress.problem
@@ -90,6 +175,13 @@ class LabellingController:
         if label < problem.n_classes:
             return f"There is a class {quoted(problem.classes[label])} already."
         return f"Added the class {quoted(name.strip())}."
+
+
+def _words(progress: Progress, step: Step) -> tuple[str, str]:
+    """The quoted names of a step's node and class."""
+    problem = progress.problem
+    label = "" if step.label is None else quoted(problem.classes[step.label])
+    return quoted(problem.graph.names[step.node]), label
 
 
 def find_node(names: Sequence[str], text: str) -> int:

@@ -1,7 +1,9 @@
 """The learner behind a live labelling session, kept in step with its stored answers."""
 
 import threading
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -13,7 +15,7 @@ from ...engine.arrays import Ints
 from ...engine.nodes.beliefs import NO_EVIDENCE
 from ...engine.nodes.learner import Beliefs
 from ...engine.nodes.learners.relaxation import Relaxation
-from ...engine.nodes.problem import UNLABELLED, NodeProblem
+from ...engine.nodes.problem import UNLABELLED
 
 #: A person expects the class with the longest bar. The scores are the same under any play.
 _PLAY = "greedy"
@@ -63,10 +65,11 @@ class LabellingForecast:
 
 
 class Forecaster:
-    """Learns only what is new. After an undo, a correction or a new class it starts again."""
+    """Learns only what is new. An undo, a correction, a new class or a new setting restarts it."""
 
     def __init__(self) -> None:
         self._learner: Relaxation | None = None
+        self._settings: Mapping[str, Any] = {}
         self._learned = np.zeros((0, 2), np.int64)
         self._foretold = np.zeros(0, np.int64)
         # A superseded run of the page may still be in here when the next arrives.
@@ -76,7 +79,7 @@ class Forecaster:
         problem = progress.problem
         pairs = np.column_stack([problem.labelled, problem.labels[problem.labelled]])
         with self._lock:
-            learner = self._learner_before(problem, pairs)
+            learner = self._learner_before(progress, pairs)
             nodes, labels = pairs[len(self._learned) :].T
             rounds = learner.plan(nodes, labels)
             learner.play(rounds, 0, len(nodes))
@@ -84,15 +87,17 @@ class Forecaster:
             self._foretold[nodes] = np.where(rounds.evidence, rounds.prediction, NO_EVIDENCE)
             return LabellingForecast(progress, learner.beliefs(), self._foretold.copy())
 
-    def _learner_before(self, problem: NodeProblem, pairs: Ints) -> Relaxation:
+    def _learner_before(self, progress: Progress, pairs: Ints) -> Relaxation:
         """A learner that has seen a first part of the (node, label) ``pairs``, and no others."""
+        problem, settings = progress.problem, progress.settings
         if (
             self._learner is None
             or self._learner.n_classes != problem.n_classes
+            or self._settings != settings
             or not np.array_equal(self._learned, pairs[: len(self._learned)])
         ):
-            self._learner = Relaxation(problem.graph, problem.n_classes, play=_PLAY)
-            self._learned = pairs[:0]
+            self._learner = Relaxation(problem.graph, problem.n_classes, play=_PLAY, **settings)
+            self._settings, self._learned = settings, pairs[:0]
             self._foretold = np.full(problem.graph.n_nodes, NO_EVIDENCE)
         return self._learner
 
@@ -109,4 +114,4 @@ def spec_of(progress: Progress, title: str) -> Spec:
         about="Your labelling session: any labels that it began with, then your answers.",
         build=lambda: problem,
     )
-    return Spec(dataset, Relaxation.name, order="given", play=_PLAY)
+    return Spec(dataset, Relaxation.name, order="given", play=_PLAY, **progress.settings)

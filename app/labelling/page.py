@@ -22,6 +22,7 @@ from ..shell.widgets.text import notice, prose, small_print
 from .controller import LabellingController
 from .forecaster import spec_of
 from .scene import labelling_scene
+from .settings import settings_menu
 
 #: Catalog graphs to practise on: a button's words, and what the graph is.
 _PRACTICE = {
@@ -46,11 +47,12 @@ def show() -> None:
         return
     try:
         controller = _controller(token)
+        progress = controller.refresh()
     except InputError as error:
         notice(str(error), "warning")
         _welcome()
         return
-    _toolbar(controller.session)
+    _toolbar(controller.session, progress)
     try:
         # The view is built anew if its place shifts, so what may precede it has a box.
         with st.container(key="waiting"), st.spinner("Laying out the graph and learning."):
@@ -67,6 +69,14 @@ def show() -> None:
         )
 
 
+def revision_of(token: str) -> str:
+    """What an open page compares with its own. On a fault it differs, and the rerun names that."""
+    try:
+        return answers.open(token).revision()
+    except InputError:
+        return "unavailable"
+
+
 def begin(problem: NodeProblem, title: str) -> NoReturn:
     """Store a new session, and go to its link."""
     visit().go("label", session=answers.create(problem, title))
@@ -80,11 +90,12 @@ def _controller(token: str) -> LabellingController:
     return controller
 
 
-def _toolbar(session: answers.Session) -> None:
+def _toolbar(session: answers.Session, progress: answers.Progress) -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="toolbar"):
         with st.container(gap=None, key="session-title"):
             prose(session.title)
             small_print("Saved as you go. Bookmark this page: its link is the only way back.")
+        settings_menu(session, progress)
         download(
             "Answers",
             lambda: csv_bytes(session.progress().table()),
@@ -102,7 +113,6 @@ def _toolbar(session: answers.Session) -> None:
             icon=":material/play_arrow:",
             help="Plays your answers as a run, with its charts, other methods and GraphML.",
         ):
-            progress = session.progress()
             if len(progress.problem.labelled):
                 visit().open(PageState(spec_of(progress, session.title)))
             st.toast("There is nothing to replay yet. Label a node first.")

@@ -1,6 +1,7 @@
 """A live labelling session as a scene. player/labelling/types.d.ts describes its shape."""
 
 from collections.abc import Sequence
+from dataclasses import asdict
 from typing import Any
 
 import numpy as np
@@ -18,12 +19,7 @@ _MOST_NEIGHBOURS, _MOST_ATTRIBUTES, _MOST_LETTERS = 60, 50, 2000
 
 def labelling_scene(controller: LabellingController) -> dict[str, Any]:
     # Read first: a reply must never come with the answers as they were before its request.
-    reply = {
-        "handled": controller.handled,
-        "message": controller.message,
-        "failed": controller.failed,
-    }
-    chosen = controller.chosen
+    reply, chosen = asdict(controller.reply), controller.chosen
     forecast = controller.forecaster.forecast(controller.session.progress())
     problem = forecast.progress.problem
     picture, proposal = picture_of(problem.graph), forecast.proposal()
@@ -37,6 +33,7 @@ def labelling_scene(controller: LabellingController) -> dict[str, Any]:
         "labels": narrowed(problem.labels[picture.nodes]),
         "believed": narrowed(forecast.believed[picture.nodes]),
         "steps": len(forecast.progress.steps),
+        "revision": forecast.progress.revision,
         "tally": forecast.tally(),
         "question": None if node is None else _question(forecast, node, node == proposal),
     }

@@ -150,9 +150,11 @@ interface PlayerState {
   view: string;
 }
 
+/** The server. Each promise resolves once it has handled the message. */
 interface Host {
-  report(state: PlayerState | { point: number }): void;
-  nudge(direction: number): void;
+  report(state: PlayerState | { point: number }): Promise<void>;
+  /** Move the main slider up (1) or down (-1). */
+  stepPrimary(direction: number): Promise<void>;
 }
 
 declare const Plotly: {

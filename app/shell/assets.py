@@ -3,6 +3,8 @@
 from importlib.util import find_spec
 from pathlib import Path
 
+import streamlit as st
+
 
 def _package_folder(name: str) -> Path:
     spec = find_spec(name)
@@ -32,3 +34,7 @@ def route(base_path: str, name: str) -> str:
     ('/scripts/player', '/class/graphs/scripts/vis')
     """
     return "/" + "/".join(filter(None, [base_path.strip("/"), "scripts", name]))
+
+
+def script_url(folder: str, file: str) -> str:
+    return f"{route(st.get_option('server.baseUrlPath'), folder)}/{file}"

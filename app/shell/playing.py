@@ -48,7 +48,14 @@ def play(view: TaskView[Run], state: PageState, runs: Sequence[Run], pinned: Run
         state.node = None if event["node"] is None else int(picture_of(graph).nodes[event["node"]])
 
     key = f"{state.spec.dataset.task}-player"
-    embed("player.js", "Player", scene, key=key, report=report, nudge=partial(_step_primary, state))
+    embed(
+        "player.js",
+        "Player",
+        scene,
+        key=key,
+        report=report,
+        step_primary=partial(_step_primary, state),
+    )
 
 
 def _overlays(view: TaskView[Run], name: str, lane: int, run: Run) -> dict[str, object]:

@@ -1,11 +1,13 @@
 """What the server answers beside Streamlit's own routes."""
 
 import json
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 import streamlit as st
-from starlette.responses import HTMLResponse, RedirectResponse, Response
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, PlainTextResponse, RedirectResponse, Response
 from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 
@@ -24,6 +26,13 @@ class _Scripts(StaticFiles):
         return response
 
 
+def _session_revision(request: Request) -> Response:
+    # The pages load after the server is up, and every thread enters them by the same import.
+    labelling = import_module("..dashboard", __package__).labelling
+    revision = labelling.revision_of(request.query_params.get("session", ""))
+    return PlainTextResponse(revision, headers={"Cache-Control": "no-store"})
+
+
 def routes(base_path: str) -> list[BaseRoute]:
     root = f"/{base_path.strip('/')}".rstrip("/")
     # Opened at /features, Streamlit's page first looks for its server under that path, and logs
@@ -38,6 +47,7 @@ def routes(base_path: str) -> list[BaseRoute]:
             Route(f"{root}/{page}", lambda _: HTMLResponse(index, headers=_RECHECK))
             for page in others
         ),
+        Route(f"{root}/label/revision", _session_revision),
         *(
             Mount(route(base_path, name), _Scripts(directory=path))
             for name, path in FOLDERS.items()

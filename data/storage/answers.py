@@ -1,17 +1,13 @@
-"""Live labelling sessions: one SQLite file each, named by an unguessable token.
+"""Live labelling sessions: one file each (see :mod:`.session_file`), named by a random token."""
 
-Every change is one transaction on a connection of its own, so threads and processes can share a
-session, and a change that returns is on disk.
-"""
-
+import json
 import os
 import re
 import secrets
-import sqlite3
-from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -23,27 +19,15 @@ from ..home import work_folder
 from ..readers.classes import checked_class, class_key
 from ..readers.files import Upload
 from ..readers.limits import check_limit
+from . import session_file
 from .problem_file import pack, problem_arrays, problem_from_arrays, unpack
+from .session_file import VERSION, ChangedError, Step
 
-VERSION = 1
-_SCHEMA = (
-    "CREATE TABLE session (title TEXT NOT NULL, problem BLOB NOT NULL)",
-    "CREATE TABLE classes (label INTEGER PRIMARY KEY, name TEXT NOT NULL)",
-    # A step with no label is a skip.
-    "CREATE TABLE steps (step INTEGER PRIMARY KEY, node INTEGER NOT NULL, label INTEGER)",
-    f"PRAGMA user_version = {VERSION}",
-)
+__all__ = ["VERSION", "ChangedError", "Progress", "Session", "Step", "create", "open"]
+
 _UNKNOWN = "There is no labelling session at this link. Check that it was copied whole."
 
 _sessions = SizedCache(megabytes=256)
-
-
-@dataclass(frozen=True)
-class Step:
-    """An answer, or a skip if ``label`` is None."""
-
-    node: int
-    label: int | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,10 +40,21 @@ class Progress:
         The graph with the labels known at the start, then the answers, in that order.
     steps
         Every answer and skip that has not been undone. A node's last answer counts.
+    settings
+        The learner's parameters that have been set. The rest take their defaults.
+    revision
+        Differs whenever any of this does.
     """
 
     problem: NodeProblem
     steps: tuple[Step, ...]
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    revision: str = ""
+
+    def answer_for(self, node: int) -> Step | None:
+        """The answer that counts for ``node``, if it has one."""
+        answers = (step for step in reversed(self.steps) if step.label is not None)
+        return next((step for step in answers if step.node == node), None)
 
     @property
     def skipped(self) -> list[int]:
@@ -83,7 +78,10 @@ class Progress:
 
 @dataclass(frozen=True, eq=False)
 class Session:
-    """A stored session. ``start`` is the problem that it was created with."""
+    """A stored session. ``start`` is the problem that it was created with.
+
+    A change that is given a ``revision`` raises :class:`ChangedError` if the session has left it.
+    """
 
     token: str
     title: str
@@ -91,50 +89,62 @@ class Session:
     _path: Path
 
     def progress(self) -> Progress:
-        with _transaction(self._path) as database:
-            classes = _classes(database)
-            rows = database.execute("SELECT node, label FROM steps ORDER BY step").fetchall()
-        answers = {node: label for node, label in rows if label is not None}
+        stored = session_file.read_contents(self._path)
+        if len(stored.classes) < self.start.n_classes or not all(
+            0 <= step.node < self.start.graph.n_nodes for step in stored.steps
+        ):
+            raise session_file.damaged(self._path)
+        answers = {step.node: step.label for step in stored.steps if step.label is not None}
         nodes, given = np.array(list(answers), dtype=int), self.start.labelled
         labels = self.start.labels.copy()
         labels[nodes] = list(answers.values())
         listed = np.concatenate([given[~np.isin(given, nodes)], nodes])
-        problem = replace(self.start, labels=labels, classes=classes, listed=listed)
-        return Progress(problem, tuple(Step(*row) for row in rows))
+        problem = replace(self.start, labels=labels, classes=stored.classes, listed=listed)
+        return Progress(problem, stored.steps, stored.settings, stored.revision)
+
+    def revision(self) -> str:
+        """That of :meth:`progress`, at a fraction of its cost."""
+        return session_file.read_revision(self._path)
 
     def answer(self, node: int, label: int) -> None:
         """Give ``node`` the class numbered ``label``, in place of any that it had."""
-        self._record(Step(int(node), int(label)))
+        self.record(Step(int(node), int(label)))
 
     def skip(self, node: int) -> None:
-        self._record(Step(int(node), None))
+        self.record(Step(int(node), None))
 
-    def undo(self) -> Step | None:
+    def record(self, step: Step, revision: str | None = None) -> None:
+        if not 0 <= step.node < self.start.graph.n_nodes:
+            raise InputError(f"The graph has no node number {step.node}.")
+        with session_file.changing(self._path, revision) as (database, stored):
+            if step.label is not None and not 0 <= step.label < len(stored.classes):
+                raise InputError(f"There is no class number {step.label}.")
+            row = (step.node, step.label, step.author)
+            database.execute("INSERT INTO steps VALUES (NULL, ?, ?, ?)", row)
+
+    def undo(self, revision: str | None = None) -> Step | None:
         """Take back the last answer or skip, and return it. None if there is none."""
-        with _transaction(self._path, write=True) as database:
-            last = "FROM steps WHERE step = (SELECT max(step) FROM steps)"
-            row = database.execute(f"SELECT node, label {last}").fetchone()
-            database.execute(f"DELETE {last}")
-        return row and Step(*row)
+        with session_file.changing(self._path, revision) as (database, stored):
+            database.execute("DELETE FROM steps WHERE step = (SELECT max(step) FROM steps)")
+        return stored.steps[-1] if stored.steps else None
 
     def add_class(self, name: str) -> int:
         """The number of the class ``name``, which is added unless it is there in some spelling."""
         name = checked_class(name.strip())
-        with _transaction(self._path, write=True) as database:
-            keys = [class_key(known) for known in _classes(database)]
+        with session_file.changing(self._path) as (database, stored):
+            keys = [class_key(known) for known in stored.classes]
             if class_key(name) in keys:
                 return keys.index(class_key(name))
             check_limit("This session", len(keys) + 1, "classes", "Use one that it has.")
             database.execute("INSERT INTO classes VALUES (?, ?)", (len(keys), name))
         return len(keys)
 
-    def _record(self, step: Step) -> None:
-        if not 0 <= step.node < self.start.graph.n_nodes:
-            raise InputError(f"The graph has no node number {step.node}.")
-        with _transaction(self._path, write=True) as database:
-            if step.label is not None and not 0 <= step.label < len(_classes(database)):
-                raise InputError(f"There is no class number {step.label}.")
-            database.execute("INSERT INTO steps VALUES (NULL, ?, ?)", (step.node, step.label))
+    def change_settings(self, **changes: float | str | None) -> None:
+        """Set parameters of the learner. None puts one back to its default."""
+        with session_file.changing(self._path) as (database, stored):
+            settings = stored.settings | changes
+            kept = {name: value for name, value in settings.items() if value is not None}
+            database.execute("UPDATE state SET settings = ?", (json.dumps(kept),))
 
 
 def create(problem: NodeProblem, title: str) -> str:
@@ -142,22 +152,7 @@ def create(problem: NodeProblem, title: str) -> str:
     token, arrays = secrets.token_hex(16), problem_arrays(problem)
     size = sum(array.nbytes + 256 for array in arrays.values())
     check_limit(f"{title}, once stored,", size, "bytes")
-    path = _path_of(token)
-    try:
-        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        path.touch(mode=0o600, exist_ok=False)
-    except OSError as error:
-        raise _not_saved(error.strerror) from error
-    try:
-        with _transaction(path, write=True) as database:
-            for statement in _SCHEMA:
-                database.execute(statement)
-            database.execute("INSERT INTO session VALUES (?, ?)", (title, pack(arrays)))
-            database.executemany("INSERT INTO classes VALUES (?, ?)", enumerate(problem.classes))
-    except InputError:
-        with suppress(OSError):
-            path.unlink()
-        raise
+    session_file.create(_path_of(token), title, pack(arrays), problem.classes)
     return token
 
 
@@ -168,13 +163,13 @@ def open(token: str) -> Session:
         raise InputError(_UNKNOWN)
 
     def load() -> Session:
-        with _transaction(path) as database:
-            (version,) = database.execute("PRAGMA user_version").fetchone()
-            if version > VERSION:
-                raise InputError("A later version of Roundwise saved this session. Upgrade to it.")
-            title, content = database.execute("SELECT title, problem FROM session").fetchone()
+        title, content = session_file.read_start(path)
         name = "The labelling session"
-        return Session(token, title, problem_from_arrays(unpack(Upload(name, content)), name), path)
+        try:
+            arrays = unpack(Upload(name, content))
+        except InputError as error:
+            raise session_file.damaged(path) from error
+        return Session(token, title, problem_from_arrays(arrays, name), path)
 
     return _sessions.get_or_compute(path, load)
 
@@ -182,30 +177,4 @@ def open(token: str) -> Session:
 def _path_of(token: str) -> Path:
     if not isinstance(token, str) or not re.fullmatch("[0-9a-f]{32}", token):
         raise InputError(_UNKNOWN)
-    return (work_folder("labelling") / f"{token}.sqlite").absolute()
-
-
-def _classes(database: sqlite3.Connection) -> tuple[str, ...]:
-    return tuple(name for (name,) in database.execute("SELECT name FROM classes ORDER BY label"))
-
-
-def _not_saved(reason: object) -> InputError:
-    return InputError(
-        f"This could not be saved: {reason}. Earlier answers are kept. Free some disk space, or "
-        "make the folder ROUNDWISE_HOME writable, and try again."
-    )
-
-
-@contextmanager
-def _transaction(path: Path, write: bool = False) -> Iterator[sqlite3.Connection]:
-    try:
-        address = f"{path.as_uri()}?mode=rw"
-        connection = sqlite3.connect(address, uri=True, timeout=30, isolation_level=None)
-        with closing(connection) as database:
-            database.execute("BEGIN IMMEDIATE" if write else "BEGIN")
-            yield database
-            database.execute("COMMIT")
-    except sqlite3.Error as error:
-        if write:
-            raise _not_saved(error) from error
-        raise InputError(f"This labelling session could not be read: {error}.") from error
+    return work_folder("labelling") / f"{token}.sqlite"

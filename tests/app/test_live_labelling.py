@@ -1,3 +1,4 @@
+import sqlite3
 from dataclasses import replace
 
 import numpy as np
@@ -13,6 +14,7 @@ from roundwise.app.scene.packing import pack
 from roundwise.data import Spec
 from roundwise.data.exports import predictions
 from roundwise.data.storage import answers
+from roundwise.data.storage.answers import Step
 from roundwise.engine.nodes.learners.relaxation import Relaxation
 
 CLUB = Spec("karate").problem()
@@ -25,8 +27,13 @@ def controller():
 
 
 def ask(controller, act, **fields):
-    controller.handle({"act": act, "id": f"{controller.handled}+", **fields})
+    controller.handle({"act": act, "id": "+", "author": str(id(controller)), **fields})
+    controller.refresh()
     return labelling_scene(controller)
+
+
+def confirm(controller, scene):
+    return ask(controller, **scene["confirmation"]["request"])
 
 
 def test_each_proposal_and_the_tally_match_a_learner_fed_by_hand(controller):
@@ -50,8 +57,11 @@ def test_any_history_gives_the_scene_and_the_predictions_of_a_fresh_start(contro
     for turn in range(60):
         node, label = int(random.integers(12)), int(random.integers(len(scene["classes"])))
         act = "add" if turn % 25 == 24 else random.choice(["answer", "answer", "skip", "undo"])
+        if turn == 40:
+            controller.session.change_settings(kappa=0.5, laplacian="normalized")
+            scene = labelling_scene(controller)
         scene = ask(
-            controller, str(act), node=node, label=label, steps=scene["steps"], name=str(turn)
+            controller, str(act), node=node, label=label, revision=scene["revision"], name=str(turn)
         )
         fresh = labelling_scene(LabellingController(controller.session))
         assert not scene["failed"]
@@ -76,11 +86,65 @@ def test_a_request_sent_twice_counts_once(controller):
     for node in (0, 5, 5):
         scene = ask(controller, "answer", node=node, label=1)
     assert scene["steps"] == 2
-    for _ in range(2):
-        controller.handle({"act": "undo", "steps": 2, "id": "same"})
-    assert not controller.failed
-    scene = ask(controller, "undo", steps=2)
+    revision = scene["revision"]
+    assert not ask(controller, "undo", revision=revision)["failed"]
+    scene = ask(controller, "undo", revision=revision)
     assert (scene["steps"], scene["failed"], scene["question"]["node"]) == (1, True, 5)
+
+
+def test_a_tab_asks_before_it_replaces_or_undoes_anothers_answer(controller):
+    session, other = controller.session, LabellingController(controller.session)
+    session.add_class("third")
+    ask(other, "answer", node=3, label=0)
+    assert ask(controller, "answer", node=3, label=0)["confirmation"] is None
+    assert "in another tab" in ask(controller, "skip", node=3)["message"]
+    scene = ask(controller, "answer", node=3, label=1)
+    assert session.progress().steps == (Step(3, 0),)
+
+    # Agreeing to replace one answer is not agreeing to replace the next.
+    ask(other, "answer", node=3, label=2)
+    scene = confirm(controller, scene)
+    assert '"3" was answered "third"' in scene["confirmation"]["question"]
+    scene = confirm(controller, scene)
+    assert session.progress().steps == (Step(3, 0), Step(3, 2), Step(3, 1))
+
+    scene = ask(other, "undo", revision=scene["revision"])
+    assert scene["steps"] == 3
+    assert confirm(other, scene)["steps"] == 2
+    assert confirm(other, scene)["failed"]
+    assert ask(other, "undo", revision=session.revision())["steps"] == 1
+
+
+def test_an_answer_that_slips_in_just_before_the_write_is_asked_about(controller, monkeypatch):
+    record = answers.Session.record
+
+    def overtaken(session, step, revision):
+        record(session, Step(3, 0, "another"))
+        record(session, step, revision)
+
+    monkeypatch.setattr(answers.Session, "record", overtaken)
+    assert ask(controller, "answer", node=3, label=1)["confirmation"]
+    assert controller.session.progress().steps == (Step(3, 0),)
+
+
+def test_a_tab_follows_anothers_changes_and_not_its_own(controller):
+    ask(controller, "answer", node=3, label=1)
+    assert ask(controller, "follow")["message"].startswith("Saved")
+    controller.session.change_settings(kappa=2.0)
+    assert ask(controller, "follow")["message"] == "Updated from another tab."
+
+
+def test_the_stored_kappa_is_that_of_the_forecast_and_of_the_run(controller):
+    learner = Relaxation(CLUB.graph, 2, play="greedy", kappa=3)
+    for node, label in ((0, 0), (33, 1), (1, 0)):
+        learner.learn_one(node, label)
+        before = ask(controller, "answer", node=node, label=label)["question"]["q"]
+    controller.session.change_settings(kappa=3.0)
+    question = labelling_scene(controller)["question"]
+    assert question["q"] == pytest.approx(learner.beliefs().q[question["node"]])
+    assert question["q"] != pytest.approx(before)
+    table = predictions(spec_of(controller.session.progress(), "Club").run())
+    assert table.margin.to_numpy() == pytest.approx(learner.beliefs().margin[~learner.revealed])
 
 
 @pytest.mark.parametrize(
@@ -107,10 +171,10 @@ def test_a_class_that_the_learner_has_no_room_for_is_not_stored(controller, monk
 
 
 def test_an_answer_that_cannot_be_saved_keeps_its_node_on_show(controller, monkeypatch):
-    connect = answers.sqlite3.connect
+    connect = sqlite3.connect
     ask(controller, "choose", node=4)
     monkeypatch.setattr(
-        answers.sqlite3, "connect", lambda at, **rest: connect(at.replace("=rw", "=ro"), **rest)
+        sqlite3, "connect", lambda at, **rest: connect(at.replace("=rw", "=ro"), **rest)
     )
     scene = ask(controller, "answer", node=4, label=0)
     assert (scene["failed"], scene["question"]["node"], scene["steps"]) == (True, 4, 0)

@@ -6,6 +6,9 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
+from roundwise.app.shell.widgets.controls import stops
+from roundwise.data import Spec
+from roundwise.engine.nodes.units import KAPPA
 from tests.support.dashboard import Server, Visitor, free_port
 
 
@@ -29,14 +32,26 @@ def test_play_outlives_a_server_restart(browser, tmp_path):
         server.kill()
         reached = visitor.round
         page.wait_for_function(f"document.querySelector('[aria-label=Round]').value > {reached}")
+        # These are sent while the server is down, and the pause while it draws its first page.
+        for key in "]]][":
+            page.keyboard.press(key)
         server.start()
         page.locator("[data-test-connection-state=CONNECTED]").wait_for()
-        expect(visitor.slider("nodes-kappa")).to_be_enabled()
-        visitor.settle()
         visitor.button("Pause").click()
         visitor.wait_for_query("round", visitor.round)
         assert visitor.round > reached
-        assert visitor.query["kappa"] == ["500"]
+        expected = 500
+        for direction in (1, 1, 1, -1):
+            options = stops(KAPPA.on(Spec("digits").problem().graph), expected)
+            expected = options[options.index(expected) + 3 * direction]
+        assert float(visitor.query["kappa"][0]) == expected
+
+        # With nothing to send, the page must still rerun, or the server would know no download.
+        visitor.tab("Share")
+        expect(visitor.page.get_by_role("button", name="CSV")).to_be_enabled()
+        visitor.settle()
+        visitor.sit_through_restart(server)
+        assert visitor.download("CSV").count(b"\n") == 1798
         visitor.context.close()
 
 

@@ -87,6 +87,46 @@ def test_label_an_upload_then_reload_and_restart(arrive, tmp_path):
         page.goto("about:blank")
 
 
+def test_two_tabs_follow_each_other_and_ask_before_changing_an_answer(arrive, tmp_path):
+    with Server(tmp_path) as server:
+        one = arrive(server.url).open("label", ready="h1")
+        one.button("Label the club").click()
+        first = asked(one)
+        two = arrive(server.url).open(f"label?session={one.query['session'][0]}", ready=READY)
+        question = two.page.locator(".rw-confirmation")
+        red, blue = one.page.locator(".rw-class").all_inner_texts()
+
+        press(one, "1", "Saved")
+        expect(two.page.locator(".rw-status")).to_contain_text("Updated from another tab")
+        assert asked(two) == asked(one) != first
+        two.page.keyboard.press("u")
+        expect(question).to_contain_text(f'"{first}" was answered "{red}" in another tab')
+        two.page.keyboard.press("n")
+        expect(question).to_be_hidden()
+
+        enter(two, "Find a node", first)
+        expect(two.page.locator(".rw-name")).to_have_text(first)
+        asked(two)
+        two.page.keyboard.press("2")
+        expect(question).to_contain_text(f'Replace that with "{blue}"?')
+        assert answers(one) == {first: red}
+        press(two, "y", f'Saved "{first}" as "{blue}"')
+
+        before = two.download("Predictions")
+        one.page.get_by_role("button", name="κ = ").click()
+        one.slider("labelling-kappa").press("Home")
+        expect(two.page.get_by_role("button", name="κ = 0.034")).to_be_visible()
+        one.page.close()
+
+        two.sit_through_restart(server)
+        assert answers(two) == {first: blue}
+        assert two.download("Predictions") != before
+        two.page.get_by_role("button", name="Replay").click()
+        two.wait_for_query("kappa", 0.034)
+        two.page.close()
+        two.errors.clear()
+
+
 def test_digits_fit_the_screen_keep_their_zoom_and_stay_private(visitor, arrive):
     page = visitor.open("label", ready="h1").page
     visitor.button("Label digits").click()

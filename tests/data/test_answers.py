@@ -1,10 +1,14 @@
-import shutil
+import os
+import secrets
 import sqlite3
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from dataclasses import astuple
+from pathlib import PureWindowsPath
 
+import numpy as np
 import pytest
 
 from roundwise.data.exports import csv_bytes
@@ -12,6 +16,7 @@ from roundwise.data.home import work_folder
 from roundwise.data.readers import Upload, read_nodes
 from roundwise.data.storage import answers
 from roundwise.data.storage.answers import Step
+from roundwise.data.storage.session_file import sqlite_uri
 from roundwise.engine import InputError
 from tests.support.own_files import INPUTS, labels_of
 
@@ -128,15 +133,86 @@ def test_a_home_that_is_no_folder(monkeypatch):
         answers.create(PROBLEM, "Markup")
 
 
-def test_a_session_of_version_1_opens_and_a_later_one_is_refused():
-    work_folder("labelling").mkdir(exist_ok=True)
-    for token in ("1" * 32, "2" * 32):
-        shutil.copyfile(INPUTS / "labelling-1.sqlite", file_of(token))
-    session = answers.open("1" * 32)
+def stored(content):
+    """The token of a new file with these bytes."""
+    token = secrets.token_hex(16)
+    work_folder("labelling").mkdir(parents=True, exist_ok=True)
+    file_of(token).write_bytes(content)
+    return token
+
+
+def fixture(version):
+    return (INPUTS / f"labelling-{version}.sqlite").read_bytes()
+
+
+def whole(token):
+    session = answers.open(token)
+    progress = session.progress()
+    steps = [astuple(step) for step in progress.steps]
+    problem = progress.problem
+    return session.title, problem.classes, labels_of(problem), steps, progress.settings
+
+
+@pytest.mark.parametrize(("version", "settings"), [(1, {}), (2, {"kappa": 2.5})])
+def test_a_session_of_each_version_opens_whole_and_goes_on(version, settings):
+    session = answers.open(token := stored(fixture(version)))
     progress = session.progress()
     assert (session.title, progress.skipped, progress.problem.graph.n_edges) == ("Teams", [3], 7)
     assert labels_of(progress.problem) == {"Ana": "red", "Cé": "green"}
-    with closing(sqlite3.connect(file_of("2" * 32))) as database:
-        database.execute("PRAGMA user_version = 2")
+    assert progress.settings == settings
+    assert file_of(token).read_bytes() == fixture(version)
+    session.record(Step(3, 0, "a tab"), progress.revision)
+    session.change_settings(kappa=None, laplacian="normalized")
+    later = answers.open(stored(file_of(token).read_bytes())).progress()
+    assert later.steps == (*progress.steps, Step(3, 0))
+    assert (later.steps[-1].author, later.settings) == ("a tab", {"laplacian": "normalized"})
+    with pytest.raises(answers.ChangedError):
+        session.undo(progress.revision)
+
+
+def test_a_later_version_is_refused():
+    token = stored(fixture(2))
+    with closing(sqlite3.connect(file_of(token))) as database:
+        database.execute("PRAGMA user_version = 3")
     with pytest.raises(InputError, match="later version"):
-        answers.open("2" * 32)
+        answers.open(token)
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_cut_file_is_refused_and_left_alone(version):
+    content = fixture(version)
+    session = answers.open(token := stored(content))
+    for cut in (*range(1, 40), *range(40, len(content), 199), 4096, len(content)):
+        # A copy that stops short leaves a short file, or one that ends in zeros.
+        # Zeros in just the last node and class make another answer, which only a checksum shows.
+        zeros = bytes(cut if cut > 2 or version > 1 else 0)
+        for broken in {content[:-cut], content[:-cut] + zeros} - {content}:
+            with pytest.raises(InputError, match=r"cut short or damaged.*backup"):
+                whole(stored(broken))
+        file_of(token).write_bytes(content[:-cut])
+        for use in (session.progress, session.undo, lambda: session.answer(0, 0)):
+            with pytest.raises(InputError, match="cut short or damaged"):
+                use()
+        assert file_of(token).read_bytes() == content[:-cut]
+
+
+def test_a_flipped_bit_is_refused_or_changes_nothing():
+    content, random, refused = fixture(2), np.random.default_rng(0), 0
+    expected = whole(stored(content))
+    for place in random.choice(np.flatnonzero(np.frombuffer(content, np.uint8)), 400):
+        broken = bytearray(content)
+        broken[place] ^= 1 << random.integers(8)
+        try:
+            assert whole(stored(broken)) == expected
+        except InputError:
+            refused += 1
+    assert refused > 200
+
+
+@pytest.mark.skipif(os.name == "nt", reason="there the name would be a real share")
+def test_sqlite_takes_the_path_of_a_network_share_letter_for_letter(tmp_path, monkeypatch):
+    share = PureWindowsPath(r"\\server\homes\Zoë #1 100%?\a.sqlite")
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / str(share)).write_bytes(fixture(2))
+    with closing(sqlite3.connect(sqlite_uri(share), uri=True)) as database:
+        assert database.execute("SELECT title FROM session").fetchall() == [("Teams",)]

@@ -102,6 +102,23 @@ class Visitor:
         self.page.locator("[data-test-script-state=notRunning]").wait_for()
         assert self.page.get_by_test_id("stException").all_inner_texts() == []
 
+    def sit_through_restart(self, server):
+        """Touch nothing, and wait until the page has been drawn by the restarted ``server``."""
+        server.kill()
+        self.page.locator("[data-test-connection-state=CONNECTED]").wait_for(state="detached")
+        self.page.evaluate(
+            """() => {
+              const app = document.querySelector("[data-test-script-state]");
+              window.hasRun = false;
+              new MutationObserver(() => {
+                window.hasRun ||= app.dataset.testScriptState === "running";
+              }).observe(app, { attributeFilter: ["data-test-script-state"] });
+            }"""
+        )
+        server.start()
+        self.page.wait_for_function("window.hasRun")
+        self.settle()
+
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=True)
 

@@ -31,7 +31,7 @@ export class Answers {
     }
     const forecast = question && question.label < 0 && question.prediction >= 0 ? question : null;
     for (const [label, { button, share }] of this.#rows.entries()) {
-      button.disabled = !question;
+      button.disabled = !question || !!scene.confirmation;
       button.classList.toggle("rw-favoured", label === (forecast?.prediction ?? question?.label));
       button.style.setProperty("--share", `${100 * (forecast?.q[label] ?? 0)}%`);
       write(share, forecast?.q[label].toFixed(2) ?? (label === question?.label ? "✓" : ""));
@@ -58,6 +58,45 @@ export class Answers {
     button.style.setProperty("--class", fill);
     button.addEventListener("click", () => this.#answer(label));
     return { button, share };
+  }
+}
+
+/** The server's question, before this tab changes an answer that it did not give. */
+export class Confirmation {
+  root = element("div", { class: "rw-card rw-confirmation", role: "alert" });
+  /** @type {LabellingScene["confirmation"]} */
+  #asked = null;
+  #send;
+
+  /** @param {(request: LabellingRequest) => void} send */
+  constructor(send) {
+    this.#send = send;
+  }
+
+  /** @param {LabellingScene["confirmation"]} asked */
+  show(asked) {
+    const same = asked?.question === this.#asked?.question;
+    this.#asked = asked;
+    if (same) return;
+    if (!asked) return this.root.replaceChildren();
+    this.root.replaceChildren(
+      element("p", {}, asked.question),
+      element(
+        "div",
+        { class: "rw-moves" },
+        keyed(asked.action, "Y", "Make the change.", () => this.accept()),
+        keyed("Keep it", "N", "Leave it as it is.", () => this.decline()),
+      ),
+    );
+    this.root.scrollIntoView({ block: "nearest" });
+  }
+
+  accept() {
+    if (this.#asked) this.#send(this.#asked.request);
+  }
+
+  decline() {
+    if (this.#asked) this.#send({ act: "propose" });
   }
 }
 

@@ -1,4 +1,4 @@
-// The labelling view's scene, as app/labelling/scene.py packs it, and the requests of app/session/controller.py.
+// The labelling view's scene, as app/labelling/scene.py packs it, and the requests of app/labelling/controller.py.
 // A slot is a place in the picture; a node is a place in the whole graph. A class of -1 is none.
 
 interface LabellingScene {
@@ -13,6 +13,8 @@ interface LabellingScene {
   believed: Numbers;
   /** How many answers and skips there are to undo. */
   steps: number;
+  /** Differs whenever the stored session does. */
+  revision: string;
   tally: { answered: number; predicted: number; right: number; left: number };
   /** Null once every node has a label. */
   question: Question | null;
@@ -20,6 +22,8 @@ interface LabellingScene {
   handled: string;
   message: string;
   failed: boolean;
+  /** Asked in place of carrying the request out. The button named `action` sends `request`. */
+  confirmation: { question: string; action: string; request: LabellingRequest } | null;
 }
 
 interface Question {
@@ -40,8 +44,8 @@ interface Question {
 }
 
 type LabellingRequest =
-  | { act: "answer"; node: number; label: number }
+  | { act: "answer"; node: number; label: number; replacing?: number }
   | { act: "skip" | "choose"; node: number }
-  | { act: "undo"; steps: number }
+  | { act: "undo"; revision: string; confirmed?: boolean }
   | { act: "add" | "find"; name: string }
-  | { act: "propose" };
+  | { act: "propose" | "follow" };

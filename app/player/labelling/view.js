@@ -4,9 +4,10 @@ import { Camera } from "../core/camera.js";
 import { element, write } from "../core/dom.js";
 import { Panel } from "../core/panel.js";
 import { themeOf } from "../core/theme.js";
-import { Answers, field, keyed } from "./controls.js";
+import { Answers, Confirmation, field, keyed } from "./controls.js";
+import { followRevision } from "./following.js";
+import { Pacing, randomId } from "./pacing.js";
 import { LabellingPainter } from "./painter.js";
-import { RequestChannel } from "./request-channel.js";
 import { effectOf, legendOf, neighboursOf, subjectOf, tallyOf } from "./text.js";
 
 const UNANSWERED = "No reply yet, so that may not be saved. Keep this page open; it keeps trying.";
@@ -14,13 +15,15 @@ const ABOUT_TALLY =
   "Each prediction is made before your answer. The proposed nodes are the hardest, " +
   "so the others tend to do better.";
 const MOST_SUGGESTED = 8;
+/** Tells this tab's steps from another's. It is not stored, since a duplicated tab would share it. */
+const AUTHOR = randomId();
 
 export class LabellingView {
-  /** @type {{report(request: LabellingRequest & {id: string}): void} | null} */
+  /** @type {{report(request: LabellingRequest & {id?: string, author?: string}): Promise<void>} | null} */
   host = null;
   #camera = new Camera(() => this.#paintSoon());
-  #channel = new RequestChannel(
-    (request) => this.host?.report(request),
+  #pacing = new Pacing(
+    (request) => this.host?.report({ ...request, author: AUTHOR }),
     () => this.#tell(),
   );
   #frame = 0;
@@ -28,6 +31,7 @@ export class LabellingView {
   #lifetime = new AbortController();
   #panel;
   #answers = new Answers((label) => this.#answer(label));
+  #confirmation = new Confirmation((request) => this.#pacing.send(request));
   #tally = element("span", { class: "rw-count", title: ABOUT_TALLY });
   #legend = element("div", { class: "rw-legend" });
   #subject = element("div", { class: "rw-card rw-subject", "aria-live": "polite" });
@@ -37,10 +41,10 @@ export class LabellingView {
   #skip = keyed("Skip", "S", "Leave this node until the end.", () => this.#pass());
   #undo = keyed("Undo", "U", "Take back the last answer or skip.", () => this.#takeBack());
   #finder = field("Find a node", "Type a name or a part of one, then Enter (/).", (name) =>
-    this.#channel.send({ act: "find", name }),
+    this.#pacing.send({ act: "find", name }),
   );
   #adder = field("Add a class", "Type the new class's name, then Enter.", (name) =>
-    this.#channel.send({ act: "add", name }),
+    this.#pacing.send({ act: "add", name }),
   );
   root = element("section", {
     class: "rw rw-labelling",
@@ -57,7 +61,7 @@ export class LabellingView {
     this.scene = scene;
     this.#panel = new Panel(scene.picture, this.#camera, themeOf(this.root), (slot) => {
       if (slot !== null)
-        this.#channel.send({ act: "choose", node: this.scene.nodes?.[slot] ?? slot });
+        this.#pacing.send({ act: "choose", node: this.scene.nodes?.[slot] ?? slot });
     });
     this.#panel.stage.root.ariaLabel = "The graph, with its labels and the learner's beliefs";
     this.#panel.heading.append(this.#tally, this.#finder, this.#suggestions);
@@ -82,6 +86,7 @@ export class LabellingView {
           { class: "rw-side" },
           this.#subject,
           choices,
+          this.#confirmation.root,
           this.#neighbours,
           this.#status,
         ),
@@ -90,30 +95,37 @@ export class LabellingView {
     const { signal } = this.#lifetime;
     document.addEventListener("keydown", (event) => this.#press(event), { signal });
     this.show(scene, true);
+    followRevision(
+      () => (this.#pacing.waiting ? null : this.scene.revision),
+      () => this.host?.report({ act: "follow" }),
+      signal,
+    );
   }
 
   /** @param {LabellingScene} scene */
   show(scene, newNode = scene.question?.node !== this.scene.question?.node) {
-    if (scene.handled !== this.scene.handled) this.#effect = effectOf(this.scene, scene);
+    const changed = scene.handled !== this.scene.handled || scene.revision !== this.scene.revision;
+    if (changed) this.#effect = effectOf(this.scene, scene);
     this.scene = scene;
     const theme = themeOf(this.root);
-    const send = this.#channel.send.bind(this.#channel);
+    const send = this.#pacing.send.bind(this.#pacing);
     this.#subject.replaceChildren(...subjectOf(scene, send));
     this.#neighbours.replaceChildren(...neighboursOf(scene, theme, send));
     this.#answers.show(scene, theme);
-    this.#skip.disabled = !scene.question || scene.question.label >= 0;
-    this.#undo.disabled = !scene.steps;
+    this.#confirmation.show(scene.confirmation);
+    this.#skip.disabled = !scene.question || scene.question.label >= 0 || !!scene.confirmation;
+    this.#undo.disabled = !scene.steps || !!scene.confirmation;
     this.#tally.replaceChildren(...tallyOf(scene));
     this.#legend.replaceChildren(...legendOf(scene, theme));
     this.#panel.show(scene.picture, theme, new LabellingPainter(scene));
     this.#panel.paint(0, null);
     if (newNode) this.#bringIntoView(scene.question?.slot ?? -1);
-    this.#channel.receive(scene.handled, newNode);
+    this.#pacing.receive(scene.handled, newNode);
   }
 
   destroy() {
     this.#lifetime.abort();
-    this.#channel.close();
+    this.#pacing.close();
     cancelAnimationFrame(this.#frame);
     this.#panel.destroy();
     this.root.remove();
@@ -121,17 +133,17 @@ export class LabellingView {
 
   /** @param {number} label */
   #answer(label) {
-    const { question } = this.scene;
-    if (question) this.#channel.send({ act: "answer", node: question.node, label });
+    const { question, confirmation } = this.scene;
+    if (question && !confirmation) this.#pacing.send({ act: "answer", node: question.node, label });
   }
 
   #pass() {
     const { question } = this.scene;
-    if (question && question.label < 0) this.#channel.send({ act: "skip", node: question.node });
+    if (question && !this.#skip.disabled) this.#pacing.send({ act: "skip", node: question.node });
   }
 
   #takeBack() {
-    this.#channel.send({ act: "undo", steps: this.scene.steps });
+    if (!this.scene.confirmation) this.#pacing.send({ act: "undo", revision: this.scene.revision });
   }
 
   /** @param {KeyboardEvent} event */
@@ -146,6 +158,8 @@ export class LabellingView {
     const actions = {
       s: () => this.#pass(),
       u: () => this.#takeBack(),
+      y: () => this.#confirmation.accept(),
+      n: () => this.#confirmation.decline(),
       "/": () => this.#finder.focus(),
       "+": () => this.#camera.zoomBy(1.5),
       "=": () => this.#camera.zoomBy(1.5),
@@ -186,7 +200,7 @@ export class LabellingView {
   }
 
   #tell() {
-    const { state } = this.#channel;
+    const { state } = this.#pacing;
     const { message, failed } = this.scene;
     this.root.dataset.state = state;
     this.#status.classList.toggle("rw-failed", failed || state === "unanswered");

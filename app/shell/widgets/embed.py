@@ -1,14 +1,15 @@
 """Mounts the player, or another view from app/player, on the page."""
 
+import hashlib
 import json
 from collections.abc import Callable
 from functools import cache
 from typing import Any
 
-import streamlit as st
 from streamlit.components.v2 import component
 
-from ..assets import player_style, route
+from ..assets import player_style, script_url
+from .inbox import listen
 
 _BRIDGE = """
 const urls = %s;
@@ -26,24 +27,18 @@ export default (component) => {
 """
 
 
-def script_url(folder: str, file: str) -> str:
-    return f"{route(st.get_option('server.baseUrlPath'), folder)}/{file}"
-
-
 def embed(
     module: str, view: str, scene: bytes, *, key: str, **handlers: Callable[[Any], None]
 ) -> None:
     """Show a packed scene in the class ``view`` of a module in app/player.
 
-    Each handler receives the event of its name.
+    Each handler receives the view's messages of its name, each once and in order.
     Keep ``key`` and the place on the page fixed, or the view is built anew and loses its zoom.
     """
-
-    def relay(event: str) -> Callable[[], None]:
-        return lambda: handlers[event](st.session_state[key][event])
-
-    callbacks: dict[str, Any] = {f"on_{event}_change": relay(event) for event in handlers}
-    _component(module, view)(key=key, data=scene, **callbacks)
+    # player/core/mount.js takes the address off the end of the data.
+    address = hashlib.sha256(key.encode()).hexdigest()[:16]
+    listen(address, handlers)
+    _component(module, view)(key=key, data=scene + address.encode())
 
 
 @cache

@@ -1,0 +1,51 @@
+"""The live learner's settings. The session stores them, for every tab and download."""
+
+from functools import partial
+
+import streamlit as st
+
+from ...data.storage.answers import Progress, Session
+from ...data.titles import number
+from ...engine.errors import InputError
+from ...engine.nodes.laplacian import LAPLACIAN
+from ...engine.nodes.units import KAPPA
+from ..shell.widgets.controls import control
+from ..shell.widgets.text import small_print
+
+
+def settings_menu(session: Session, progress: Progress) -> None:
+    graph, settings = progress.problem.graph, progress.settings
+    fitted = [parameter.on(graph, settings) for parameter in (KAPPA, LAPLACIAN)]
+    values = {each.name: each.default for each in fitted} | dict(settings)
+
+    def store(**changes: float | str | None) -> None:
+        try:
+            session.change_settings(**changes)
+        except InputError as error:
+            st.toast(str(error))
+
+    def change(name: str, value: float | str) -> None:
+        # Each Laplacian has its own scale, so a κ chosen for one does not suit another.
+        store(**{KAPPA.name: None, name: value})
+
+    menu = st.popover(
+        f"κ = {number(values[KAPPA.name])}",
+        icon=":material/tune:",
+        help="Changes how far a label reaches. Your answers stay as they are.",
+        key="labelling-settings",
+        on_change="rerun",
+    )
+    # A slider drawn while the menu is closed would open at its first stop, whatever its value.
+    if not menu.open:
+        return
+    with menu:
+        for parameter in fitted:
+            name = parameter.name
+            control(parameter, values[name], partial(change, name), key=f"labelling-{name}")
+        small_print("If one class takes over the graph, try a larger κ.")
+        st.button(
+            "Reset to defaults",
+            help="Goes back to the settings that follow from the graph.",
+            disabled=not settings,
+            on_click=lambda: store(**dict.fromkeys(settings)),
+        )

@@ -1,0 +1,29 @@
+// Notices when another tab changes the session.
+
+const INTERVAL = 1000;
+
+/**
+ * Ask the server for the session's revision until `signal` aborts. This is a plain request, since
+ * Streamlit drops a download that is not fetched within two reruns of anyone's page.
+ * @param {() => string | null} shown The revision on show, or null while a reply is on its way.
+ * @param {() => void} outdated Called once for each change.
+ * @param {AbortSignal} signal
+ */
+export function followRevision(shown, outdated, signal) {
+  const url = new URL(`label/revision${location.search}`, location.href);
+  /** @type {string | null} */
+  let reported = null;
+  const check = async () => {
+    const before = shown();
+    if (!signal.aborted && !document.hidden && before !== null) {
+      const latest = await fetch(url)
+        .then((response) => (response.ok ? response.text() : before))
+        .catch(() => before);
+      const change = `${before} ${latest}`;
+      if (latest !== before && before === shown() && change !== reported) outdated();
+      reported = change;
+    }
+    if (!signal.aborted) setTimeout(check, INTERVAL);
+  };
+  setTimeout(check, INTERVAL);
+}
