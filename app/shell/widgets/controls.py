@@ -8,6 +8,7 @@ import streamlit as st
 
 from ....data.titles import number
 from ....engine.parameters import SEED, Choice, Number, Parameter
+from .inbox import brings_messages
 from .text import literal
 
 _SLIDER_STEPS = 61
@@ -39,11 +40,17 @@ def control(
     # Writing an unchanged value would pull a slider out of the hand that is dragging it.
     if st.session_state.get(key) != value:
         st.session_state[key] = value
+
+    def changed() -> None:
+        # Messages come with every widget's value, which may be from before the last message.
+        if not brings_messages():
+            change(st.session_state[key])
+
     common: Mapping[str, Any] = {
         "label": literal(parameter.label),
         "help": literal(parameter.help) or None,
         "key": key,
-        "on_change": lambda: change(st.session_state[key]),
+        "on_change": changed,
     }
     if parameter is SEED:
         st.number_input(min_value=0, max_value=int(SEED.high), **common)
