@@ -3,7 +3,8 @@
 import os
 from contextlib import suppress
 
-from ..data.spec import TASKS, Run, Spec, node_run
+from ..data.learners import TASKS
+from ..data.spec import Run, Spec, node_run
 from ..engine.errors import InputError
 from ..engine.nodes.explain import explain
 from .nodes.lanes import belief_frames

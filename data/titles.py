@@ -45,6 +45,23 @@ def run_titles(specs: Sequence[Spec]) -> list[str]:
     return distinct(titles)
 
 
+def pinned_title(pinned: Spec, shown: Spec) -> str:
+    """The pinned run, by what tells it from the run on show.
+
+    >>> pinned_title(Spec("karate", kappa=5), Spec("karate", seed=1))
+    'pinned (κ = 5, seed 0)'
+    """
+    mine, theirs = pinned.values(), shown.values()
+    parts = [pinned.learner.title] * (pinned.learner != shown.learner)
+    parts += [
+        setting(each, mine[each.name])
+        for each in pinned.declared
+        if mine[each.name] != theirs.get(each.name, mine[each.name])
+    ]
+    parts += [f"seed {pinned.seed}"] * (pinned.seed != shown.seed)
+    return f"pinned ({', '.join(parts) or 'this run'})"
+
+
 def distinct(titles: Iterable[str]) -> list[str]:
     """The titles, with a number on each that is taken already.
 

@@ -5,9 +5,10 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from ...data.spec import FeatureRun
+from ...data.titles import pinned_title
 from ...engine.arrays import Floats, running_mean
 from ...engine.features.regret import regret
-from ..scene.figures import Figure, curve, figure
+from ..scene.figures import Figure, Mistakes, curve, figure
 from ..scene.palette import GREY, LANES
 from ..scene.reports import claim_of, diagnostic_figures
 
@@ -30,16 +31,17 @@ def feature_charts(
         decimals: int = 3,
         span: tuple[float, float] | None = None,
         note: str = "",
+        mistakes: Mistakes | None = None,
     ) -> Figure:
         lines = [*zip(titles if racing else [name], runs, LANES, strict=False)]
         if pinned:
-            lines.append(("pinned", pinned, (GREY, "solid")))
+            lines.append((pinned_title(pinned.spec, runs[0].spec), pinned, (GREY, "solid")))
         series = [
             curve(label, values, *look, decimals=decimals)
             for label, run, look in lines
             if (values := measure(run)) is not None
         ]
-        return figure(title, series, rounds, span=span, note=note)
+        return figure(title, series, rounds, span=span, note=note, mistakes=mistakes)
 
     recorded = {} if racing else runs[0].trace.curves
     parts = [
@@ -51,7 +53,7 @@ def feature_charts(
     charts = [
         [
             compared(
-                "Mistakes", "so far", _mistakes, 0, note="" if racing else claim_of(runs[0]) or ""
+                "Mistakes", "so far", _mistakes, 0, note="" if racing else claim_of(runs[0]) or "", mistakes=Mistakes(1, None if racing else 0)
             ),
             compared("Loss", "mean so far", lambda run: running_mean(run.trace.loss)),
             compared("Regret", "so far", _regret, 1, note=unbounded),

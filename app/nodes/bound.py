@@ -44,6 +44,23 @@ class BoundSummary:
         return None if self.comparator is None else self.regret + self.comparator
 
     @property
+    def regret_note(self) -> str:
+        """What the chart of mistakes shows, and how little its bound may promise."""
+        if self.total is None or self.certificate is None:
+            return f"The dashed line bounds regret, not mistakes. {self.verdict}"
+        charged = f", each miss counted {2 * self.guessing:.2g} times" * bool(self.comparator)
+        promise = "better" if self.total < self.guessing else "no better"
+        return (
+            "Shaded is regret, which the dashed line bounds on average. It is against the "
+            f"certificate{charged}, not the unknown optimum. "
+            + (
+                "Greedy play has no guarantee."
+                if self.greedy
+                else f"The guarantee is {promise} than guessing."
+            )
+        )
+
+    @property
     def verdict(self) -> str:
         said = []
         if self.greedy:

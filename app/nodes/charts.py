@@ -5,17 +5,18 @@ from collections.abc import Sequence
 import numpy as np
 
 from ...data.spec import NodeRun
+from ...data.titles import pinned_title
 from ...engine.arrays import Floats, running_mean
 from ...engine.nodes.trace import NodeTrace
-from ..scene.figures import Figure, Series, curve, figure, level
+from ..scene.figures import Figure, Mistakes, Series, curve, figure, level
 from ..scene.palette import ACCENT, EXPECTED, GREY, GUARANTEE, INK, LANES
 from ..scene.reports import claim_of, diagnostic_figures
 from .bound import BoundSummary
 
 _RATE = "Error rate"
-_REGRET_NOTE = "The level line bounds regret, not mistakes."
 _RATE_NOTE = "Mistakes so far over rounds so far, as the paper plots. The bound divides by n."
 _SLACK_NOTE = "Mistakes that the guarantee can spare. Guarded play spends them on its best guess."
+_REGRET_SHADE = "rgba(116, 112, 242, 0.25)"
 
 
 def node_charts(
@@ -23,47 +24,55 @@ def node_charts(
 ) -> list[list[Figure]]:
     n = _rounds(runs[0].trace)
     guessing = 1 - 1 / runs[0].problem.n_classes
-    diagonal = guessing * np.arange(1, n + 1) / n
-    racing = len(runs) > 1
-    totals = [] if racing else [curve("guessing", diagonal, GREY, "dot", decimals=None, width=1.5)]
-    rates = [level("guessing", guessing, n, GREY, "dot")]
+    totals, rates = [], [level("guessing", guessing, n, GREY, "dot")]
     if pinned:
-        earlier = pinned.trace
-        totals.append(curve("pinned", np.cumsum(earlier.mistakes) / n, GREY))
-        rates.append(curve("pinned", running_mean(earlier.mistakes), GREY))
+        earlier, name = pinned.trace, pinned_title(pinned.spec, runs[0].spec)
+        totals.append(curve(name, np.cumsum(earlier.mistakes) / n, GREY))
+        rates.append(curve(name, running_mean(earlier.mistakes), GREY))
         if earlier.regret_total is not None:
-            totals.append(level("pinned bound", earlier.regret_total / n, n, GREY, "dash"))
-    return _race(runs, titles, totals, rates) if racing else [_alone(runs[0], totals, rates)]
+            totals.append(level("its bound", earlier.regret_total / n, n, GREY, "dash"))
+    if len(runs) > 1:
+        return _race(runs, titles, totals, rates)
+    return [_alone(runs[0], totals, rates)]
 
 
 def _alone(run: NodeRun, totals: list[Series], rates: list[Series]) -> list[Figure]:
-    trace = run.trace
+    trace, offers = run.trace, run.spec.learner.offers
     n, bound = _rounds(trace), BoundSummary.of(run)
-    losses: list[tuple[str, Floats, str, str]] = [("made", trace.mistakes * 1.0, INK, "solid")]
-    if "smoothness" in run.spec.learner.offers:
-        losses.append(("expected, sampling from q", 1 - trace.q_true, EXPECTED, "dashdot"))
-    own = [curve(name, np.cumsum(loss) / n, color, dash) for name, loss, color, dash in losses]
-    note = ""
+    made = curve("learner", np.cumsum(trace.mistakes) / n, INK)
+    running = [curve("learner", running_mean(trace.mistakes), INK)]
+    if "smoothness" in offers:
+        sampling = running_mean(1 - trace.q_true)
+        running.append(curve("expected, sampling from q", sampling, EXPECTED, "dashdot"))
+    own, note = [made], ""
+    if bound and bound.certificate:
+        # The shading runs from a curve to the one before it.
+        best = curve("best smooth labelling found", bound.certificate.comparator / n, GUARANTEE)
+        own.append(best | {"fill": "tonexty", "fillcolor": _REGRET_SHADE})
     if trace.regret_total is not None:
-        squared = "D²" if trace.parameters["gradient_bound"] == "tight" else "2"
-        name = f"{'≈ ' if trace.solver == 'local' else ''}√({squared}·trace M)/n"
-        own.append(level(name, trace.regret_total / n, n, ACCENT, "dash"))
-        note = f"{_REGRET_NOTE} {bound.verdict if bound else ''}"
-    if bound and bound.comparator:
-        name = "guarantee, were it guarded" if bound.greedy else "guarantee"
-        own.append(curve(name, _guarantee(bound, n), GUARANTEE, width=3.5))
+        own.append(level(_bound_name(trace), trace.regret_total / n, n, ACCENT, "dash"))
+        note = bound.regret_note if bound else ""
     if trace.report and trace.report.mistake_bound is not None:
         own.append(level("its own bound", trace.report.mistake_bound / n, n, ACCENT, "dash"))
         note = claim_of(run) or ""
-    running = [curve(name, running_mean(loss), color, dash) for name, loss, color, dash in losses]
+    if bound and bound.comparator:
+        name = "guarantee, were it guarded" if bound.greedy else "guarantee"
+        own.append(curve(name, _guarantee(bound, n), EXPECTED, "dashdot", reference=True))
     figures = [
-        figure(f"Mistakes / {n:,}", own + totals, n, note=note),
+        figure("Mistakes", own + totals, n, note=note, mistakes=Mistakes(n, 0)),
         figure(_RATE, running + rates, n, note=_RATE_NOTE, span=(0, 1.02)),
     ]
     if trace.slack is not None and trace.parameters["play"] == "guarded":
-        slack = curve("slack", trace.slack, GUARANTEE, decimals=1)
-        figures.append(figure("Slack", [slack], n, note=_SLACK_NOTE))
+        spare = curve("mistakes to spare", trace.slack, GUARANTEE, decimals=1)
+        figures.append(figure("Spare", [spare], n, note=_SLACK_NOTE))
     return figures + diagnostic_figures(run)
+
+
+def _bound_name(trace: NodeTrace) -> str:
+    squared = "D²" if trace.parameters["gradient_bound"] == "tight" else "2"
+    sign = "≈" if trace.solver == "local" else "="
+    share = (trace.regret_total or 0) / _rounds(trace)
+    return f"bound √({squared}·trace M)/n {sign} {share:.2f}"
 
 
 def _race(
@@ -87,8 +96,8 @@ def _race(
             )
     second = [figure(_RATE, running + rates, n, span=(0, 1.02))]
     if expected:
-        second.insert(0 if len(kappas) > 1 else 1, figure("Expected from q", expected, n))
-    return [[figure(f"Mistakes / {n:,}", made + totals, n)], second]
+        second.insert(0 if len(kappas) > 1 else 1, figure("Expected from q", expected, n, mistakes=Mistakes(n, None)))
+    return [[figure("Mistakes", made + totals, n, mistakes=Mistakes(n, None))], second]
 
 
 def _rounds(trace: NodeTrace) -> int:

@@ -35,13 +35,17 @@ def node_parts(runs: Sequence[NodeRun]) -> dict[str, Any]:
     comparable = len(runs) > 1 and not runs[0].trace.parameters["adversary"]
     disputed = _disputed(runs) if comparable else None
     lanes = [_lane(run, disputed) for run in runs]
-    certified = len(runs) == 1 and runs[0].trace.regret_total is not None
+    views = {
+        "run": True,
+        "beliefs": any("beliefs" in run.spec.learner.offers for run in runs),
+        "certificate": len(runs) == 1 and "guarantee" in runs[0].spec.learner.offers,
+    }
     return {
         "lanes": lanes,
         "classes": list(problem.classes),
         "colors": class_colors(problem.n_classes),
         "images": images,
-        "views": ["run", "beliefs", "certificate"] if certified else ["run", "beliefs"],
+        "views": [name for name, offered in views.items() if offered],
     }
 
 
@@ -52,13 +56,15 @@ def belief_frames(run: NodeRun) -> BeliefFrames:
     if problem.graph.n_nodes * frames > _BELIEF_CELLS:
         frames = min(max(_BELIEF_CELLS // problem.graph.n_nodes, 2), _SPARSE_BELIEF_FRAMES)
     rounds = np.linspace(0, trace.rounds, frames, dtype=np.int64)
-    cells = frames * problem.graph.n_nodes * problem.n_classes
+    if trace.report:
+        rounds = trace.report.belief_rounds
+    cells = len(rounds) * problem.graph.n_nodes * problem.n_classes
     announce("replaying the run", trace.seconds + 1e-8 * cells)
     history = belief_history(problem, trace, rounds)[:, picture_of(problem.graph).nodes]
     frame, nodes = np.nonzero(np.diff(history, axis=0, prepend=np.int16(-1)))
     return {
         "rounds": rounds,
-        "offsets": np.searchsorted(frame, np.arange(frames + 1)),
+        "offsets": np.searchsorted(frame, np.arange(len(rounds) + 1)),
         "nodes": narrowed(nodes),
         "classes": narrowed(history[frame, nodes]),
     }

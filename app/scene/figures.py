@@ -1,7 +1,7 @@
 """The player's Plotly figures, as plain dictionaries: ``go.Figure`` costs more than a whole run."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -14,6 +14,16 @@ Figure = dict[str, Any]
 MOST_POINTS = 40_000
 
 
+class Mistakes(NamedTuple):
+    """Says that a figure's values are mistakes divided by ``per``, so that it shows them whole too.
+
+    ``series`` is the place of the curve that heads the chart as "27 mistakes in 599 rounds".
+    """
+
+    per: int
+    series: int | None
+
+
 def curve(
     name: str,
     values: Floats,
@@ -22,8 +32,12 @@ def curve(
     *,
     decimals: int | None = 3,
     width: float = 2,
+    reference: bool = False,
 ) -> Series:
-    """One value for each round. The legend shows the current one to ``decimals`` places."""
+    """One value for each round. The legend shows the current one to ``decimals`` places.
+
+    A ``reference``, such as a bound, may be left out of view to zoom in on the other curves.
+    """
     points: dict[str, Any] = {"x0": 1, "dx": 1, "y": values}
     if len(values) > MOST_POINTS:
         rounds = np.linspace(1, len(values), MOST_POINTS, dtype=np.int32)
@@ -34,6 +48,7 @@ def curve(
         "name": name,
         "line": {"color": color, "dash": dash, "width": width},
         "meta": decimals,
+        "reference": reference,
         "hovertemplate": f"%{{y:.{3 if decimals is None else decimals}f}}",
         **points,
     }
@@ -41,7 +56,7 @@ def curve(
 
 def level(name: str, value: float, rounds: int, color: str, dash: str, width: float = 2) -> Series:
     """A horizontal line across the run."""
-    line = curve(name, np.full(2, value), color, dash, width=width)
+    line = curve(name, np.full(2, value), color, dash, width=width, reference=True)
     del line["x0"], line["dx"]
     return line | {"x": np.array([0, rounds])}
 
@@ -53,6 +68,7 @@ def figure(
     *,
     note: str = "",
     span: tuple[float, float] | None = None,
+    mistakes: Mistakes | None = None,
 ) -> Figure:
     """Curves over the rounds. The vertical axis covers ``span``, or else zero and the data."""
     vertical = {"range": list(span)} if span else {"rangemode": "tozero"}
@@ -61,4 +77,6 @@ def figure(
         "yaxis": {"exponentformat": "SI", "minexponent": 2, **vertical},
         "hovermode": "x unified",
     }
-    return {"title": title, "note": note, "data": list(series), "layout": layout}
+    return {"title": title, "note": note, "data": list(series), "layout": layout} | {
+        "mistakes": mistakes and mistakes._asdict()
+    }

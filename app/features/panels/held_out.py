@@ -27,6 +27,12 @@ def show(context: PanelContext[FeatureRun]) -> None:
     with left:
         if test is None:
             prose("This data has no test samples.")
+        elif report := context.run.trace.report:
+            if report.test_scores is None:
+                prose("A learner from outside is shown here once it has played its last round.")
+            elif last := problem.phase_at(problem.rounds).test:
+                st.subheader(f"{len(last.y):,} test samples, after the last round", anchor=False)
+                (_roc if problem.classes else _fit)(report.test_scores, last.y)
         elif (learner := snapshot_of(context)) and learner.test_scores is not None:
             st.subheader(f"{len(test.y):,} test samples, round {context.round:,}", anchor=False)
             (_roc if problem.classes else _fit)(learner.test_scores, test.y)

@@ -11,6 +11,7 @@ from ....data.titles import number
 from ....engine.nodes.guarantee import across_kappa
 from ...lessons import TOURS
 from ...scene.palette import ACCENT, EXPECTED, GREY, GUARANTEE, INK
+from ...scene.reports import claim_of
 from ...scene.titles import primary_parameter
 from ...shell import work
 from ...shell.panel_context import PanelContext
@@ -24,10 +25,13 @@ _KAPPAS = 19
 
 def show(context: PanelContext[NodeRun]) -> None:
     run = context.run
+    if "guarantee" not in run.spec.learner.offers:
+        title = run.spec.learner.title
+        prose(claim_of(run) or f"{title} declares no guarantee. Theorem 6 is the relaxation's.")
+        return
     bound = BoundSummary.of(run)
     if bound is None:
-        baseline = run.trace.regret_total is None
-        prose("Theorem 6 is about the relaxation method only." if baseline else "Wait for the run.")
+        prose("No node has a label." if run.finished else "Wait for the run.")
         return
     left, right = st.columns([2, 3], gap="large")
     with left:

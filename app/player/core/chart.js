@@ -1,26 +1,45 @@
-// A Plotly chart of the whole run. It is drawn once; the rounds still to come are faded.
+// A chart of the whole run. It is drawn once; the rounds still to come are faded.
+// A canvas shows it at once. Plotly takes over, with its hover, when the run has stopped changing.
 
-import { element, icon, segments, write } from "./dom.js";
-import { CONFIG, dressed, INK, saveButtons } from "./plotting.js";
+import { axisOver, rangeOf, tickText } from "./axes.js";
+import { drawCurves } from "./curves.js";
+import { button, count, element, icon, penOf, segments, write } from "./dom.js";
+import { CONFIG, dressed, INK, loadPlotly, saveButtons } from "./plotting.js";
 import { lastAtMost } from "./scene.js";
 
 /** @type {Record<string, string>} */
 const DASHES = { solid: "none", dot: "1 5", dash: "7 6", dashdot: "9 5 1 5", longdash: "14 6" };
+/** Milliseconds with no change before Plotly draws. */
+const QUIET = 350;
+/** The curves can be zoomed to when they reach less than this share of the bound's height. */
+const DWARFED = 0.5;
 
 export class Chart {
-  #heading = element("div", { class: "rw-heading" });
+  #choice = element("div", { class: "rw-choice" });
+  #headline = element("strong", { class: "rw-headline" });
+  #zoom = button("Zoom to the curves", "Zoom in", () => {
+    this.#zoomed = !this.#zoomed;
+    this.#draw();
+  });
   #legend = element("div", { class: "rw-legend" });
   #plot = element("div", { class: "rw-plot" });
+  #pen = penOf(element("canvas", { class: "rw-curves" }));
   #future = element("div", { class: "rw-future" });
   #area = element("div", { class: "rw-area" }, this.#future);
-  #frame = element("div", { class: "rw-frame" }, this.#plot, this.#area);
+  #frame = element("div", { class: "rw-frame" }, this.#pen.canvas, this.#plot, this.#area);
   #note = element("p", { class: "rw-note" });
   root = element(
     "div",
     { class: "rw-card rw-chart" },
-    this.#heading,
+    element(
+      "div",
+      { class: "rw-heading" },
+      this.#headline,
+      this.#choice,
+      saveButtons(() => this.#whole()),
+    ),
     this.#legend,
-    this.#frame,
+    element("div", { class: "rw-holder" }, this.#frame, this.#zoom),
     this.#note,
   );
   /** @type {Figure[]} */
@@ -29,10 +48,14 @@ export class Chart {
   #values = [];
   #chosen = 0;
   #round = 0;
+  #zoomed = false;
+  #held = false;
+  #timer = 0;
   #theme;
-  #drawnSize = "";
-  #observer = new ResizeObserver(() => {
-    if (this.#size().join() !== this.#drawnSize) this.#draw();
+  #size = { width: 0, height: 0 };
+  #observer = new ResizeObserver(([{ contentRect }]) => {
+    this.#size = contentRect;
+    this.#draw();
   });
 
   /**
@@ -63,33 +86,54 @@ export class Chart {
    * @param {Theme} theme
    */
   show(figures, theme) {
+    const titles = figures.map(({ title }) => title);
+    const same = titles.join() === this.#figures.map(({ title }) => title).join();
     this.#figures = figures;
     this.#theme = theme;
-    const titles = figures.map(({ title }) => title);
-    const choice = segments("Curves", titles, figures.indexOf(this.#figure), (index) => {
-      this.#chosen = index;
-      this.#fill();
-    });
-    this.#heading.replaceChildren(
-      figures.length > 1 ? choice : element("strong", {}, titles[0]),
-      saveButtons(() => this.#whole()),
-    );
+    if (!same) {
+      const choice = segments("Curves", titles, figures.indexOf(this.#figure), (index) => {
+        this.#chosen = index;
+        this.#fill();
+      });
+      this.#choice.replaceChildren(figures.length > 1 ? choice : "");
+    }
     this.#fill();
+  }
+
+  /**
+   * While a slider is held, Plotly waits, since its drawing would stall the next move.
+   * @param {boolean} held
+   */
+  hold(held) {
+    const released = this.#held && !held;
+    this.#held = held;
+    if (released) this.#draw();
   }
 
   /** @param {number} round */
   update(round) {
+    const { data, title, mistakes } = this.#figure;
     this.#round = round;
     this.#future.style.transform = `translateX(${(100 * round) / this.#lastRound}%)`;
-    for (const [index, { x, y, meta }] of this.#figure.data.entries()) {
-      const value = y[x ? lastAtMost(x, round) : Math.min(round, y.length) - 1];
-      if (meta !== null) write(this.#values[index], brief(value, meta));
+    const now = data.map(({ x, y }) => y[x ? lastAtMost(x, round) : Math.min(round, y.length) - 1]);
+    for (const [index, { meta }] of data.entries()) {
+      const value = now[index] * (mistakes?.per ?? 1);
+      if (meta !== null) write(this.#values[index], brief(value, mistakes ? 0 : meta));
     }
+    let headline = this.#figures.length > 1 ? "" : title;
+    if (mistakes && mistakes.series !== null) {
+      const { x, y } = data[mistakes.series];
+      const made = Math.round((now[mistakes.series] ?? 0) * mistakes.per);
+      const rounds = x ? (x[lastAtMost(x, round)] ?? 0) : Math.min(round, y.length);
+      headline = `${counted(made, "mistake")} in ${counted(rounds, "round")}`;
+    }
+    write(this.#headline, headline);
   }
 
   destroy() {
+    clearTimeout(this.#timer);
     this.#observer.disconnect();
-    Plotly.purge(this.#plot);
+    if (this.#plot.hasChildNodes()) Plotly.purge(this.#plot);
     this.root.remove();
   }
 
@@ -107,50 +151,113 @@ export class Chart {
       }),
     );
     write(this.#note, note);
+    this.#note.title = note;
     this.update(this.#round);
     this.#draw();
   }
 
-  #size() {
-    return [this.#frame.clientWidth, this.#frame.clientHeight];
+  /**
+   * @param {{width: number, height: number}} size
+   * @returns {import("./curves.js").Frame & {dwarfed: boolean}}
+   */
+  #framed({ width, height }) {
+    const { data, layout, mistakes } = this.#figure;
+    const { scale } = this.#theme;
+    const per = mistakes?.per ?? 1;
+    const [l, r, t, b] = [36, per > 1 ? 38 : 14, 6, 18].map((side) => Math.round(side * scale));
+    const all = layout.yaxis.range ?? rangeOf(data);
+    const curves = rangeOf(data.filter(({ reference }) => !reference));
+    const dwarfed = !layout.yaxis.range && curves[1] < DWARFED * all[1];
+    const range = dwarfed && this.#zoomed ? curves : all;
+    const [tall, apart] = [height - t - b, 34 * scale];
+    const counts = range.map((/** @type {number} */ end) => end * per);
+    return {
+      width,
+      height,
+      margin: { l, r, t, b },
+      x: axisOver([0, this.#lastRound], width - l - r, 75 * scale, 1),
+      y: axisOver(range, tall, apart, mistakes && per === 1 ? 1 : 0),
+      counts: per > 1 ? axisOver(counts, tall, apart, 1) : null,
+      dwarfed,
+    };
   }
 
   #draw() {
-    const [width, height] = this.#size();
-    this.#drawnSize = [width, height].join();
-    if (!width || !height) return;
-    const { scale } = this.#theme;
-    const [l, r, t, b] = [36, 14, 4, 18].map((side) => Math.round(side * scale));
+    clearTimeout(this.#timer);
+    if (!this.#size.width || !this.#size.height || !this.#figures.length) return;
+    const frame = this.#framed(this.#size);
+    const { l, r, t, b } = frame.margin;
     this.#area.style.inset = `${t}px ${r}px ${b}px ${l}px`;
-    const { data, layout } = dressed(lettered(this.#figure), this.#theme);
-    for (const { line } of data) line.width *= scale;
-    const margin = { l, r, t, b, autoexpand: false };
-    Plotly.react(this.#plot, {
-      data,
-      layout: { ...layout, width, height, margin, showlegend: false },
-      config: CONFIG,
-    });
+    this.#zoom.hidden = !frame.dwarfed;
+    this.#zoom.ariaPressed = `${this.#zoomed}`;
+    write(this.#zoom, this.#zoomed ? "Zoom out" : "Zoom in");
+    drawCurves(this.#pen, this.#figure.data, frame, this.#theme);
+    this.#frame.dataset.drawn = "canvas";
+    if (this.#held) return;
+    const timer = setTimeout(async () => {
+      await loadPlotly();
+      if (timer !== this.#timer || this.#held || !this.root.isConnected) return;
+      const { data, layout } = dressed(forPlotly(this.#figure, frame), this.#theme);
+      for (const { line } of data) line.width *= this.#theme.scale;
+      const { width, height } = frame;
+      const placed = { width, height, margin: { l, r, t, b, autoexpand: false }, showlegend: false };
+      Plotly.react(this.#plot, { data, layout: { ...layout, ...placed }, config: CONFIG });
+      this.#frame.dataset.drawn = "plotly";
+    }, QUIET);
+    this.#timer = timer;
   }
 
-  /** The figure as it is saved: with the title and the legend that the page draws itself. */
+  /** The figure as it is saved: with the titles and the legend that the page draws itself. */
   #whole() {
-    const { title, data, layout } = lettered(this.#figure);
-    const xaxis = { ...layout.xaxis, title: { text: "Round" } };
-    const whole = { ...layout, xaxis, title: { text: title }, showlegend: true };
-    return { name: title, drawing: { data, layout: whole }, theme: this.#theme };
+    const { title, mistakes } = this.#figure;
+    const { data, layout } = forPlotly(this.#figure, this.#framed({ width: 700, height: 340 }));
+    const per = mistakes?.per ?? 1;
+    layout.xaxis.title = { text: "Round" };
+    layout.yaxis.title = { text: plain(per > 1 ? `${title} / ${count(per)}` : title) };
+    if (layout.yaxis2) layout.yaxis2.title = { text: "Whole mistakes" };
+    const legend = { orientation: "h", y: 1.02, yanchor: "bottom" };
+    const drawing = { data, layout: { ...layout, showlegend: true, legend } };
+    return { name: title, drawing, theme: this.#theme };
   }
 }
 
 /**
- * The figure with names that Plotly shows letter for letter, rather than as its own markup.
  * @param {Figure} figure
- * @returns {Figure}
+ * @param {import("./curves.js").Frame} frame
+ * @returns {import("./plotting.js").Drawing}
  */
-function lettered(figure) {
-  /** @param {string} text */
-  const plain = (text) => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;");
-  const data = figure.data.map((series) => ({ ...series, name: plain(series.name) }));
-  return { ...figure, title: plain(figure.title), data };
+function forPlotly({ data, layout }, { x, y, counts }) {
+  /** @param {import("./axes.js").Axis} axis */
+  const ticked = ({ low, high, ticks }) => ({
+    range: [low, high],
+    tickvals: ticks,
+    ticktext: ticks.map(tickText),
+  });
+  /** @type {any[]} */
+  const series = data.map((each) => ({ ...each, name: plain(each.name) }));
+  const axes = { xaxis: { ...layout.xaxis, tickvals: x.ticks }, yaxis: ticked(y) };
+  if (!counts) return { data: series, layout: { ...layout, ...axes } };
+  // Plotly draws an axis only if some series is on it.
+  series.push({ yaxis: "y2", y: [null], line: { width: 0 }, showlegend: false, hoverinfo: "skip" });
+  const side = { overlaying: "y", side: "right", showgrid: false, zeroline: false };
+  const yaxis2 = { ...ticked(counts), ...side, fixedrange: true, ticklabelstandoff: 3 };
+  return { data: series, layout: { ...layout, ...axes, yaxis2 } };
+}
+
+/**
+ * Text that Plotly shows letter for letter, rather than as its own markup.
+ * @param {string} text
+ */
+function plain(text) {
+  return text.replaceAll("&", "&amp;").replaceAll("<", "&lt;");
+}
+
+/**
+ * @param {number} number
+ * @param {string} noun
+ */
+function counted(number, noun) {
+  return `${count(number)} ${noun}${number === 1 ? "" : "s"}`;
 }
 
 /**
@@ -159,5 +266,6 @@ function lettered(figure) {
  */
 function brief(value, decimals) {
   if (!Number.isFinite(value)) return "–";
-  return Math.abs(value) < 1e5 ? value.toFixed(decimals) : value.toExponential(1);
+  if (Math.abs(value) >= 1e7) return value.toExponential(1);
+  return decimals ? value.toFixed(decimals) : count(Math.round(value));
 }

@@ -1,7 +1,7 @@
 // A Plotly chart in a tab. It shares the player's copy of Plotly, and is drawn only when in sight.
 
 import { element } from "./dom.js";
-import { CONFIG, dressed, saveButtons } from "./plotting.js";
+import { CONFIG, dressed, loadPlotly, saveButtons } from "./plotting.js";
 import { themeOf } from "./theme.js";
 
 /** @typedef {{name: string, height: number, figure: string, clickable: boolean}} PlotScene */
@@ -44,7 +44,7 @@ export class Plot {
   destroy() {
     this.#sight.disconnect();
     this.#size.disconnect();
-    Plotly.purge(this.#plot);
+    if (this.#plot.hasChildNodes()) Plotly.purge(this.#plot);
     this.root.remove();
   }
 
@@ -53,7 +53,8 @@ export class Plot {
     return { name, drawing: JSON.parse(figure), theme: { ...themeOf(this.root), scale: 1.15 } };
   }
 
-  #draw() {
+  async #draw() {
+    if (this.#inSight) await loadPlotly();
     const { clientWidth: width, clientHeight: height } = this.root;
     if (!this.#stale || !this.#inSight || !width) return;
     this.#stale = false;

@@ -9,6 +9,22 @@ import { faded } from "./theme.js";
 export const INK = "black";
 export const CONFIG = { displayModeBar: false, showSendToCloud: false };
 
+/** @type {Promise<unknown> | undefined} */
+let loading;
+
+/** Plotly is megabytes of script, so the page starts without it. An exported page holds its own. */
+export function loadPlotly() {
+  loading ??= new Promise((onload, onerror) => {
+    if ("Plotly" in window) return onload(null);
+    const src = new URL("../../plotly/plotly.min.js", import.meta.url).href;
+    document.head.append(Object.assign(element("script", { src }), { onload, onerror }));
+  }).catch((error) => {
+    loading = undefined;
+    throw error;
+  });
+  return loading;
+}
+
 /**
  * @param {Drawing} drawing
  * @param {Theme} theme
@@ -61,7 +77,8 @@ function inked(part, ink) {
  */
 export function saveButtons(current) {
   const buttons = ["svg", "png"].map((format) =>
-    button(`Save the chart as ${format.toUpperCase()}`, format.toUpperCase(), () => {
+    button(`Save the chart as ${format.toUpperCase()}`, format.toUpperCase(), async () => {
+      await loadPlotly();
       const { name, drawing, theme } = current();
       const { data, layout } = dressed(drawing, theme);
       Plotly.downloadImage(
