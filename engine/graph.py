@@ -33,8 +33,9 @@ def _edge_table(edges: ArrayLike, weights: ArrayLike | None) -> tuple[Ints, Floa
         table = np.asarray(edges, dtype=float)
     except (TypeError, ValueError) as error:
         raise InputError(f"{expected}, all of one length.") from error
-    if table.size == 0:
-        table = np.empty((0, 2))
+    if table.size == 0 or (table.ndim == 1 and table.size % 2 == 0):
+        # A flat list gives each edge's two ends in turn.
+        table = table.reshape(-1, 2)
     if table.ndim != 2 or table.shape[1] not in (2, 3):
         raise InputError(f"{expected}: shape (m, 2) or (m, 3), not {table.shape}.")
     ends = table[:, :2]

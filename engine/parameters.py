@@ -46,13 +46,17 @@ class Parameter:
 
 @dataclass(frozen=True, kw_only=True)
 class Number(Parameter):
-    """A number from ``low`` to ``high``. Sliders and sweeps cover ``span``, the useful part."""
+    """A number from ``low`` to ``high``. Sliders and sweeps cover ``span``, the useful part.
+
+    ``ends`` are words for a slider's two ends.
+    """
 
     low: float
     high: float
     span: tuple[float, float] | None = None
     log: bool = False
     integer: bool = False
+    ends: tuple[str, str] | None = None
 
     def parse(self, value: object) -> Any:
         try:

@@ -11,6 +11,7 @@ import click
 _COMMANDS = {
     "nodes": "Predict the classes of a graph's nodes, one by one.",
     "features": "Learn weights that are sparse and connected on a graph.",
+    "race": "Compare methods over datasets and seeds.",
     "replay": "Report on a saved run, or export it.",
     "sweep": "Run a grid of parameter values.",
     "reproduce": "Rerun the papers' experiments.",
@@ -55,10 +56,32 @@ class _LazyGroup(click.Group):
     help="Serve under this sub-path, behind a reverse proxy.",
 )
 @click.option("--no-browser", is_flag=True, help="Do not open a browser.")
+@click.option(
+    "--learner",
+    "references",
+    metavar="FILE.py:CLASS",
+    multiple=True,
+    help="Add a learner of your own to the methods, from a file or as module:Class. "
+    "May be repeated.",
+)
 @click.version_option(package_name="roundwise")
 @click.pass_context
-def main(ctx: click.Context, port: int | None, host: str, base_path: str, no_browser: bool) -> None:
+def main(
+    ctx: click.Context,
+    port: int | None,
+    host: str,
+    base_path: str,
+    no_browser: bool,
+    references: tuple[str, ...],
+) -> None:
     """Online learning on graphs, round by round. With no command, serve the dashboard."""
+    if references:
+        from .learners import load_learners
+
+        for learner in load_learners(references):
+            click.echo(
+                f"Loaded {learner.name}, for {' and '.join(sorted(learner.tasks))}", err=True
+            )
     if ctx.invoked_subcommand is None:
         from ..shell.server import serve
 

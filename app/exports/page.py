@@ -23,7 +23,7 @@ def page_bytes(race: Race, captions: tuple[tuple[int, str], ...] = ()) -> bytes:
     """The player, opening where ``race`` stands. ``captions`` are a tour's, by round."""
     runs = race.runs
     dataset, view = runs[0].spec.dataset, view_of(runs[0].spec)
-    overlays = [{name: make(run) for name, make in view.overlays.items()} for run in runs]
+    overlays = [{name: make(run, None) for name, make in view.overlays.items()} for run in runs]
     initial = InitialView(race.round or 0, race.view, race.node, captions)
     scene = pack(scene_of(view, runs, initial, race.pinned, overlays, race.titles))
     template = (Path(__file__).parent / "page.html").read_text(encoding="utf-8")

@@ -53,7 +53,12 @@ def feature_charts(
     charts = [
         [
             compared(
-                "Mistakes", "so far", _mistakes, 0, note="" if racing else claim_of(runs[0]) or "", mistakes=Mistakes(1, None if racing else 0)
+                "Mistakes",
+                "so far",
+                _mistakes,
+                0,
+                note="" if racing else claim_of(runs[0]) or "",
+                mistakes=Mistakes(1, None if racing else 0),
             ),
             compared("Loss", "mean so far", lambda run: running_mean(run.trace.loss)),
             compared("Regret", "so far", _regret, 1, note=unbounded),

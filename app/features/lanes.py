@@ -10,7 +10,7 @@ from ...engine.arrays import Ints
 from ...engine.features.evaluation import SupportCounts, support_counts, truth_mask
 from ...engine.features.problem import FeatureProblem
 from ...engine.features.trace import Frames
-from ..scene.packing import narrowed
+from ..scene.packing import for_each_problem, narrowed
 from ..scene.palette import NEGATIVE, POSITIVE
 from ..scene.picture import Picture, picture_of
 
@@ -97,6 +97,7 @@ def _frames(frames: Frames, picture: Picture, budget: int) -> dict[str, Any]:
     return packed | {"offsets": offsets, "nodes": nodes, "levels": levels}
 
 
+@for_each_problem
 def _samples(problem: FeatureProblem) -> Ints | None:
     """Each round's sample in grey levels, for a grid of modest size."""
     if not problem.graph.grid or problem.rounds * problem.graph.n_nodes > _SAMPLE_BYTES:

@@ -8,9 +8,10 @@ import numpy as np
 from ...data.spec import NodeRun
 from ...engine.arrays import Bools, Floats, Ints
 from ...engine.nodes.beliefs import belief_history
+from ...engine.nodes.problem import NodeProblem
 from ...engine.nodes.trace import NodeTrace
 from ...engine.progress import announce
-from ..scene.packing import narrowed
+from ..scene.packing import for_each_problem, narrowed
 from ..scene.palette import class_colors
 from ..scene.picture import picture_of
 from .bound import BoundSummary
@@ -26,11 +27,6 @@ BeliefFrames = dict[str, Ints]
 def node_parts(runs: Sequence[NodeRun]) -> dict[str, Any]:
     """The scene's lanes, and all else that only node prediction has."""
     problem = runs[0].problem
-    images = None
-    if problem.images is not None:
-        _, height, width = problem.images.shape
-        pixels = problem.images[picture_of(problem.graph).nodes].astype(np.uint8)
-        images = {"height": height, "width": width, "pixels": pixels}
     # An adversary gives each lane labels of its own, so their predictions cannot be compared.
     comparable = len(runs) > 1 and not runs[0].trace.parameters["adversary"]
     disputed = _disputed(runs) if comparable else None
@@ -44,13 +40,25 @@ def node_parts(runs: Sequence[NodeRun]) -> dict[str, Any]:
         "lanes": lanes,
         "classes": list(problem.classes),
         "colors": class_colors(problem.n_classes),
-        "images": images,
+        "images": _images(problem),
         "views": [name for name, offered in views.items() if offered],
     }
 
 
-def belief_frames(run: NodeRun) -> BeliefFrames:
-    """What the learner would predict for each drawn node, as changes from frame to frame."""
+@for_each_problem
+def _images(problem: NodeProblem) -> dict[str, Any] | None:
+    if problem.images is None:
+        return None
+    _, height, width = problem.images.shape
+    pixels = problem.images[picture_of(problem.graph).nodes].astype(np.uint8)
+    return {"height": height, "width": width, "pixels": pixels}
+
+
+def belief_frames(run: NodeRun, only: int | None = None) -> BeliefFrames:
+    """What the learner would predict for each drawn node, as changes from frame to frame.
+
+    ``only`` asks for the frame of one round, which is far quicker.
+    """
     problem, trace = run.problem, run.trace
     frames = trace.rounds + 1
     if problem.graph.n_nodes * frames > _BELIEF_CELLS:
@@ -58,6 +66,8 @@ def belief_frames(run: NodeRun) -> BeliefFrames:
     rounds = np.linspace(0, trace.rounds, frames, dtype=np.int64)
     if trace.report:
         rounds = trace.report.belief_rounds
+    elif only is not None:
+        rounds = np.unique([0, min(only, trace.rounds)])
     cells = len(rounds) * problem.graph.n_nodes * problem.n_classes
     announce("replaying the run", trace.seconds + 1e-8 * cells)
     history = belief_history(problem, trace, rounds)[:, picture_of(problem.graph).nodes]

@@ -18,7 +18,7 @@ export class Player {
   playhead = new Playhead(() => this.#moved());
   camera = new Camera(() => this.#paintSoon());
   help = shortcutList();
-  /** @type {Host | null} */
+  /** @type {PlayerHost | null} */
   host = null;
   /** @type {Panel[]} */
   #panels = [];
@@ -40,6 +40,8 @@ export class Player {
   #legend = element("div", { class: "rw-legend rw-marks" });
   #side = element("div", { class: "rw-side" });
   #card = element("div", { class: "rw-slot" });
+  #status = element("p", { class: "rw-status", role: "status" });
+  #foot = element("div", { class: "rw-foot" });
   #sentence = element("p", { class: "rw-sentence" });
   root = element(
     "section",
@@ -52,18 +54,21 @@ export class Player {
       { class: "rw-body" },
       element("div", { class: "rw-main" }, this.#lanes, this.#legend),
       this.#side,
+      this.#status,
     ),
-    this.#sentence,
+    this.#foot,
     this.help,
   );
 
   /**
    * @param {HTMLElement} parent
    * @param {Scene} scene
+   * @param {HTMLElement | string} [sliders]
    */
-  constructor(parent, scene) {
+  constructor(parent, scene, sliders = "") {
     const { signal } = this.#lifetime;
     this.#side.append(this.#card);
+    this.#foot.append(sliders, this.#sentence);
     parent.append(this.root);
     document.addEventListener(
       "keydown",
@@ -115,6 +120,7 @@ export class Player {
   refresh() {
     const { scene } = this;
     this.root.dataset.task = scene.task;
+    this.root.dataset.shown = `${scene.shown ?? ""}`;
     this.root.dataset.lanes = `${scene.lanes.length}`;
     const theme = themeOf(this.root);
     if (scene.task === "nodes" && !scene.views.includes(this.#view)) this.#view = "run";
@@ -144,6 +150,32 @@ export class Player {
     this.#narrate();
     for (const [index, chart] of this.#charts.entries()) chart.show(scene.charts[index], theme);
     this.#paint();
+  }
+
+  get view() {
+    return this.#view;
+  }
+
+  /** Whether the view on show is drawn from something that a scene has only on request. */
+  get showsOverlay() {
+    const { scene } = this;
+    return this.#view === "beliefs" && scene.task === "nodes" && Boolean(scene.lanes[0].beliefs);
+  }
+
+  /**
+   * Mark the picture as out of date, with the progress of its successor. An empty text clears it.
+   * @param {string} progress
+   * @param {string} [refusal] Why the sliders' values have no run.
+   */
+  outdate(progress, refusal = "") {
+    this.root.ariaBusy = `${Boolean(progress)}`;
+    this.#status.classList.toggle("rw-refusal", Boolean(refusal));
+    write(this.#status, refusal || (progress && `Out of date · ${progress}`));
+  }
+
+  /** @param {boolean} held Whether a slider is being dragged. */
+  hold(held) {
+    for (const chart of this.#charts) chart.hold(held);
   }
 
   nextView() {

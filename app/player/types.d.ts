@@ -16,6 +16,7 @@ interface Picture {
 }
 
 interface Lane {
+  method: string;
   title: string;
   color: string;
   /** Which solver or projection ran, and for how long. */
@@ -75,6 +76,10 @@ interface Series {
   line: { color: string; dash: string; width: number };
   /** How the legend prints the value: its decimals, or null for no value. */
   meta: number | null;
+  /** A bound or the like, which zooming may leave out of view. */
+  reference: boolean;
+  /** Shades the gap to the series before. */
+  fillcolor?: string;
 }
 
 interface Figure {
@@ -82,6 +87,8 @@ interface Figure {
   note: string;
   data: Series[];
   layout: Record<string, any>;
+  /** Where the values are mistakes divided by `per`: the series that heads the chart, if any. */
+  mistakes: { per: number; series: number | null } | null;
 }
 
 interface Common {
@@ -96,6 +103,7 @@ interface Common {
   captions: { round: number; text: string }[];
   /** The parameter that [ and ] turn, with its value. */
   primary: string | null;
+  shown: number | null;
 }
 
 interface NodeScene extends Common {
@@ -153,8 +161,40 @@ interface PlayerState {
 /** The server. Each promise resolves once it has handled the message. */
 interface Host {
   report(state: PlayerState | { point: number }): Promise<void>;
-  /** Move the main slider up (1) or down (-1). */
-  stepPrimary(direction: number): Promise<void>;
+  /** Says where the sliders were let go. */
+  settle(release: { values: Record<string, number>; together: boolean; number: number }): void;
+}
+
+/** What the player asks of the page that serves it. An exported page has none. */
+interface PlayerHost {
+  report(state: PlayerState): void;
+  stepPrimary(direction: number): void;
+}
+
+interface SliderData {
+  name: string;
+  label: string;
+  help: string;
+  ends: [string, string] | null;
+  value: number;
+  /** The values that it offers, and each as text. */
+  stops: number[];
+  texts: string[];
+  mark: { name: string; value: number; text: string } | null;
+  /** Whether a rival has this parameter too. */
+  shared: boolean;
+}
+
+/** What the served page gives its player. */
+interface HostedData {
+  /** Packed, with its large parts named by digest. */
+  scene: Uint8Array;
+  route: string;
+  sliders: SliderData[];
+  /** The number of the last release of a slider that the scene reflects. */
+  settled: number;
+  /** Whether the view on show needs something that is still being computed. */
+  awaited: boolean;
 }
 
 declare const Plotly: {

@@ -1,13 +1,31 @@
-"""Packs a scene into one ``bytes`` value, which player/scene.js unpacks."""
+"""Packs a scene into one ``bytes`` value, which player/core/scene.js unpacks."""
 
+import hashlib
 import json
 import struct
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Callable, Mapping
+from functools import wraps
+from typing import Any, NamedTuple, TypeVar
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from ...engine.arrays import Ints
+from ...engine.cache import SizedCache
+
+P = TypeVar("P")
+T = TypeVar("T")
+
+#: The large parts of a scene, which stay the same while a method's slider moves.
+_APART = ("picture", "images", "samples")
+_parts = SizedCache(megabytes=64)
+
+
+class PackedScene(NamedTuple):
+    """A scene that names its large parts by digest, so that a browser fetches each one once."""
+
+    content: bytes
+    parts: Mapping[str, bytes]
 
 
 def pack(scene: Mapping[str, Any]) -> bytes:
@@ -25,6 +43,35 @@ def pack(scene: Mapping[str, Any]) -> bytes:
     header = json.dumps(scene, default=store, allow_nan=False, separators=(",", ":")).encode()
     header += b" " * (-len(header) % 4)
     return struct.pack("<I", len(header)) + header + body
+
+
+def pack_apart(scene: Mapping[str, Any]) -> PackedScene:
+    parts = {key: _part(scene[key]) for key in _APART if scene.get(key) is not None}
+    rest = {key: value for key, value in scene.items() if key not in parts}
+    digests = {key: digest for key, (digest, _) in parts.items()}
+    return PackedScene(pack(rest | {"parts": digests}), dict(parts.values()))
+
+
+def _part(value: object) -> tuple[str, bytes]:
+    def packed() -> tuple[object, str, bytes]:
+        content = pack({"part": value})
+        # The entry holds the value, so that nothing else can have its id meanwhile.
+        return value, hashlib.sha256(content).hexdigest()[:32], content
+
+    return _parts.get_or_compute(id(value), packed)[1:]
+
+
+def for_each_problem(make: Callable[[P], T]) -> Callable[[P], T]:
+    """Make a large part once for as long as its problem lives, so that it is packed once too."""
+    made: WeakKeyDictionary[Any, T] = WeakKeyDictionary()
+
+    @wraps(make)
+    def kept(problem: P) -> T:
+        if problem not in made:
+            made[problem] = make(problem)
+        return made[problem]
+
+    return kept
 
 
 def narrowed(values: Ints) -> Ints:

@@ -43,7 +43,7 @@ def scene_of(
     for lane, run, title, (color, _) in zip(parts["lanes"], runs, titles, LANES, strict=False):
         trace = run.trace
         lane.update(title=title, color=color, rounds=trace.rounds, planned=trace.planned)
-        lane["stopped"] = trace.stopped
+        lane.update(method=run.spec.method, stopped=trace.stopped)
         lane["detail"] = " · ".join(filter(None, [lane["detail"], duration(trace.seconds)]))
     primary = primary_parameter(spec)
     slot = -1 if initial.selected is None else picture.slots[initial.selected]
@@ -57,6 +57,7 @@ def scene_of(
         "view": initial.view,
         "selected": slot if slot >= 0 else None,
         "captions": [{"round": at, "text": text} for at, text in initial.captions],
+        "shown": primary and runs[0].trace.parameters[primary.name],
         "primary": setting(primary, runs[0].trace.parameters[primary.name])
         if primary and len(runs) == 1
         else None,

@@ -22,7 +22,7 @@ FOLDERS = {
 
 def player_style() -> str:
     """The player's style sheets as one. Later ones override earlier ones."""
-    names = ("base", "transport", "frame", "graph", "round", "charts", "modes")
+    names = ("base", "transport", "frame", "graph", "round", "charts", "sliders", "modes")
     sheets = (FOLDERS["player"] / "styles" / f"{name}.css" for name in names)
     return "\n".join(sheet.read_text(encoding="utf-8") for sheet in sheets)
 

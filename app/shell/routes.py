@@ -33,6 +33,13 @@ def _session_revision(request: Request) -> Response:
     return PlainTextResponse(revision, headers={"Cache-Control": "no-store"})
 
 
+def _live(request: Request) -> Response:
+    # Only a page that is open has a token, and by then the engine has been imported.
+    from .live import answer
+
+    return answer(request)
+
+
 def routes(base_path: str) -> list[BaseRoute]:
     root = f"/{base_path.strip('/')}".rstrip("/")
     # Opened at /features, Streamlit's page first looks for its server under that path, and logs
@@ -42,6 +49,7 @@ def routes(base_path: str) -> list[BaseRoute]:
     index = index.replace("<head>", f"<head><script>{server}</script>", 1)
     home, *others = TITLES
     return [
+        Route(f"{root}/live/{{token}}/{{wanted}}", _live),
         Route(f"{root}/{home}", lambda request: RedirectResponse(f"{root}/?{request.url.query}")),
         *(
             Route(f"{root}/{page}", lambda _: HTMLResponse(index, headers=_RECHECK))

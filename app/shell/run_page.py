@@ -17,6 +17,7 @@ from .links import Query, query_of, state_from
 from .playing import play
 from .reading import reading_progress
 from .run_jobs import Computed, computing, drawing
+from .sliders import live_page
 from .state import PageState
 from .tabs import show_panels
 from .visit import visit
@@ -33,6 +34,7 @@ def show(view: TaskView[Run]) -> None:
     above, stage = st.container(), st.container(key="stage")
     with above:
         state = _page_state(task)
+    page = live_page(view, state)
     with st.sidebar:
         sidebar.dataset_controls(state)
         controls = st.container()
@@ -50,6 +52,7 @@ def show(view: TaskView[Run]) -> None:
             _follow(view, spec, f"rival {lane}" if lane else "the run")
             for lane, spec in enumerate(state.specs)
         ]
+        page.release()
         graph = state.spec.problem().graph
         picture = work.follow(
             "picture", ("picture", graph), partial(drawing, state.spec), title="Drawing the graph"
@@ -58,7 +61,7 @@ def show(view: TaskView[Run]) -> None:
         with controls:
             latest = jobs[0].latest
             marks = view.slider_marks(latest.restored()) if latest else {}
-            sidebar.parameter_controls(state, marks)
+            sidebar.parameter_controls(page, marks)
         with above:
             restore(graph, work.first(picture))
             first = work.first(jobs[0])
@@ -69,7 +72,7 @@ def show(view: TaskView[Run]) -> None:
             if first.warning:
                 notice(first.warning, "warning")
         with stage:
-            play(view, state, runs, pinned)
+            play(page, runs, pinned, marks)
         _write_link(state)
     except work.CancelledError:
         with above:

@@ -1,7 +1,7 @@
 """The sidebar of a run page: the dataset, the method and their parameters."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -10,7 +10,9 @@ import streamlit as st
 from ...data.catalog import CATALOG
 from ...data.spec import Spec
 from ...engine.errors import InputError
-from ...engine.parameters import SEED, Choice, Parameter
+from ...engine.parameters import SEED, Choice, Number, Parameter
+from .live import LivePage
+from .sliders import Marks, main_numbers, sidebar_sliders
 from .state import PageState
 from .visit import visit
 from .widgets.controls import control
@@ -56,13 +58,16 @@ def _distinct_titles(titles: Mapping[str, str]) -> dict[str, str]:
     return distinct
 
 
-def parameter_controls(state: PageState, marks: Mapping[str, tuple[str, float]]) -> None:
+def parameter_controls(page: LivePage, marks: Marks) -> None:
+    """Every parameter but the numbers that stand in the player."""
+    state = page.state
     spec = state.spec
-    method = spec.learner
     values = spec.values() | {"method": spec.method, "seed": spec.seed}
     fitted = {parameter.name: parameter for parameter in spec.parameters()}
-    declared = (*method.parameters, *spec.dataset.parameters, *spec.task.shared)
-    ordered = [spec.method_choice, *(fitted[parameter.name] for parameter in declared), SEED]
+    declared = (*spec.learner.parameters, *spec.dataset.parameters, *spec.task.shared)
+    in_player = {parameter.name for parameter in main_numbers(state)}
+    others = [fitted[each.name] for each in declared if each.name not in in_player]
+    ordered = [spec.method_choice, *others, SEED]
 
     def change(name: str, value: Any) -> None:
         visit().notices.clear()
@@ -71,18 +76,18 @@ def parameter_controls(state: PageState, marks: Mapping[str, tuple[str, float]])
         except InputError as error:
             visit().notices.append(f"That setting was not taken. {error}")
 
-    def draw(parameter: Parameter) -> None:
-        name = parameter.name
-        key = f"{spec.dataset.task}-{name}"
-        control(parameter, values[name], partial(change, name), key=key, mark=marks.get(name))
+    def draw(parameters: Sequence[Parameter], place: str) -> None:
+        sliders = [each for each in parameters if isinstance(each, Number) and each is not SEED]
+        for parameter in parameters:
+            if parameter not in sliders:
+                name = parameter.name
+                key = f"{spec.dataset.task}-{name}"
+                control(parameter, values[name], partial(change, name), key=key)
+        sidebar_sliders(page, sliders, marks, key=f"{spec.dataset.task}-{place}-sliders")
 
-    for parameter in ordered:
-        if not parameter.advanced:
-            draw(parameter)
+    draw([parameter for parameter in ordered if not parameter.advanced], "plain")
     with st.expander("Advanced"):
-        for parameter in ordered:
-            if parameter.advanced:
-                draw(parameter)
+        draw([parameter for parameter in ordered if parameter.advanced], "advanced")
         st.button(
             "Reset to defaults",
             help="Puts every parameter back, and keeps the dataset and the method.",

@@ -1,13 +1,15 @@
 """What one visitor has set up on the node page or the feature page."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from ...data.catalog import CATALOG
 from ...data.dataset import Dataset
 from ...data.races import Race
 from ...data.spec import Spec
+from ...engine.errors import InputError
+from ...engine.parameters import Number
 
 GRAPH_VIEWS = ("run", "beliefs", "certificate")
 
@@ -52,12 +54,47 @@ class PageState:
         rivals = tuple(_as_rival(spec, first) for spec in others)
         return cls(first, rivals, pinned, race.round, race.node, view)
 
+    def moved(self, values: Mapping[str, Any], together: bool) -> "PageState":
+        """A copy with these sliders at other values.
+
+        ``together``, each rival that has such a parameter follows, in proportion.
+
+        >>> state = PageState(Spec("karate", kappa=10), ({"method": "relaxation", "kappa": 100},))
+        >>> state.moved({"kappa": 20}, together=True).rivals
+        ({'method': 'relaxation', 'kappa': 200.0},)
+        """
+        numbers = {each.name for each in self.spec.declared if isinstance(each, Number)}
+        if stray := values.keys() - numbers:
+            raise InputError(f"This run has no slider {str(stray.pop())[:40]!r}.")
+        spec = self.spec.change(**values)
+        if not (together and self.rivals):
+            return replace(self, spec=spec)
+        before, after = self.spec.values(), spec.values()
+        changes = {name: (before[name], after[name]) for name in values}
+        rivals = zip(self.rivals, self.specs[1:], strict=True)
+        return replace(self, spec=spec, rivals=tuple(r | _following(s, changes) for r, s in rivals))
+
     @property
     def specs(self) -> list[Spec]:
         """The spec of each lane. Rivals share the first lane's data, order and seed."""
         own = self.spec.learner.parameters
         stream = self.spec.change(**{parameter.name: None for parameter in own})
         return [self.spec, *(stream.change(**rival) for rival in self.rivals)]
+
+
+def _following(rival: Spec, changes: Mapping[str, tuple[float, float]]) -> dict[str, float]:
+    """The rival's own numbers, each changed as the first lane's was."""
+    own, values, moved = {each.name for each in rival.learner.parameters}, rival.values(), {}
+    for parameter in rival.parameters():
+        name = parameter.name
+        if isinstance(parameter, Number) and name in own and name in changes:
+            (before, after), value = changes[name], values[name]
+            if before != after:
+                alike = value == before or not before
+                value = after if alike else float(f"{value * after / before:.3g}")
+                value = round(value) if parameter.integer else value
+                moved[name] = min(max(value, parameter.low), parameter.high)
+    return moved
 
 
 def _as_rival(spec: Spec, first: Spec) -> dict[str, Any]:

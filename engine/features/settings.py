@@ -30,7 +30,8 @@ ITERATE = Choice(
 )
 GAMMA = Number(
     name="gamma",
-    label="γ",
+    label="Caution γ",
+    ends=("long steps", "short steps"),
     help="Divides the weights: a larger γ learns more slowly and steadily.",
     default=30.0,
     low=1e-6,
@@ -51,8 +52,10 @@ FORGETTING = Number(
 )
 SPARSITY = Number(
     name="sparsity",
-    label="Sparsity s",
-    help="How many features the weights may use. The pcst projection may take a tenth more.",
+    label="Support size s",
+    ends=("few", "many"),
+    help="The sparsity: how many features the weights may use. The pcst projection may take a "
+    "tenth more.",
     low=1,
     high=10**7,
     integer=True,

@@ -117,7 +117,8 @@ def _suggest_kappa(graph: Graph, kind: str) -> Suggestion:
 
 KAPPA = Dimensional(
     name="kappa",
-    label="κ",
+    label="Roughness κ",
+    ends=("smooth", "rough"),
     help="The roughest labelling that the learner competes with: for the combinatorial "
     "Laplacian, twice the weight of the edges between classes. A small κ lets a label reach far.",
     suggest=_suggest_kappa,

@@ -26,7 +26,7 @@ def test_triples_are_weighted_edges(count):
         ([(0, np.nan)], None, "not nan"),
         ([(0, 2**32 + 1)], None, "not 4294967297"),
         ([(0, 1, 2, 3)], None, r"not \(1, 4\)"),
-        ([0, 1, 1, 2], None, r"not \(4,\)"),
+        ([0, 1, 2], None, r"not \(3,\)"),
         ([(0, 1), (1, 2, 3)], None, "all of one length"),
         ([("a", "b")], None, "node numbers"),
         ([(0, 1, {"weight": 2})], None, "end in a weight"),
@@ -95,3 +95,7 @@ def test_the_callers_matrix_is_left_as_it_was():
 def test_other_matrices_are_refused(matrix, more, message):
     with pytest.raises(InputError, match=message):
         Graph(NAMES, matrix, **more)
+
+
+def test_a_flat_list_gives_each_edges_ends_in_turn():
+    assert Graph.from_edges([0, 1, 1, 2]).edges()[0].tolist() == [[0, 1], [1, 2]]

@@ -93,6 +93,7 @@ export function actionFor(event, root) {
   }
   if (key === " " && target.closest("button, summary, a, [role=tab]")) return;
   const moves = key.length > 1;
+  if (moves && target.closest(".rw-slider")) return;
   if (
     moves &&
     !root.contains(target) &&

@@ -200,7 +200,12 @@ export class Chart {
       const { data, layout } = dressed(forPlotly(this.#figure, frame), this.#theme);
       for (const { line } of data) line.width *= this.#theme.scale;
       const { width, height } = frame;
-      const placed = { width, height, margin: { l, r, t, b, autoexpand: false }, showlegend: false };
+      const placed = {
+        width,
+        height,
+        margin: { l, r, t, b, autoexpand: false },
+        showlegend: false,
+      };
       Plotly.react(this.#plot, { data, layout: { ...layout, ...placed }, config: CONFIG });
       this.#frame.dataset.drawn = "plotly";
     }, QUIET);

@@ -36,7 +36,7 @@ export function mount({ parentElement, data }, Kind) {
   views.set(parentElement, view);
   view.host = {
     report: (value) => outbox.send(address, "report", value),
-    stepPrimary: (direction) => outbox.send(address, "step_primary", direction),
+    settle: (release) => outbox.send(address, "settle", release),
   };
   existing?.show(scene);
 }

@@ -1,7 +1,6 @@
 """The widget for a parameter, derived from its declaration."""
 
 from collections.abc import Callable, Mapping
-from html import escape
 from typing import Any
 
 import streamlit as st
@@ -11,7 +10,7 @@ from ....engine.parameters import SEED, Choice, Number, Parameter
 from .inbox import brings_messages
 from .text import literal
 
-_SLIDER_STEPS = 61
+_SLIDER_STEPS = 121
 _MOST_WHOLE_STEPS = 320
 
 
@@ -34,9 +33,8 @@ def control(
     change: Callable[[Any], None],
     *,
     key: str,
-    mark: tuple[str, float] | None = None,
 ) -> None:
-    """Show ``value``, and call ``change`` with a new one. ``mark`` names a point on a slider."""
+    """Show ``value``, and call ``change`` with a new one."""
     # Writing an unchanged value would pull a slider out of the hand that is dragging it.
     if st.session_state.get(key) != value:
         st.session_state[key] = value
@@ -55,21 +53,9 @@ def control(
     if parameter is SEED:
         st.number_input(min_value=0, max_value=int(SEED.high), **common)
     elif isinstance(parameter, Number):
-        options = stops(parameter, *([mark[1]] if mark else []), value)
-        st.select_slider(options=options, format_func=number, **common)
-        if mark:
-            _draw_mark(*mark, options)
+        st.select_slider(options=stops(parameter, value), format_func=number, **common)
     elif isinstance(parameter, Choice):
         titles = parameter.titles()
         st.selectbox(options=list(titles), format_func=titles.__getitem__, **common)
     else:
         st.toggle(**common)
-
-
-def _draw_mark(name: str, value: float, options: list[float]) -> None:
-    share = min(sum(option < value for option in options) / max(len(options) - 1, 1), 1)
-    side = "right" if share > 0.5 else "left"
-    st.html(
-        f'<div class="rw-mark rw-mark-{side}" style="--at: {share:.2%}">'
-        f"<span>{escape(name)} = {number(value)}</span></div>"
-    )

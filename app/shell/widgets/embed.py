@@ -13,13 +13,8 @@ from .inbox import listen
 
 _BRIDGE = """
 const urls = %s;
-window.roundwisePlotly ??= new Promise((onload, onerror) => {
-  const script = Object.assign(document.createElement("script"), { onload, onerror });
-  script.src = urls.plotly;
-  document.head.append(script);
-});
 const load = (path) => import(location.origin + path);
-const ready = Promise.all([load(urls.mount), load(urls.view), window.roundwisePlotly]);
+const ready = Promise.all([load(urls.mount), load(urls.view)]);
 export default (component) => {
   ready.then(([{ mount }, view]) => mount(component, view[urls.name]));
   return () => ready.then(([{ unmount }]) => unmount(component));
@@ -44,7 +39,6 @@ def embed(
 @cache
 def _component(module: str, view: str) -> Any:
     urls = {
-        "plotly": script_url("plotly", "plotly.min.js"),
         "mount": script_url("player", "core/mount.js"),
         "view": script_url("player", module),
         "name": view,

@@ -1,0 +1,159 @@
+// Sliders that the picture follows while they move: in the player, and in the sidebar.
+
+import { element, write } from "../core/dom.js";
+import { moves } from "./moves.js";
+
+class Slider {
+  #input = element("input", { type: "range", min: "0", step: "1" });
+  #label = element("span", { class: "rw-name" });
+  #value = element("b");
+  #ends = [element("span", { class: "rw-end" }), element("span", { class: "rw-end" })];
+  #mark = element("span", { class: "rw-tick" });
+  root = element(
+    "div",
+    { class: "rw-slider" },
+    element("span", { class: "rw-setting", "aria-hidden": "true" }, this.#label, this.#value),
+    this.#ends[0],
+    element("span", { class: "rw-track" }, this.#input, this.#mark),
+    this.#ends[1],
+  );
+  #data;
+  #released;
+
+  /**
+   * @param {SliderData} data
+   * @param {() => void} released
+   */
+  constructor(data, released) {
+    this.#data = data;
+    this.#released = released;
+    const input = this.#input;
+    input.addEventListener("input", () => this.#moveTo(input.valueAsNumber));
+    input.addEventListener("pointerdown", ({ button }) => {
+      if (button !== 0) return;
+      moves.hold();
+      const lifetime = new AbortController();
+      for (const name of ["pointerup", "pointercancel"]) {
+        const ended = () => {
+          lifetime.abort();
+          released();
+        };
+        window.addEventListener(name, ended, { signal: lifetime.signal });
+      }
+    });
+    for (const name of ["focus", "pointerenter"])
+      input.addEventListener(name, () => this.#expect());
+  }
+
+  /** @param {SliderData} data */
+  show(data) {
+    // The stops include the page's own value, so new ones would shift under the hand.
+    if (!moves.held || !(data.name in moves.values)) this.#data = data;
+    const { label, help, ends, stops, mark } = this.#data;
+    this.#input.ariaLabel = label;
+    this.#input.max = `${stops.length - 1}`;
+    this.root.title = help;
+    write(this.#label, label);
+    for (const [side, end] of this.#ends.entries()) write(end, ends?.[side] ?? "");
+    write(this.#mark, mark ? `${mark.name} = ${mark.text}` : "");
+    this.#mark.style.setProperty("--at", `${this.#share(this.#indexOf(mark?.value ?? 0))}`);
+    this.update();
+  }
+
+  update() {
+    const { name, value, texts } = this.#data;
+    const index = this.#indexOf(moves.values[name] ?? value);
+    this.#input.value = `${index}`;
+    this.#input.ariaValueText = texts[index];
+    this.#input.style.setProperty("--played", `${100 * this.#share(index)}%`);
+    write(this.#value, texts[index]);
+  }
+
+  /** @param {number} stops */
+  stepBy(stops) {
+    const last = this.#data.stops.length - 1;
+    this.#moveTo(Math.min(Math.max(this.#input.valueAsNumber + stops, 0), last));
+  }
+
+  /** @param {number} index */
+  #moveTo(index) {
+    moves.move(this.#data.name, this.#data.stops[index]);
+    this.#expect();
+    if (!moves.held) this.#released();
+  }
+
+  #expect() {
+    const { name, stops } = this.#data;
+    const index = this.#input.valueAsNumber;
+    const nearby = [stops[index + 1], stops[index - 1]];
+    moves.expect(name, nearby.filter(Number.isFinite));
+  }
+
+  /** The stop that is nearest to `value`. @param {number} value */
+  #indexOf(value) {
+    const distances = this.#data.stops.map((stop) => Math.abs(stop - value));
+    return distances.indexOf(Math.min(...distances));
+  }
+
+  /** @param {number} index */
+  #share(index) {
+    return index / Math.max(this.#data.stops.length - 1, 1);
+  }
+}
+
+/** Some of a run's sliders. Each keeps its element, and so the hand and the focus. */
+export class SliderList {
+  /** @type {Host | null} */
+  host = null;
+  root = element("div", { class: "rw-sliders" });
+  /** @type {Map<string, Slider>} */
+  #sliders = new Map();
+  #check = element("input", { type: "checkbox" });
+  #together = element(
+    "label",
+    { class: "rw-together", title: "Each lane that has this setting moves too, in proportion." },
+    this.#check,
+    "All lanes",
+  );
+  #lifetime = new AbortController();
+
+  /**
+   * @param {HTMLElement} parent
+   * @param {{sliders: SliderData[]}} data
+   */
+  constructor(parent, data) {
+    parent.append(this.root);
+    this.#check.addEventListener("change", () => {
+      moves.together = this.#check.checked;
+    });
+    const update = () => {
+      for (const slider of this.#sliders.values()) slider.update();
+    };
+    moves.addEventListener("change", update, { signal: this.#lifetime.signal });
+    this.show(data);
+  }
+
+  /** @param {{sliders: SliderData[]}} data */
+  show({ sliders }) {
+    if (sliders.map(({ name }) => name).join() !== [...this.#sliders.keys()].join()) {
+      const released = () => moves.release(this.host);
+      this.#sliders = new Map(sliders.map((data) => [data.name, new Slider(data, released)]));
+      const roots = [...this.#sliders.values()].map(({ root }) => root);
+      this.root.replaceChildren(...roots, this.#together);
+    }
+    for (const data of sliders) this.#sliders.get(data.name)?.show(data);
+    this.#check.checked = moves.together;
+    this.#together.hidden = !sliders.some(({ shared }) => shared);
+    this.root.hidden = !sliders.length;
+  }
+
+  /** Move the first slider. @param {number} stops */
+  stepBy(stops) {
+    this.#sliders.values().next().value?.stepBy(stops);
+  }
+
+  destroy() {
+    this.#lifetime.abort();
+    this.root.remove();
+  }
+}

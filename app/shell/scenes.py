@@ -1,0 +1,32 @@
+"""The scene of a page's state, packed once for all who ask."""
+
+from collections.abc import Mapping, Sequence
+
+from ...data.spec import Run
+from ...engine.cache import SizedCache
+from ..lessons import captions_for
+from ..scene.packing import PackedScene, pack_apart
+from ..scene.scene import InitialView, scene_of
+from ..scene.view import TaskView
+from .state import PageState
+
+_scenes = SizedCache(megabytes=64)
+
+
+def packed_scene(
+    view: TaskView[Run],
+    state: PageState,
+    runs: Sequence[Run],
+    pinned: Run | None,
+    overlays: Sequence[Mapping[str, object]],
+    overlay_round: int | None = None,
+) -> PackedScene:
+    """``overlay_round`` is the round that the overlays were made for, if not for all."""
+    captions = captions_for(state, runs)
+    initial = InitialView(state.start or 0, state.view, state.node, captions, state.tour)
+    lanes = tuple(run and (run.spec, run.trace.rounds, run.finished) for run in (*runs, pinned))
+    made = tuple(tuple(overlay) for overlay in overlays if overlay)
+    key = (lanes, initial, made, overlay_round if made else None)
+    return _scenes.get_or_compute(
+        key, lambda: pack_apart(scene_of(view, runs, initial, pinned, overlays))
+    )
