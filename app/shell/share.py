@@ -45,9 +45,8 @@ def show(context: PanelContext) -> None:
         st.subheader("Copy as code", anchor=False)
         if own:
             small_print("Download the saved run first; this code computes it again from its data.")
-        commands = [command_line(spec) for spec in state.specs[: 1 if own else None]]
-        st.code("\n".join(commands), language="bash", wrap_lines=True)
-        st.code(python_code(state.spec), language="python", wrap_lines=True)
+        st.code(command_line(*state.specs), language="bash", wrap_lines=True)
+        st.code(python_code(*state.specs), language="python", wrap_lines=True)
 
 
 def _stem(context: PanelContext) -> str:

@@ -4,9 +4,12 @@ import base64
 import gzip
 import json
 import re
+import shlex
+import shutil
 import struct
 from pathlib import Path
 
+import networkx
 import numpy as np
 import pandas as pd
 import pytest
@@ -14,10 +17,11 @@ from click.testing import CliRunner
 from PIL import Image
 
 from roundwise.app.cli import main
+from roundwise.app.exports.code import SAVED_NAME, command_line, python_code
 from roundwise.app.exports.stills import marker
 from roundwise.app.shell.links import query_of
 from roundwise.app.shell.state import PageState
-from roundwise.data import Race, Spec, load_race, save_race
+from roundwise.data import Race, Spec, learners, load_learner, load_race, read_nodes, save_race
 
 
 @pytest.fixture(autouse=True)
@@ -96,3 +100,76 @@ def test_a_saved_race_becomes_the_pages_state_without_running_anything():
     for spec, run in zip([*state.specs, state.pinned], [*race.runs, race.pinned], strict=True):
         assert spec.run().trace is run.trace
     assert "pin" not in query_of(state)
+
+
+def command(*words):
+    return CliRunner().invoke(main, [str(word) for word in words], catch_exceptions=False)
+
+
+def test_the_race_command_writes_every_file_from_own_data():
+    inputs = Path(__file__).parents[1] / "data" / "inputs"
+    own = ["--graph", inputs / "markup-edges.csv", "--labels", inputs / "markup-labels.csv"]
+    lanes = ["--method", "vote,title:=<b>x</b>", "--method", "relaxation,kappa:2", "--seeds", 3]
+    files = [f"--out=r.{ending}" for ending in ("csv", "tex", "pdf", "svg", "html")]
+    result = command("race", "karate", *own, *lanes, *files, "--json")
+    assert result.exit_code == 0, result.stderr
+    table, rows = pd.DataFrame(json.loads(result.stdout)["table"]), pd.read_csv("r.csv")
+    assert (len(table), len(rows)) == (4, 12)
+    lanes = rows.groupby(["dataset", "lane"], sort=False)
+    assert lanes["accuracy"].mean().tolist() == pytest.approx(table["mean"].tolist())
+    assert lanes["lane_margin"].first().tolist() == pytest.approx(table["margin"].tolist())
+    assert rows["lane"][0] == "'=<b>x</b>"
+    page = Path("r.html").read_text("utf-8")
+    assert (page.count("<iframe"), page.count("<b>x")) == (2, 0)
+    assert Path("r.pdf").read_bytes().startswith(b"%PDF")
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        ("race tiny", "Name each lane"),
+        ("race --method vote", "Name a dataset"),
+        ("race tiny --method vote --out r.png", "must end in"),
+        ("race tiny karate --method vote --out r.gif", "one dataset"),
+        ("race tiny --method vote --gamma 3", "gamma does not apply"),
+    ],
+)
+def test_a_bad_race_exits_2_and_names_the_cause(words, cause):
+    result = command(*words.split())
+    assert (result.exit_code, result.stdout) == (2, "")
+    assert cause in result.stderr
+
+
+@pytest.fixture
+def mine(monkeypatch):
+    """A learner's file in the working folder. What a command registers is forgotten after it."""
+    monkeypatch.setattr(learners, "_registered", {})
+    shutil.copy(Path(__file__).parents[1] / "support" / "learners.py", "mine.py")
+    return "mine.py:Neighbours"
+
+
+def test_a_learner_has_one_lane_and_its_flags(mine):
+    def lanes(*words):
+        result = command("race", "tiny", "--learner", mine, *words, "--seeds", 1, "--json")
+        return [(run["method"], run["prior"]) for run in json.loads(result.stdout)["runs"]]
+
+    assert lanes("--method", "vote", "--prior", 3) == [("vote", None), ("neighbours", 3)]
+    named = lanes("--method", "neighbours,prior:2", "--method", "vote")
+    assert named == [("neighbours", 2), ("vote", None)]
+
+
+@pytest.mark.parametrize("own", [False, True])
+def test_copied_code_runs_every_lane_again(own, mine):
+    dataset = read_nodes(networkx.karate_club_graph(), label_column="club") if own else "karate"
+    first = Spec(dataset, seed=4, kappa=0.1 + 0.2, noise=0.2, order="degree")
+    specs = [first, first.change(method="vote"), first.change(method=load_learner(mine), prior=9)]
+    runs = tuple(spec.run() for spec in specs)
+    save_race(Race(runs), SAVED_NAME)
+    printed = json.loads(command(*shlex.split(command_line(*specs))[1:]).stdout)
+    learners._registered.clear()
+    names = {}
+    exec(python_code(*specs), names)
+    computed = names["race" if own else "results"].summary()
+    wanted = pytest.approx([run.summary()["expected_error"] for run in runs])
+    for summary in (printed, computed):
+        assert [run["expected_error"] for run in summary["lanes" if own else "runs"]] == wanted

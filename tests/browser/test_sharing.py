@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 from roundwise.app.exports.page import notebook_html
 from roundwise.data import Spec
+from tests.support.uploading import open_data, upload
 
 
 def test_a_link_opens_the_same_picture_in_a_fresh_browser(arrive):
@@ -47,6 +48,26 @@ def test_a_race_shares_one_playhead_and_one_camera(visitor):
     visitor.button("Zoom in").last.click()
     expect(page.locator(".rw-stage[data-zoom='1.50']")).to_have_count(4)
     assert visitor.query["vs"] == [f"method:{method}" for method in methods[1:]]
+
+
+def test_a_saved_race_reopens_with_its_lanes_its_pin_and_its_round(visitor):
+    page = visitor.open(
+        "?dataset=karate&vs=method:vote&pin=method:relaxation,kappa:3&round=21"
+    ).page
+    legends = page.locator(".rw-chart .rw-legend")
+    expect(legends.first).to_contain_text("pinned")
+    shown = legends.all_text_contents()
+    expect(visitor.tab("Share")).to_contain_text("roundwise race karate --method relaxation")
+    saved = visitor.download("Saved run")
+
+    open_data(visitor).page.get_by_text("A saved run", exact=True).click()
+    page.locator(".st-key-slot-run").wait_for()
+    visitor.settle()
+    upload(visitor, "run", "race.roundwise", saved)
+    page.get_by_text("This is a race of 2 lanes").wait_for()
+    page.locator(".st-key-actions").get_by_role("button", name="Run").click()
+    expect(legends).to_have_text(shown)
+    assert visitor.round == 21
 
 
 def test_a_pinned_run_stays_while_the_slider_moves(visitor):
