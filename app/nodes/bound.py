@@ -44,20 +44,22 @@ class BoundSummary:
         return None if self.comparator is None else self.regret + self.comparator
 
     @property
-    def regret_note(self) -> str:
-        """What the chart of mistakes shows, and how little its bound may promise."""
-        if self.total is None or self.certificate is None:
+    def weighted(self) -> bool:
+        """Whether the certificate has misses, and Theorem 6 charges more than 1 for each."""
+        return bool(self.comparator) and self.guessing > 0.5
+
+    def regret_note(self, error: float) -> str:
+        """What the chart shows of a run that errs on this share of its rounds."""
+        if self.total is None or self.comparator is None:
             return f"The dashed line bounds regret, not mistakes. {self.verdict}"
-        charged = f", each miss counted {2 * self.guessing:.2g} times" * bool(self.comparator)
-        promise = "better" if self.total < self.guessing else "no better"
+        sign = ", negative here" * (error < self.comparator)
+        better = "better" if self.total < self.guessing else "no better"
+        promise = f"The guarantee is {better} than guessing."
+        if self.greedy:
+            promise = "Greedy play has no guarantee."
         return (
-            "Shaded is regret, which the dashed line bounds on average. It is against the "
-            f"certificate{charged}, not the unknown optimum. "
-            + (
-                "Greedy play has no guarantee."
-                if self.greedy
-                else f"The guarantee is {promise} than guessing."
-            )
+            f"The gap is regret{sign}, against the certificate and not the unknown optimum. "
+            f"The dashed line bounds it on average. {promise}"
         )
 
     @property

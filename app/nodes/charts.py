@@ -46,12 +46,14 @@ def _alone(run: NodeRun, totals: list[Series], rates: list[Series]) -> list[Figu
         running.append(curve("expected, sampling from q", sampling, EXPECTED, "dashdot"))
     own, note = [made], ""
     if bound and bound.certificate:
+        name = "best smooth labelling found" + f" × {2 * bound.guessing:.2g}" * bound.weighted
+        far_above = (bound.comparator or 0) > 2 * trace.mistakes.mean()
+        best = curve(name, bound.certificate.comparator / n, GUARANTEE, reference=far_above)
         # The shading runs from a curve to the one before it.
-        best = curve("best smooth labelling found", bound.certificate.comparator / n, GUARANTEE)
         own.append(best | {"fill": "tonexty", "fillcolor": _REGRET_SHADE})
     if trace.regret_total is not None:
         own.append(level(_bound_name(trace), trace.regret_total / n, n, ACCENT, "dash"))
-        note = bound.regret_note if bound else ""
+        note = bound.regret_note(float(trace.mistakes.mean())) if bound else ""
     if trace.report and trace.report.mistake_bound is not None:
         own.append(level("its own bound", trace.report.mistake_bound / n, n, ACCENT, "dash"))
         note = claim_of(run) or ""

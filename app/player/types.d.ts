@@ -74,10 +74,12 @@ interface Series {
   x?: Numbers;
   y: Numbers;
   line: { color: string; dash: string; width: number };
-  /** How the legend prints the value: its decimals, or null for no value. */
-  meta: number | null;
-  /** A bound or the like, which zooming may leave out of view. */
-  reference: boolean;
+  meta: {
+    /** How the legend prints the value: its decimals, or null for no value. */
+    decimals: number | null;
+    /** A bound or the like, which zooming may leave out of view. */
+    reference: boolean;
+  };
   /** Shades the gap to the series before. */
   fillcolor?: string;
 }

@@ -47,8 +47,7 @@ def curve(
         "mode": "lines",
         "name": name,
         "line": {"color": color, "dash": dash, "width": width},
-        "meta": decimals,
-        "reference": reference,
+        "meta": {"decimals": decimals, "reference": reference},
         "hovertemplate": f"%{{y:.{3 if decimals is None else decimals}f}}",
         **points,
     }

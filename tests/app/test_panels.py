@@ -1,5 +1,6 @@
 """Every tab of both run pages, through Streamlit's own test harness."""
 
+import json
 from html import unescape
 
 import pytest
@@ -26,6 +27,15 @@ def patient(monkeypatch):
     monkeypatch.setattr(work, "wait", lambda job, _: job.ended.wait(120))
 
 
+def sliders_of(app):
+    """Those in the player and in the sidebar, which are the project's own components."""
+    packed = [each.proto.bytes for each in app.get("bidi_component")]
+    headers = [
+        json.loads(each[4 : 4 + int.from_bytes(each[:4], "little")]) for each in packed if each
+    ]
+    return [slider for header in headers for slider in header.get("sliders", ())]
+
+
 def opened(task, tab, **link):
     app = AppTest.from_function(page, args=[task], default_timeout=180)
     app.query_params.update(link)
@@ -48,7 +58,7 @@ def test_the_node_tabs_show_the_runs_numbers():
     trace, summary = run.trace, run.summary()
     right = (~trace.mistakes[:20]).sum()
     for tab, expected in {
-        "Why this prediction?": "was predicted in round 20",
+        "Why this prediction?": "” in round 20, and is",
         "Guarantee": f"stay under {summary['guarantee']:.2f}",
         "Classes": f"Up to round 20: {right} right",
         "Predictions": "not a calibrated probability",
@@ -75,11 +85,12 @@ def test_every_method_shows_its_own_controls_and_its_formulas(task):
     link = {"dataset": "tiny"} if task == "nodes" else {"dataset": "grid-26", "rounds": "20"}
     for method, learner in Spec(link["dataset"]).task.methods.items():
         app = opened(task, "How it works", method=method, **link)
-        kinds = (app.sidebar.select_slider, app.sidebar.selectbox, app.sidebar.toggle)
-        controls = {each.key.removeprefix(f"{task}-"): each for kind in kinds for each in kind}
+        kinds = (app.sidebar.selectbox, app.sidebar.toggle)
+        helps = {each.key.removeprefix(f"{task}-"): each.help for kind in kinds for each in kind}
+        helps |= {slider["name"]: slider["help"] for slider in sliders_of(app)}
         declared = {each.name for each in Spec(link["dataset"], method).declared}
-        assert set(controls) == declared | {"dataset", "method"}
-        assert all(each.help for each in controls.values())
+        assert set(helps) == declared | {"dataset", "method"}
+        assert all(helps.values())
         assert learner.about in text_of(app)
         assert not [each.value for each in app.markdown if "<" in each.value]
 

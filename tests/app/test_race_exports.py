@@ -66,7 +66,7 @@ def test_the_offline_page_keeps_the_lanes_the_pin_and_the_place(saved):
     scene = json.loads(content[4 : 4 + struct.unpack("<I", content[:4])[0]])
     assert (len(scene["lanes"]), scene["start"], scene["view"]) == (2, 5, "beliefs")
     assert scene["selected"] == 2
-    assert "pinned" in [series["name"] for series in scene["charts"][0][0]["data"]]
+    assert "pinned (κ = 40)" in [series["name"] for series in scene["charts"][0][0]["data"]]
 
 
 def test_the_gif_plays_a_graph_for_each_lane(saved):

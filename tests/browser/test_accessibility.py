@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
-OURS = ".rw, .rw-notice, .rw-prose, .rw-small, .rw-mark, .rw-cover"
+OURS = ".rw, .rw-notice, .rw-prose, .rw-small, .rw-sliders, .rw-cover"
 
 
 def serious_violations(page):

@@ -40,11 +40,10 @@ def test_play_outlives_a_server_restart(browser, tmp_path):
         visitor.button("Pause").click()
         visitor.wait_for_query("round", visitor.round)
         assert visitor.round > reached
-        expected = 500
-        for direction in (1, 1, 1, -1):
-            options = stops(KAPPA.on(Spec("digits").problem().graph), expected)
-            expected = options[options.index(expected) + 3 * direction]
-        assert float(visitor.query["kappa"][0]) == expected
+        options = stops(KAPPA.on(Spec("digits").problem().graph), 500, 1094)
+        expected = options[options.index(500) + 2 * 5]
+        visitor.wait_for_query("kappa", f"{expected:g}")
+        expect(visitor.player).to_have_attribute("data-shown", f"{expected:g}")
 
         # With nothing to send, the page must still rerun, or the server would know no download.
         visitor.tab("Share")

@@ -4,8 +4,8 @@ from playwright.sync_api import expect
 from roundwise.data import Spec
 
 PAGES = {
-    "nodes": ("?dataset=digits", "nodes-kappa", "kappa"),
-    "features": ("features?dataset=grid-26", "features-gamma", "gamma"),
+    "nodes": ("?dataset=digits", "κ", "kappa"),
+    "features": ("features?dataset=grid-26", "γ", "gamma"),
 }
 
 
@@ -37,7 +37,7 @@ def test_playing_stepping_scrubbing_and_sliding(visitor, path, slider, parameter
     old = float(visitor.query[parameter][0])
     visitor.slider(slider).press("ArrowLeft")
     expect(page.locator(".rw-title")).not_to_have_text(title)
-    visitor.settle()
+    visitor.wait_for_query(parameter, visitor.shown)
     assert float(visitor.query[parameter][0]) < old
     assert (visitor.round, stage.get_attribute("data-zoom")) == (120, zoom)
     expect(visitor.slider(slider)).to_be_focused()
@@ -54,12 +54,14 @@ def test_the_page_tells_the_engines_run(visitor):
     )
     assert page.locator(".rw-bar-value").all_inner_texts() == [f"{q:.2f}" for q in trace.q[11]]
     expect(page.locator(".rw-truth")).to_contain_text(truth)
-    made, _, bound, *_ = page.locator(".rw-chart .rw-legend b").all_inner_texts()
-    assert made == f"{trace.mistakes[:12].sum() / 34:.3f}"
-    assert bound == f"{run.summary()['regret_bound']:.3f}"
-    expect(page.locator(".rw-chart")).to_contain_text("bounds regret, not mistakes")
+    chart, made = page.locator(".rw-chart"), trace.mistakes[:12].sum()
+    expect(chart).to_contain_text(f"{made} mistakes in 12 rounds")
+    expect(chart).to_contain_text(f"√(2·trace M)/n = {run.summary()['regret_bound']:.2f}")
+    expect(chart).to_contain_text("against the certificate and not the unknown optimum")
+    counts = chart.locator(".rw-legend b").all_inner_texts()
+    assert (counts[0], counts[2]) == (f"{made}", f"{trace.regret_total:.0f}")
     # Zachary's clubs are joined by 11 edges, and each counts twice.
-    expect(page.locator(".rw-mark")).to_have_text("κ* = 22")
+    expect(page.locator(".rw-foot .rw-tick")).to_have_text("κ* = 22")
 
     visitor.button("Error rate").click()
     rate = page.locator(".rw-chart .rw-legend b").first

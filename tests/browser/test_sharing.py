@@ -13,7 +13,7 @@ def test_a_link_opens_the_same_picture_in_a_fresh_browser(arrive):
     first = arrive().open("?dataset=karate")
     first.choose("nodes-order", "Breadth-first")
     first.wait_for_query("order", "breadth-first")
-    first.slider("nodes-kappa").press("Home")
+    first.slider("κ").press("Home")
     first.page.wait_for_function("!location.search.includes('kappa=34&')")
     first.scrub(21)
     link = first.page.evaluate("location.search")
@@ -44,7 +44,7 @@ def test_a_race_shares_one_playhead_and_one_camera(visitor):
     runs = [Spec("karate", method).run() for method in methods]
     shown = page.locator(".rw-chart").first.locator(".rw-legend b")
     visitor.scrub(20)
-    expect(shown).to_have_text([f"{run.trace.mistakes[:20].sum() / 34:.3f}" for run in runs])
+    expect(shown).to_have_text([f"{run.trace.mistakes[:20].sum()}" for run in runs])
     visitor.button("Zoom in").last.click()
     expect(page.locator(".rw-stage[data-zoom='1.50']")).to_have_count(4)
     assert visitor.query["vs"] == [f"method:{method}" for method in methods[1:]]
@@ -73,12 +73,12 @@ def test_a_saved_race_reopens_with_its_lanes_its_pin_and_its_round(visitor):
 def test_a_pinned_run_stays_while_the_slider_moves(visitor):
     page = visitor.open("?dataset=karate").page
     visitor.tab("Compare").get_by_role("button", name="Pin this run").click()
-    bound = f"{Spec('karate').run().summary()['regret_bound']:.3f}"
+    bound = round(34 * Spec("karate").run().summary()["regret_bound"])
     legend = page.locator(".rw-chart .rw-legend")
-    expect(legend).to_contain_text(f"pinned bound{bound}")
-    visitor.slider("nodes-kappa").press("End")
-    expect(legend).not_to_contain_text(f"/n{bound}")
-    expect(legend).to_contain_text(f"pinned bound{bound}")
+    expect(legend).to_contain_text("pinned (this run)")
+    visitor.slider("κ").press("End")
+    expect(legend).to_contain_text("pinned (κ = 34)")
+    assert legend.text_content().count(f"bound{bound}") == 1
 
 
 def test_the_exported_page_plays_from_disk_with_no_network(arrive, tmp_path):
@@ -122,5 +122,5 @@ def test_a_tour_opens_in_one_click_and_pauses_at_its_captions(visitor):
     page.keyboard.press("PageDown")
     assert visitor.round == 200
     # The captions describe one run, so they leave with it.
-    visitor.slider("nodes-kappa").press("Home")
+    visitor.slider("κ").press("Home")
     expect(page.locator(".rw-caption")).to_be_hidden()

@@ -14,8 +14,8 @@ from urllib.parse import parse_qs, urlsplit
 from playwright.sync_api import expect, sync_playwright
 
 COMMAND = str(Path(sys.executable).with_name("roundwise"))
-#: Generous, since a first run compiles the kernels.
-PATIENCE_MS = 120_000
+#: Generous, since a first run compiles the kernels. Fewer seconds make a failure show sooner.
+PATIENCE_MS = 1000 * int(os.environ.get("ROUNDWISE_TEST_PATIENCE", 120))
 
 
 def free_port():
@@ -148,8 +148,28 @@ class Visitor:
         self.scrubber.fill(str(round_number))
         self.wait_for_query("round", round_number)
 
-    def slider(self, key):
-        return self.page.locator(f".st-key-{key}").get_by_role("slider")
+    def slider(self, name):
+        """The slider whose name holds this text, such as κ."""
+        return self.page.get_by_role("slider", name=name)
+
+    @property
+    def player(self):
+        return self.page.locator(".rw-player")
+
+    @property
+    def shown(self):
+        """The main parameter's value in the run on screen."""
+        return self.player.get_attribute("data-shown")
+
+    def drag(self, name, share, steps=8):
+        """Take a slider to this share of its length, and keep hold of it."""
+        slider, mouse = self.slider(name), self.page.mouse
+        box = slider.bounding_box()
+        start = float(slider.input_value()) / float(slider.get_attribute("max"))
+        x, y = box["x"] + 8, box["y"] + box["height"] / 2
+        mouse.move(x + start * (box["width"] - 16), y)
+        mouse.down()
+        mouse.move(x + share * (box["width"] - 16), y, steps=steps)
 
     def choose(self, key, title):
         """Pick an option of the select box with this key."""

@@ -118,7 +118,8 @@ export class Chart {
     const now = data.map(({ x, y }) => y[x ? lastAtMost(x, round) : Math.min(round, y.length) - 1]);
     for (const [index, { meta }] of data.entries()) {
       const value = now[index] * (mistakes?.per ?? 1);
-      if (meta !== null) write(this.#values[index], brief(value, mistakes ? 0 : meta));
+      if (meta.decimals !== null)
+        write(this.#values[index], brief(value, mistakes ? 0 : meta.decimals));
     }
     let headline = this.#figures.length > 1 ? "" : title;
     if (mistakes && mistakes.series !== null) {
@@ -166,7 +167,7 @@ export class Chart {
     const per = mistakes?.per ?? 1;
     const [l, r, t, b] = [36, per > 1 ? 38 : 14, 6, 18].map((side) => Math.round(side * scale));
     const all = layout.yaxis.range ?? rangeOf(data);
-    const curves = rangeOf(data.filter(({ reference }) => !reference));
+    const curves = rangeOf(data.filter(({ meta }) => !meta.reference));
     const dwarfed = !layout.yaxis.range && curves[1] < DWARFED * all[1];
     const range = dwarfed && this.#zoomed ? curves : all;
     const [tall, apart] = [height - t - b, 34 * scale];

@@ -53,7 +53,6 @@ export class HostedPlayer {
 
   /** @param {HostedData} hosted */
   async show(hosted) {
-    const restarted = hosted.route !== this.#hosted.route;
     this.#hosted = hosted;
     this.#previews = new Map();
     const scene = await wholeScene(hosted.route, hosted.scene).catch(() => null);
@@ -61,7 +60,7 @@ export class HostedPlayer {
     if (!scene) return void setTimeout(() => hosted === this.#hosted && this.show(hosted), RETRY);
     const replaced = scene.key !== this.#player?.scene.key;
     const renamed = this.#player?.scene.lanes[0].method !== scene.lanes[0].method;
-    if (moves.takenIn(hosted.settled) || replaced || renamed || restarted) moves.clear();
+    if (moves.takenIn(hosted.settled) || replaced || renamed) moves.clear();
     this.#sliders.show(hosted);
     this.#player ??= this.#newPlayer(scene);
     if (this.#moved) this.#follow();
