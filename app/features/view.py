@@ -10,10 +10,14 @@ from .warning import feature_warning
 VIEW = TaskView[FeatureRun](
     task="features",
     panels={
-        "Support": f"{__package__}.panels.support",
-        "Projection": f"{__package__}.panels.projection",
-        "Test": f"{__package__}.panels.held_out",
-        "How it works": f"{__package__}.panels.formulas",
+        "Results": {
+            "Support": f"{__package__}.panels.support",
+            "Test": f"{__package__}.panels.held_out",
+        },
+        "Explain": {
+            "How it works": f"{__package__}.panels.formulas",
+            "Projection": f"{__package__}.panels.projection",
+        },
     },
     parts=feature_parts,
     charts=feature_charts,

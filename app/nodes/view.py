@@ -27,11 +27,15 @@ def _remarks(run: NodeRun) -> list[str]:
 VIEW = TaskView[NodeRun](
     task="nodes",
     panels={
-        "Why this prediction?": f"{__package__}.panels.why",
-        "Guarantee": f"{__package__}.panels.guarantee",
-        "Classes": f"{__package__}.panels.classes",
-        "Predictions": f"{__package__}.panels.predictions",
-        "How it works": f"{__package__}.panels.formulas",
+        "Explain": {
+            "Why this prediction?": f"{__package__}.panels.why",
+            "How it works": f"{__package__}.panels.formulas",
+            "Guarantee": f"{__package__}.panels.guarantee",
+        },
+        "Results": {
+            "Classes": f"{__package__}.panels.classes",
+            "Predictions": f"{__package__}.panels.predictions",
+        },
     },
     parts=node_parts,
     charts=node_charts,

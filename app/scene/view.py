@@ -20,7 +20,8 @@ class TaskView(Generic[RunT]):
     Attributes
     ----------
     panels
-        The title of each of the task's own tabs, and the module whose ``show`` draws it.
+        For the tabs Explain and Results: each panel's title, and the module whose ``show`` draws
+        it. The page opens on the first.
     parts
         ``(runs)`` → the scene's lanes, and all else in it that only this task has.
     charts
@@ -41,7 +42,7 @@ class TaskView(Generic[RunT]):
     """
 
     task: str
-    panels: Mapping[str, str]
+    panels: Mapping[str, Mapping[str, str]]
     parts: Callable[[Sequence[RunT]], dict[str, Any]]
     charts: Callable[[Sequence[RunT], Sequence[str], RunT | None], list[list[Figure]]]
     still_marks: Callable[[Mapping[str, Any], Mapping[str, Any], int], Sequence[Mark]]

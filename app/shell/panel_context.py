@@ -21,10 +21,12 @@ class PanelContext(Generic[RunT]):
 
     state: PageState
     runs: Sequence[RunT]
+    lane: int = 0
 
     @property
     def run(self) -> RunT:
-        return self.runs[0]
+        """The run of the lane that is chosen above the panel."""
+        return self.runs[self.lane]
 
     @property
     def round(self) -> int:

@@ -1,27 +1,76 @@
-"""The tabs beneath the player. Only the open one is imported and computed."""
+"""The tabs beneath the player. Each holds a few panels, and only the one on show is computed."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from importlib import import_module
+from typing import Any
 
 import streamlit as st
 
+from ...data.titles import run_titles
 from ...engine.errors import InputError
 from ..scene.view import RunT, TaskView
 from .panel_context import PanelContext
 from .state import PageState
-from .widgets.text import notice
+from .widgets.text import literal, notice
 
-#: The tabs that every task has, as in ``TaskView.panels``.
-_SHARED = {"Compare": "..compare.race", "Tune": "..compare.tune", "Share": ".share"}
+_TABS = ("Explain", "Results", "Compare", "Share")
+#: The panels that every task has, as in ``TaskView.panels``. They take in all lanes of a race.
+_SHARED = {
+    "Compare": {"Race": "..compare.race", "Tune": "..compare.tune"},
+    "Share": {"Share": ".share"},
+}
+
+
+def panels_of(view: TaskView[Any]) -> dict[str, Mapping[str, str]]:
+    """Each tab's panels. The page opens on the very first."""
+    return {**view.panels, **_SHARED}
 
 
 def show_panels(view: TaskView[RunT], state: PageState, runs: Sequence[RunT]) -> None:
-    panels = {**view.panels, **_SHARED}
-    tabs = st.tabs(list(panels), key=f"{view.task}-tab", on_change="rerun")
-    for tab, module in zip(tabs, panels.values(), strict=True):
-        if tab.open:
-            with tab:
-                try:
-                    import_module(module, __package__).show(PanelContext(state, runs))
-                except InputError as error:
-                    notice(str(error), "error")
+    """The session's ``{task}-tab`` names the panel on show, or a tab for its first panel."""
+    panels, key = panels_of(view), f"{view.task}-tab"
+    places = {name: (tab, name) for tab, names in panels.items() for name in names}
+    places |= {tab: (tab, next(iter(names))) for tab, names in panels.items()}
+    tab, panel = places.get(st.session_state.get(key, ""), next(iter(places.values())))
+    tabs = st.tabs(_TABS, **_showing(tab, f"{view.task}-tabs", key))
+    with tabs[_TABS.index(tab)]:
+        with st.container(key="panel-choice", horizontal=True, vertical_alignment="center"):
+            if len(panels[tab]) > 1:
+                _segments("Panel", list(panels[tab]), **_showing(panel, f"{key}-{tab}", key))
+            lane = _lane(view.task, runs) if tab in view.panels else 0
+        try:
+            import_module(panels[tab][panel], __package__).show(PanelContext(state, runs, lane))
+        except InputError as error:
+            notice(str(error), "error")
+
+
+def _lane(task: str, runs: Sequence[RunT]) -> int:
+    """In a race, the choice of the lane that a panel describes."""
+    if len(runs) == 1:
+        return 0
+    key, titles = f"{task}-lane", run_titles([run.spec for run in runs])
+    lane = st.session_state.get(key, 0)
+    lane = lane if lane < len(runs) else 0
+    with st.container(key="lanes", width="content"):
+        _segments(
+            "Lane",
+            range(len(runs)),
+            format_func=lambda index: f"{index + 1} · {literal(titles[index])}",
+            **_showing(lane, f"{task}-lanes", key),
+        )
+    return lane
+
+
+def _segments(label: str, options: Sequence[Any], **more: Any) -> None:
+    st.segmented_control(label, options, required=True, label_visibility="collapsed", **more)
+
+
+def _showing(value: object, widget: str, kept: str) -> dict[str, Any]:
+    """The arguments of a widget that shows ``value`` and writes a change to ``kept``.
+
+    Streamlit forgets a widget's own value whenever the widget is off the page.
+    """
+    session = st.session_state
+    if session.get(widget) != value:
+        session[widget] = value
+    return {"key": widget, "on_change": lambda: session.update({kept: session[widget]})}

@@ -8,16 +8,18 @@ from streamlit.testing.v1 import AppTest
 
 from roundwise.app.shell import work
 from roundwise.app.shell.jobs import Jobs
+from roundwise.app.shell.tabs import panels_of
+from roundwise.app.views import VIEWS
 from roundwise.data import Spec
 
 
 def page(task):
+    from roundwise.app import views
     from roundwise.app.shell import run_page
     from roundwise.app.shell.work import working
-    from roundwise.app.views import VIEWS
 
     with working():
-        run_page.show(VIEWS[task])
+        run_page.show(views.VIEWS[task])
 
 
 @pytest.fixture(autouse=True)
@@ -99,9 +101,22 @@ def test_every_method_shows_its_own_controls_and_its_formulas(task):
 def test_every_tab_opens_before_the_first_round(task):
     link = {"dataset": "tiny"} if task == "nodes" else {"rounds": "20"}
     tabs = [tab.label for tab in opened(task, "Share", **link).tabs]
-    assert len(tabs) >= 7
+    assert tabs == ["Explain", "Results", "Compare", "Share"]
     for tab in tabs:
-        assert "rw-error" not in text_of(opened(task, tab, round="0", **link))
+        for panel in panels_of(VIEWS[task])[tab]:
+            assert "rw-error" not in text_of(opened(task, panel, round="0", **link))
+
+
+def test_in_a_race_the_panels_describe_the_chosen_lane():
+    app = opened("nodes", "Classes", dataset="karate", vs="method:random", round="34")
+    right = [(~Spec("karate", each).run().trace.mistakes).sum() for each in (None, "random")]
+    assert right[0] != right[1]
+    assert f"{right[0]} right" in text_of(app)
+    app.button_group(key="nodes-lanes").set_value(1).run()
+    assert f"{right[1]} right" in text_of(app)
+    app.button_group(key="nodes-tab-Results").set_value("Predictions").run()
+    assert "not a calibrated probability" in text_of(app)
+    assert app.button_group(key="nodes-lanes").value == 1
 
 
 @pytest.mark.download

@@ -109,7 +109,7 @@ def test_markup_stays_text_in_the_preview_the_run_and_the_exports(visitor):
     visitor.wait_for_query("round", 5)
     assert set(hover_points(page)) == {*MARKUP}
 
-    expect(page.get_by_role("tab", name="Predictions")).to_have_attribute("aria-selected", "true")
+    expect(page.get_by_role("radio", name="Predictions")).to_be_checked()
     visitor.tab("Why this prediction?")
     frame = page.locator("[role=tabpanel] iframe")
     frame.scroll_into_view_if_needed()

@@ -13,6 +13,9 @@ from urllib.parse import parse_qs, urlsplit
 
 from playwright.sync_api import expect, sync_playwright
 
+from roundwise.app.shell.tabs import panels_of
+from roundwise.app.views import VIEWS
+
 COMMAND = str(Path(sys.executable).with_name("roundwise"))
 #: Generous, since a first run compiles the kernels. Fewer seconds make a failure show sooner.
 PATIENCE_MS = 1000 * int(os.environ.get("ROUNDWISE_TEST_PATIENCE", 120))
@@ -179,9 +182,20 @@ class Visitor:
         self.page.get_by_role("option", name=title).first.click()
 
     def tab(self, name):
-        tab = self.page.get_by_role("tab", name=name)
+        """Open the panel of this name, or the first one of the tab of this name."""
+        view = VIEWS[self.player.get_attribute("data-task")]
+        title, panels = next(
+            (title, list(panels))
+            for title, panels in panels_of(view).items()
+            if name in (title, *panels)
+        )
+        tab = self.page.get_by_role("tab", name=title)
         tab.click()
         expect(tab).to_have_attribute("aria-selected", "true")
+        if len(panels) > 1:
+            choice = self.page.get_by_role("radio", name=name if name in panels else panels[0])
+            choice.click()
+            expect(choice).to_be_checked()
         return self.page.get_by_role("tabpanel")
 
     def download(self, name):
