@@ -108,8 +108,8 @@ def test_every_tab_opens_before_the_first_round(task):
 
 
 def test_in_a_race_the_panels_describe_the_chosen_lane():
-    app = opened("nodes", "Classes", dataset="karate", vs="method:random", round="34")
-    right = [(~Spec("karate", each).run().trace.mistakes).sum() for each in (None, "random")]
+    app = opened("nodes", "Classes", dataset="karate", vs="method:majority", round="34")
+    right = [(~Spec("karate", each).run().trace.mistakes).sum() for each in (None, "majority")]
     assert right[0] != right[1]
     assert f"{right[0]} right" in text_of(app)
     app.button_group(key="nodes-lanes").set_value(1).run()
