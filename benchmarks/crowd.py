@@ -1,10 +1,10 @@
-"""Thirty visitors moving κ on one server, against one visitor; and memory over 500 moves.
+"""A hundred visitors moving κ on one server, against one visitor; and memory over 500 moves.
 
-    python -m benchmarks.crowd [latency] [burst] [heavy] [memory]
+    python -m benchmarks.crowd [latency] [heavy] [memory]
 
-Each visitor has a seed of its own, so no run is shared, and pauses 2 to 8 seconds between moves.
-In a burst, all move at the same instant.
-Latency runs from the move until the page is finished and holds the whole run.
+Each visitor has a seed of its own on digits, so no run is shared, and pauses 2 to 8 seconds between
+moves. A move is timed until the visitor holds the whole new run. Its release then goes to the
+page, as late as the server asks, and that is timed until the tabs have caught up.
 In ``heavy``, five visitors ask for the harmonic function on MNIST, each with an α of its own. For a
 minute, or until one of them has it, newcomers open digits, move κ and ask for the health check.
 """
@@ -16,6 +16,7 @@ import sys
 import tempfile
 import time
 import urllib.request
+from contextlib import AsyncExitStack
 
 import numpy as np
 import psutil
@@ -25,8 +26,9 @@ from tests.support.dashboard import Server
 
 from .wire import WireVisitor
 
-VISITORS, MOVES = 30, 8
-HEAVY = "dataset=kegg&projection=pcst&rounds=1000"
+VISITORS, MOVES = 100, 10
+#: Seconds until each picture, and until each catching up of the tabs.
+Times = tuple[list[float], list[float]]
 
 
 async def until_whole(visitor: WireVisitor) -> None:
@@ -35,72 +37,74 @@ async def until_whole(visitor: WireVisitor) -> None:
         await visitor.rerun()
 
 
-async def move(visitor: WireVisitor, option: str) -> float:
+async def move(visitor: WireVisitor, kappa: float) -> tuple[float, dict]:
     started = time.perf_counter()
-    await visitor.rerun("kappa", option)
+    scene = await visitor.preview(kappa=kappa)
+    assert scene["shown"] == kappa, "a visitor got another κ"
+    return time.perf_counter() - started, scene
+
+
+async def release(visitor: WireVisitor, kappa: float) -> float:
+    started = time.perf_counter()
+    await visitor.release(kappa=kappa)
     await until_whole(visitor)
-    assert visitor.scene["primary"] == f"κ = {option}", "a visitor got another κ"
-    assert not visitor.errors, visitor.errors
+    assert (visitor.scene["shown"], visitor.errors) == (kappa, [])
     return time.perf_counter() - started
 
 
-async def browse(
-    server: Server, seed: int, everyone: asyncio.Barrier, together: bool
-) -> list[float]:
-    chance = random.Random(seed)
-    order = ORDERS[seed].astype(np.int16).tobytes()
-    async with WireVisitor(server.origin, "", f"dataset=digits&seed={seed}") as visitor:
+async def browse(server: Server, seed: int, door: asyncio.Lock, everyone: asyncio.Barrier) -> Times:
+    chance, pictures, tabs = random.Random(seed), [], []
+    order = Spec("digits", "majority", seed).run().trace.node
+    async with AsyncExitStack() as stack:
+        async with door:
+            link = f"dataset=digits&seed={seed}&round=599"
+            visitor = await stack.enter_async_context(WireVisitor(server.origin, "", link))
         await everyone.wait()
-        latencies = []
-        for option in chance.sample(list(visitor.sliders["kappa"].options), MOVES):
-            await (everyone.wait() if together else asyncio.sleep(chance.uniform(2, 8)))
-            latencies.append(await move(visitor, option))
-            received = visitor.array(visitor.scene["lanes"][0]["node"], 2)
-            assert received == order, "a visitor got another's run"
-        return latencies
+        await asyncio.sleep(chance.uniform(0, 5))
+        for left, kappa in zip(
+            range(MOVES, 0, -1), chance.sample(visitor.stops, MOVES), strict=True
+        ):
+            seconds, scene = await move(visitor, kappa)
+            assert np.array_equal(scene["lanes"][0]["node"], order), "a visitor got another's run"
+            pictures.append(seconds)
+            pause, wait = chance.uniform(2, 8), visitor.wait
+            # As in the player, a move that comes first takes the place of a waiting release.
+            if wait < pause or left == 1:
+                await asyncio.sleep(wait)
+                tabs.append(wait + await release(visitor, kappa))
+                pause -= tabs[-1]
+            await asyncio.sleep(max(pause, 0))
+    return pictures, tabs
 
 
-async def crowd(server: Server, seeds: range, together: bool = False) -> np.ndarray:
-    everyone = asyncio.Barrier(len(seeds))
-    return np.concatenate(
-        await asyncio.gather(*(browse(server, seed, everyone, together) for seed in seeds))
-    )
-
-
-ORDERS = [Spec("digits", "majority", seed).run().trace.node for seed in range(2 * VISITORS + 3)]
-
-
-def report(results: dict[str, np.ndarray]) -> None:
-    alone = np.median(results["one visitor"])
-    for name, seconds in results.items():
-        median, tail = np.percentile(seconds, [50, 95])
-        print(
-            f"{name:26} median {median:.2f} s ({median / alone:.1f}×), "
-            f"95th percentile {tail:.2f} s ({tail / alone:.1f}×)"
-        )
-
-
-async def burst(server: Server) -> None:
-    await crowd(server, range(1), together=True)
-    alone = await crowd(server, range(1, 2), together=True)
-    together = await crowd(server, range(3, 3 + VISITORS), together=True)
-    report({"one visitor": alone, f"{VISITORS} at once": together})
+async def crowd(server: Server, seeds: range) -> Times:
+    door, everyone = asyncio.Lock(), asyncio.Barrier(len(seeds))
+    times = await asyncio.gather(*(browse(server, seed, door, everyone) for seed in seeds))
+    return [t for pictures, _ in times for t in pictures], [t for _, tabs in times for t in tabs]
 
 
 async def latency(server: Server) -> None:
-    await crowd(server, range(1))
+    await until_idle(server)
     results = {"one visitor": await crowd(server, range(1, 2))}
-    results[f"{VISITORS} visitors"] = await crowd(server, range(3, 3 + VISITORS))
-    async with WireVisitor(server.origin, "features", HEAVY) as other:
-        results["one, beside a heavy job"] = await crowd(server, range(2, 3))
-        last = range(3 + VISITORS, 3 + 2 * VISITORS)
-        results[f"{VISITORS}, beside a heavy job"] = await crowd(server, last)
-        await other.rerun()
-        assert not other.whole, "the heavy job ended too soon to count"
-    report(results)
+    for count in (30, VISITORS):
+        results[f"{count} visitors"] = await crowd(server, range(10 * count, 11 * count))
+    alone = np.median(results["one visitor"][0])
+    for name, (pictures, tabs) in results.items():
+        median, tail = np.percentile(pictures, [50, 95])
+        print(
+            f"{name:13} picture: median {median:.3f} s ({median / alone:.1f}×), 95th percentile "
+            f"{tail:.3f} s ({tail / alone:.1f}×); tabs: median {np.median(tabs):.2f} s"
+        )
     await asyncio.sleep(2)
     used = await load(psutil.Process(server.process.pid))
     print(f"after all have left, it uses {used:.0f}% of a core")
+
+
+async def until_idle(server: Server) -> None:
+    """A new server compiles in the background."""
+    await probe(server, 0)
+    while await load(psutil.Process(server.process.pid)) > 5:
+        pass
 
 
 async def factorise(server: Server, number: int) -> None:
@@ -116,18 +120,15 @@ async def probe(server: Server, seed: int) -> tuple[float, float, float]:
     async with WireVisitor(server.origin, "", f"dataset=digits&seed={seed}") as visitor:
         await until_whole(visitor)
         opened = time.perf_counter() - started
-        moved = await move(visitor, visitor.sliders["kappa"].options[10 + seed % 40])
+        moved, _ = await move(visitor, visitor.stops[5 + seed % 100])
     started = time.perf_counter()
     await asyncio.to_thread(lambda: urllib.request.urlopen(f"{server.url}/_stcore/health").close())
     return opened, moved, time.perf_counter() - started
 
 
 async def heavy(server: Server) -> None:
-    process, seeds = psutil.Process(server.process.pid), itertools.count()
-    await probe(server, next(seeds))
-    # A new server compiles in the background, so it is not idle yet.
-    while await load(process) > 5:
-        pass
+    process, seeds = psutil.Process(server.process.pid), itertools.count(1)
+    await until_idle(server)
     idle = [await probe(server, next(seeds)) for _ in range(40)]
     busy, most = [], 0
     async with asyncio.TaskGroup() as group:
@@ -167,15 +168,16 @@ async def memory(server: Server) -> None:
     process, sizes = psutil.Process(server.process.pid), []
     for seed in range(10):
         async with WireVisitor(server.origin, "", f"dataset=cora&seed={seed}") as visitor:
-            for option in list(visitor.sliders["kappa"].options)[5:55]:
-                await move(visitor, option)
+            for kappa in visitor.stops[5:105:2]:
+                await move(visitor, kappa)
+                await release(visitor, kappa)
         sizes.append(process.memory_info().rss / 2**20)
     print("MB after each 50 moves to a new run:", *(f"{size:.0f}" for size in sizes))
     print(f"the last 200 moves grew it {sizes[-1] / sizes[-5]:.2f}×")
 
 
 if __name__ == "__main__":
-    parts = {"latency": latency, "burst": burst, "heavy": heavy, "memory": memory}
+    parts = {"latency": latency, "heavy": heavy, "memory": memory}
     for name in sys.argv[1:] or parts:
         with tempfile.TemporaryDirectory() as home, Server(home) as running:
             asyncio.run(parts[name](running))

@@ -1,20 +1,34 @@
-"""The player's frame rate, and the time from a slider move to its picture, in headless Chromium.
+"""The player's frame rate, and how its picture follows a slider, in headless Chromium.
 
-    python -m benchmarks.page_speed [frames] [sliders] [loop]
+    python -m benchmarks.page_speed [frames] [drag] [step] [loop]
 
+``drag`` and ``step`` use a seed that nothing has used, so every run is computed anew. ``step``
+compares with a bare Streamlit page whose slider changes one line of text.
 ``loop`` plays Cora over and over for ten minutes and watches the browser's memory.
 """
 
 import statistics
+import subprocess
 import sys
 import tempfile
+import time
+from pathlib import Path
 
-from tests.support.dashboard import Server, Visitor, chromium
+from playwright.sync_api import Error, Locator, Page
+
+from tests.support.dashboard import Server, Visitor, chromium, free_port
 
 #: Each link, and the frames a second that it must reach.
 PLAYS = {"?dataset=cora": 50, "features?dataset=kegg&rounds=400": 50, "?dataset=github": 30}
-SLIDERS = {"?dataset=cora": "nodes-kappa", "features?dataset=grid-26": "features-gamma"}
-MOVES = 15
+#: Each link, its slider, and the different runs that it must paint in a second.
+DRAGS = [
+    ("?dataset=digits", "κ", 15),
+    ("?dataset=cora", "κ", 15),
+    ("features?dataset=grid-26", "γ", 10),
+    ("features?dataset=grid-26", "Support size", 10),
+]
+MOVES, DRAG_SECONDS = 15, 2.5
+BARE_PAGE = "import streamlit as st\nst.text(st.slider('Bare', 0, 100, 50))"
 
 # Counts only the frames that show a new round.
 COUNT_FRAMES = """seconds => new Promise(resolve => {
@@ -29,16 +43,28 @@ COUNT_FRAMES = """seconds => new Promise(resolve => {
   requestAnimationFrame(tick);
 })"""
 
-# From the key press to the frame after the player has taken the whole new run.
-TIME_REPAINT = """() => {
-  const title = document.querySelector(".rw-title"), before = title.textContent;
+# Notes the run on screen in each frame.
+WATCH_RUNS = """() => {
+  const player = document.querySelector(".rw-player"), show = window.painted = new Set();
+  const tick = () => {
+    show.add(player.dataset.shown + player.querySelector(".rw-side").textContent);
+    requestAnimationFrame(tick);
+  };
+  tick();
+}"""
+
+# From the key press to the frame after the element has changed.
+TIME_REPAINT = """selector => {
+  const read = () => {
+    const shown = document.querySelector(selector);
+    return shown.dataset.shown ?? shown.textContent;
+  };
+  const before = read();
   window.repaint = new Promise(resolve => document.addEventListener("keydown", () => {
     const start = performance.now();
     const poll = () => {
-      const computing = document.querySelector(".rw-progress").textContent;
-      const done = title.textContent !== before && !computing;
-      if (done) requestAnimationFrame(() => resolve(performance.now() - start));
-      else requestAnimationFrame(poll);
+      if (read() === before) requestAnimationFrame(poll);
+      else requestAnimationFrame(() => resolve(performance.now() - start));
     };
     poll();
   }, { once: true, capture: true }));
@@ -57,21 +83,66 @@ def frames(visitor: Visitor) -> None:
         print(f"{link}: {visitor.page.evaluate(COUNT_FRAMES, 3):.0f} frames a second ({target})")
 
 
-def sliders(visitor: Visitor) -> None:
-    """Moving left computes each run; moving back over the same stops computes nothing."""
-    for link, key in SLIDERS.items():
-        whole(visitor, link)
-        medians = []
-        for direction in ("ArrowLeft", "ArrowRight"):
-            times = []
-            for _ in range(MOVES):
-                visitor.page.evaluate(TIME_REPAINT)
-                visitor.slider(key).press(direction)
-                times.append(visitor.page.evaluate("window.repaint"))
-                visitor.page.wait_for_timeout(800)
-            medians.append(statistics.median(times))
-        new, cached = medians
-        print(f"{link}: {new:.0f} ms, against {cached:.0f} ms cached: {new / cached:.2f}× (2×)")
+def drag(visitor: Visitor) -> None:
+    """One sweep of the mouse over the whole slider."""
+    page = visitor.page
+    for seed, (link, name, target) in enumerate(DRAGS, 100):
+        whole(visitor, f"{link}&seed={seed}&round=200")
+        visitor.drag(name, 0, steps=1)
+        page.wait_for_timeout(1000)
+        box, started = visitor.slider(name).bounding_box(), time.perf_counter()
+        page.evaluate(WATCH_RUNS)
+        while (share := (time.perf_counter() - started) / DRAG_SECONDS) < 1:
+            page.mouse.move(box["x"] + share * box["width"], box["y"] + box["height"] / 2)
+        rate = (page.evaluate("painted.size") - 1) / (time.perf_counter() - started)
+        page.mouse.up()
+        print(f"{link}, {name}: {rate:.1f} different runs a second ({target})")
+
+
+def pressed(page: Page, slider: Locator, selector: str, keys: list[str]) -> float:
+    """The median milliseconds from a key to the picture."""
+    times = []
+    slider.focus()
+    for key in keys:
+        page.wait_for_timeout(1500)
+        page.evaluate(TIME_REPAINT, selector)
+        slider.press(key)
+        times.append(page.evaluate("window.repaint"))
+    return statistics.median(times)
+
+
+def empty_rerun(visitor: Visitor) -> float:
+    port, page = free_port(), visitor.page
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "bare.py").write_text(BARE_PAGE)
+        options = [f"--server.port={port}", "--server.address=127.0.0.1", "--server.headless=true"]
+        options += ["--browser.gatherUsageStats=false", "--logger.hideWelcomeMessage=true"]
+        command = [sys.executable, "-m", "streamlit", "run", "bare.py", *options]
+        with subprocess.Popen(command, cwd=folder) as bare:
+            try:
+                for _ in range(100):
+                    try:
+                        page.goto(f"http://127.0.0.1:{port}")
+                        break
+                    except Error:
+                        time.sleep(0.3)
+                slider = page.get_by_role("slider")
+                return pressed(page, slider, "[data-testid=stText]", ["ArrowLeft"] * MOVES)
+            finally:
+                bare.kill()
+
+
+def step(visitor: Visitor) -> None:
+    """The player fetches the next stop ahead, but not one that a page key leaps to."""
+    empty = empty_rerun(visitor)
+    print(f"an empty Streamlit rerun: {empty:.0f} ms")
+    leaps = ["PageDown"] * 5 + ["ArrowRight", "ArrowRight"] + ["PageUp"] * 5
+    for seed, (link, name, _) in enumerate(DRAGS[:3], 200):
+        whole(visitor, f"{link}&seed={seed}&round=200")
+        visitor.slider(name).press("End")
+        for kind, keys in (("a leap", leaps), ("a step", ["ArrowLeft"] * 8)):
+            ours = pressed(visitor.page, visitor.slider(name), ".rw-player", keys)
+            print(f"{link}, {kind}: {ours:.0f} ms, {ours / empty:.2f}×")
 
 
 def loop(visitor: Visitor) -> None:
@@ -91,7 +162,9 @@ def loop(visitor: Visitor) -> None:
     print(f"the last five minutes grew it {sizes[-1] / sizes[4]:.2f}×")
 
 
+PARTS = {"frames": frames, "drag": drag, "step": step, "loop": loop}
+
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as home, Server(home) as server, chromium() as browser:
-        for name in sys.argv[1:] or ["frames", "sliders"]:
-            {"frames": frames, "sliders": sliders, "loop": loop}[name](Visitor(browser, server.url))
+        for name in sys.argv[1:] or ["frames", "drag", "step"]:
+            PARTS[name](Visitor(browser, server.url))

@@ -11,14 +11,22 @@ from weakref import WeakValueDictionary
 import numpy as np
 from cachetools import LRUCache
 
+from .methods import Method
+from .parameters import Parameter
+
 T = TypeVar("T")
 _ABSENT = object()
+#: These live as long as the program does, whatever is cached.
+_LASTING = (type, ModuleType, Method, Parameter)
+_FLAT = (str, int, float, bytes, type(None))
 
 
 def size_of(value: object, seen: set[int] | None = None) -> int:
     """About how many bytes ``value`` keeps alive, through containers, attributes and closures."""
+    if isinstance(value, _FLAT):
+        return sys.getsizeof(value)
     seen = set() if seen is None else seen
-    if id(value) in seen or isinstance(value, type | ModuleType):
+    if id(value) in seen or isinstance(value, _LASTING):
         return 0
     seen.add(id(value))
     if isinstance(value, np.ndarray):

@@ -16,7 +16,7 @@ from functools import partial
 from typing import Any
 from weakref import WeakValueDictionary, finalize
 
-from cachetools import LRUCache
+from cachetools import LRUCache, TTLCache
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 
@@ -37,12 +37,16 @@ _PATIENCE = 0.25
 #: A page keeps this many of the large parts that its scenes have named.
 _PARTS = 12
 _ROUND = Number(name="round", low=0, high=1e9, integer=True)
+#: Past this many pages that have moved a slider lately, each further one adds to the wait.
+_CROWD, _WAIT_FOR_EACH, _LONGEST_WAIT = 15, 0.25, 10.0
+_WAIT = "Roundwise-Wait"
 _SCENE = "application/octet-stream"
 _UNCACHED = {"Cache-Control": "no-store"}
 
 _pages: WeakValueDictionary[str, "LivePage"] = WeakValueDictionary()
 _lock = threading.Lock()
 _answering: set[Request] = set()
+_moving = TTLCache[str, bool](maxsize=1000, ttl=5)
 
 
 @dataclass(eq=False)
@@ -93,17 +97,30 @@ def answer(request: Request) -> Response:
         return Response(status_code=204, headers=_UNCACHED)
     if part:
         return _binary(part, {"Cache-Control": "private, max-age=86400, immutable"})
-    if "ahead" in request.query_params and _answering:
+    wait = _crowd_wait(page)
+    if "ahead" in request.query_params and (_answering or wait):
         return Response(status_code=204, headers=_UNCACHED)
     _answering.add(request)
     try:
-        return _binary(page.offer(_preview(page, request.query_params)), _UNCACHED)
+        return _binary(
+            page.offer(_preview(page, request.query_params)), _UNCACHED | {_WAIT: str(wait)}
+        )
     except _PendingError as pending:
         return JSONResponse({"progress": _progress(pending.job)}, headers=_UNCACHED)
     except InputError as error:
         return JSONResponse({"refusal": str(error)}, headers=_UNCACHED)
     finally:
         _answering.discard(request)
+
+
+def _crowd_wait(page: LivePage) -> float:
+    """Seconds for which a player should put off the page's rerun, once its slider is let go.
+
+    Reruns for a crowd would take the whole processor, and their pictures come first.
+    """
+    with _lock:
+        _moving[page.token] = True
+        return min(max(len(_moving) - _CROWD, 0) * _WAIT_FOR_EACH, _LONGEST_WAIT)
 
 
 def _preview(page: LivePage, query: Mapping[str, str]) -> PackedScene:

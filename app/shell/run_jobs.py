@@ -32,7 +32,6 @@ def computing(view: TaskView[Run], spec: Spec) -> Iterator[Computed]:
     for run in spec.stream():
         if run.finished:
             with gather(run.problem.graph) as entries:
-                run.summary()
                 view.charts([run], [""], None)
             yield Computed(run, entries, view.warning(run))
         else:

@@ -63,7 +63,8 @@ def kappa_star(problem: NodeProblem, trace: NodeTrace) -> float:
     """
     labels, kind = _labels(problem, trace), _kind(problem, trace)
     if (labels != UNLABELLED).all():
-        return laplacian(problem.graph, kind).smoothness(labels)
+        graph, key = problem.graph, ("smoothness", kind, _digest(labels))
+        return cached(graph, key, lambda: laplacian(graph, kind).smoothness(labels))
     return min(float(path.smoothness[-1]) for path in _family(problem, labels, kind))
 
 
@@ -136,8 +137,12 @@ def _kind(problem: NodeProblem, trace: NodeTrace) -> str:
 
 def _family(problem: NodeProblem, labels: Ints, kind: str) -> list[LabellingPath]:
     graph, k = problem.graph, problem.n_classes
-    key = ("family", kind, k, hashlib.sha256(labels.tobytes()).digest())
+    key = ("family", kind, k, _digest(labels))
     return cached(graph, key, lambda: smoothed_family(laplacian(graph, kind), labels, k))
+
+
+def _digest(labels: Ints) -> bytes:
+    return hashlib.sha256(labels.tobytes()).digest()
 
 
 def _nearest(family: list[LabellingPath], truth: Ints, kappa: float) -> tuple[Ints, float] | None:

@@ -9,11 +9,15 @@ class Moves extends EventTarget {
   /** Whether the other lanes of a race follow. */
   together = true;
   held = false;
+  /** Milliseconds for which a crowded server has asked that a release be put off. */
+  crowdWait = 0;
   /** @type {Record<string, number>[]} The values one step away, which may be wanted next. */
   nearby = [];
   /** The number of the last release that was sent, or 0 while there are moves that were not. */
   #sent = 0;
   #timer = 0;
+  /** @type {Host | null} */
+  #host = null;
 
   /**
    * @param {string} name
@@ -35,15 +39,19 @@ class Moves extends EventTarget {
    * @param {Host | null} host
    */
   release(host) {
-    const wait = this.held ? 0 : KEY_PAUSE;
+    const wait = Math.max(this.held ? 0 : KEY_PAUSE, this.crowdWait);
     this.held = false;
+    this.#host = host;
     clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => {
-      if (this.#sent || !Object.keys(this.values).length) return;
-      this.#sent = Date.now();
-      host?.settle({ values: this.values, together: this.together, number: this.#sent });
-    }, wait);
+    this.#timer = setTimeout(() => this.send(), wait);
     this.#changed();
+  }
+
+  /** Tell the page now of any release that is waiting. */
+  send() {
+    if (this.held || this.#sent || !Object.keys(this.values).length) return;
+    this.#sent = Date.now();
+    this.#host?.settle({ values: this.values, together: this.together, number: this.#sent });
   }
 
   /**
@@ -74,3 +82,8 @@ class Moves extends EventTarget {
 }
 
 export const moves = new Moves();
+
+// Whoever turns to anything else on the page expects it to know where the sliders stand.
+document.addEventListener("pointerdown", ({ target }) => {
+  if (!(target instanceof Element && target.closest(".rw-slider"))) moves.send();
+});

@@ -1,6 +1,7 @@
 // Fetches scenes, and the large parts that they name. app/shell/live.py is the other end.
 
 import { unpack } from "../core/scene.js";
+import { moves } from "./moves.js";
 
 /** @typedef {{scene?: Scene, progress?: string, refusal?: string}} Reply Empty if it has none. */
 
@@ -17,6 +18,7 @@ export async function fetchScene(route, query) {
   const response = await fetch(`${route}/scene?${query}`);
   if (response.status !== 200) return {};
   if (response.headers.get("Content-Type")?.includes("json")) return response.json();
+  moves.crowdWait = 1000 * Number(response.headers.get("Roundwise-Wait"));
   return { scene: await wholeScene(route, new Uint8Array(await response.arrayBuffer())) };
 }
 
