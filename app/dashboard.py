@@ -1,18 +1,17 @@
 """One run of the Streamlit page: the frame, the top bar, and whichever page is open."""
 
 from functools import partial
+from importlib import import_module
 from pathlib import Path
+from types import ModuleType
 
 import streamlit as st
 
-from .labelling import page as labelling
-from .lessons import gallery
 from .shell import run_page
 from .shell.pages import TITLES
 from .shell.visit import visit
 from .shell.widgets.inbox import receiving
 from .shell.work import working
-from .uploads import page as uploads
 from .views import VIEWS
 
 _SHELL = Path(__file__).parent / "shell"
@@ -20,12 +19,19 @@ _STYLE = f"<style>{(_SHELL / 'page.css').read_text(encoding='utf-8')}</style>"
 _LOGO = (_SHELL / "logo.svg").read_text(encoding="utf-8")
 _ICON = (_SHELL / "icon.svg").read_text(encoding="utf-8")
 
-_PAGES = {
-    **{task: partial(run_page.show, view) for task, view in VIEWS.items()},
-    "tours": gallery.show,
-    "data": uploads.show,
-    "label": labelling.show,
-}
+#: The pages other than the tasks'. Each is imported when it is first opened.
+_MODULES = {"tours": ".lessons.gallery", "data": ".uploads.page", "label": ".labelling.page"}
+
+
+def page_module(name: str) -> ModuleType:
+    return import_module(_MODULES[name], __package__)
+
+
+def _show_page(name: str) -> None:
+    if name in VIEWS:
+        run_page.show(VIEWS[name])
+    else:
+        page_module(name).show()
 
 
 def show() -> None:
@@ -34,7 +40,9 @@ def show() -> None:
     st.html(_STYLE)
     visitor = visit()
     visitor.pages = {
-        name: st.Page(_PAGES[name], title=title, url_path=name, default=name == "nodes")
+        name: st.Page(
+            partial(_show_page, name), title=title, url_path=name, default=name == "nodes"
+        )
         for name, title in TITLES.items()
     }
     page = st.navigation(list(visitor.pages.values()), position="top")

@@ -5,15 +5,37 @@
 34
 """
 
-from .catalog import CATALOG
-from .dataset import Dataset
-from .learners import load_learner, register_learner
-from .races import Race
-from .readers import read_features, read_nodes
-from .spec import Run, Spec
-from .storage.run_file import load_race, load_run, save_race, save_run
-from .studies.racing import race
-from .studies.results import RaceResults
+from typing import TYPE_CHECKING
+
+from .lazy import lazy_exports
+
+if TYPE_CHECKING:
+    from .catalog import CATALOG
+    from .dataset import Dataset
+    from .learners import load_learner, register_learner
+    from .races import Race
+    from .readers import read_features, read_nodes
+    from .spec import Run, Spec
+    from .storage.run_file import load_race, load_run, save_race, save_run
+    from .studies.racing import race
+    from .studies.results import RaceResults
+else:
+    # The dashboard's first picture waits for neither the readers nor pandas.
+    __getattr__ = lazy_exports(
+        __name__,
+        {
+            ".catalog": ("CATALOG",),
+            ".dataset": ("Dataset",),
+            ".exports": (),
+            ".learners": ("load_learner", "register_learner"),
+            ".races": ("Race",),
+            ".readers": ("read_features", "read_nodes"),
+            ".spec": ("Run", "Spec"),
+            ".storage.run_file": ("load_race", "load_run", "save_race", "save_run"),
+            ".studies.racing": ("race",),
+            ".studies.results": ("RaceResults",),
+        },
+    )
 
 __all__ = [
     "CATALOG",
@@ -32,3 +54,7 @@ __all__ = [
     "save_race",
     "save_run",
 ]
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

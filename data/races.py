@@ -1,13 +1,14 @@
 """A race: several runs on one stream, and where the player stands in it."""
 
 from dataclasses import dataclass
-from typing import Any
-
-import pandas as pd
+from typing import TYPE_CHECKING, Any
 
 from ..engine.errors import InputError
 from .spec import Run
 from .titles import run_titles
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 #: The player shows this many lanes side by side.
 MOST_LANES = 4
@@ -64,8 +65,10 @@ class Race:
             "pinned": self.pinned.summary() if self.pinned else None,
         }
 
-    def table(self) -> pd.DataFrame:
+    def table(self) -> "pd.DataFrame":
         """One row per lane and round. A column that a lane does not have is empty there."""
+        import pandas as pd
+
         tables = [run.table() for run in self.runs]
         whole = pd.concat(tables, keys=self.titles, names=["lane", None])
         return whole.reset_index("lane").reset_index(drop=True)

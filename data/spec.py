@@ -3,9 +3,8 @@
 from collections import deque
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
-from typing import Any, Generic, cast
+from typing import TYPE_CHECKING, Any, Generic, cast
 
-import pandas as pd
 from typing_extensions import TypeVar
 
 from ..engine import FeatureProblem, FeatureTrace, NodeProblem, NodeTrace
@@ -18,6 +17,9 @@ from ..engine.task import Task
 from .catalog import find_dataset
 from .dataset import Dataset, Problem, Trace, feature_problem, node_problem
 from .learners import TASKS, methods_of
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 ProblemT = TypeVar("ProblemT", bound=Problem, default=Problem, covariant=True)
 TraceT = TypeVar("TraceT", bound=Trace, default=Trace, covariant=True)
@@ -190,8 +192,10 @@ class Run(Generic[ProblemT, TraceT]):
         named = {"dataset": spec.dataset.name, "method": spec.method, "seed": spec.seed}
         return named | spec.task.summary(self.problem, self.trace)
 
-    def table(self) -> pd.DataFrame:
+    def table(self) -> "pd.DataFrame":
         """One row per round."""
+        import pandas as pd
+
         return pd.DataFrame(dict(self.spec.task.table(self.problem, self.trace)))
 
     def __repr__(self) -> str:

@@ -83,6 +83,9 @@ def main(
                 f"Loaded {learner.name}, for {' and '.join(sorted(learner.tasks))}", err=True
             )
     if ctx.invoked_subcommand is None:
-        from ..shell.server import serve
+        from ..shell.loading import loading
+
+        with loading():
+            from ..shell.server import serve
 
         serve(host, port, base_path, browse=not no_browser)

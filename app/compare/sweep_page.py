@@ -8,7 +8,7 @@ import plotly.io
 
 from ...data.studies.grid import Grid
 from ...data.studies.points import Point, best
-from ..scene.palette import THEMES
+from ..scene.themes import THEMES
 from .sweep_charts import cell_text, sweep_chart
 
 #: A sweep of more than two parameters has charts for this many settings of the others.

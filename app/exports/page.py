@@ -13,8 +13,8 @@ from jinja2 import Template
 from ...data.races import Race
 from ...data.spec import Run
 from ..scene.packing import pack
-from ..scene.palette import THEMES
 from ..scene.scene import InitialView, scene_of
+from ..scene.themes import THEMES
 from ..shell.assets import FOLDERS, player_style
 from ..views import view_of
 

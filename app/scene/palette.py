@@ -26,22 +26,6 @@ INK = "black"
 #: The colour and dash of each lane in a race.
 LANES = LANE_STYLES[:MOST_LANES]
 
-#: The page's colours, under the names of Streamlit's theme options.
-THEMES = {
-    "light": {
-        "primaryColor": "#4f46e5",
-        "backgroundColor": "#ffffff",
-        "secondaryBackgroundColor": "#f5f6fa",
-        "textColor": "#1b2030",
-    },
-    "dark": {
-        "primaryColor": "#9b9cfa",
-        "backgroundColor": "#0e1118",
-        "secondaryBackgroundColor": "#171b27",
-        "textColor": "#e8eaf2",
-    },
-}
-
 
 def class_colors(count: int) -> list[str]:
     return [_CLASSES[label % len(_CLASSES)] for label in range(count)]

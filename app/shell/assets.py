@@ -1,9 +1,15 @@
 """The scripts that the page loads. All come from installed packages, none from another host."""
 
+import hashlib
+import posixpath
+import re
+from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
 import streamlit as st
+
+_IMPORT = re.compile(r'^(?:import|export|\})[^"\n;]*"(\.[^"]+\.js)";', re.MULTILINE)
 
 
 def _package_folder(name: str) -> Path:
@@ -12,12 +18,42 @@ def _package_folder(name: str) -> Path:
     return Path(str(spec.origin)).parent
 
 
-#: Each folder is served at ``scripts/<name>/``.
 FOLDERS = {
     "player": Path(__file__).parents[1] / "player",
     "plotly": _package_folder("plotly") / "package_data",
     "vis": _package_folder("pyvis") / "lib" / "vis-9.1.2",
 }
+
+
+@cache
+def scripts() -> dict[str, Path]:
+    """Every script that is served, by its folder's name and its path there."""
+    return {
+        f"{name}/{path.relative_to(folder).as_posix()}": path
+        for name, folder in FOLDERS.items()
+        for path in sorted(folder.rglob("*.js"))
+    }
+
+
+@cache
+def scripts_version() -> str:
+    """A part of every script's address, which changes when any of them does."""
+    files = [(name, path.stat().st_size, path.stat().st_mtime) for name, path in scripts().items()]
+    return hashlib.sha256(repr(files).encode()).hexdigest()[:12]
+
+
+def with_imports(*modules: str) -> list[str]:
+    """These scripts, and all that a browser must fetch before it can run them.
+
+    >>> with_imports("player/core/mount.js")
+    ['player/core/mount.js', 'player/core/outbox.js', 'player/core/scene.js']
+    """
+    found = list(modules)
+    for name in found:
+        for path in _IMPORT.findall(scripts()[name].read_text(encoding="utf-8")):
+            if (imported := posixpath.normpath(f"{name}/../{path}")) not in found:
+                found.append(imported)
+    return found
 
 
 def player_style() -> str:
@@ -27,14 +63,19 @@ def player_style() -> str:
     return "\n".join(sheet.read_text(encoding="utf-8") for sheet in sheets)
 
 
-def route(base_path: str, name: str) -> str:
-    """The URL path of one of the folders.
+def root_path(base_path: str) -> str:
+    """What every URL path of the server starts with.
 
-    >>> route("", "player"), route("class/graphs/", "vis")
-    ('/scripts/player', '/class/graphs/scripts/vis')
+    >>> root_path(""), root_path("class/graphs/")
+    ('', '/class/graphs')
     """
-    return "/" + "/".join(filter(None, [base_path.strip("/"), "scripts", name]))
+    return f"/{base_path.strip('/')}".rstrip("/")
+
+
+def server_path(path: str) -> str:
+    """The URL path of one of the running server's routes."""
+    return f"{root_path(st.get_option('server.baseUrlPath'))}/{path}"
 
 
 def script_url(folder: str, file: str) -> str:
-    return f"{route(st.get_option('server.baseUrlPath'), folder)}/{file}"
+    return server_path(f"scripts/{scripts_version()}/{folder}/{file}")

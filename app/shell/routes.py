@@ -1,34 +1,80 @@
 """What the server answers beside Streamlit's own routes."""
 
+import gzip
 import json
+from functools import cache
+from html import escape
 from importlib import import_module
 from pathlib import Path
-from typing import Any
 
 import streamlit as st
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, PlainTextResponse, RedirectResponse, Response
-from starlette.routing import BaseRoute, Mount, Route
-from starlette.staticfiles import StaticFiles
+from starlette.routing import BaseRoute, Route
 
-from .assets import FOLDERS, route
+from .assets import root_path, scripts, scripts_version, with_imports
 from .pages import TITLES
 
 _RECHECK = {"Cache-Control": "no-cache"}
+_FOR_EVER = {"Cache-Control": "public, max-age=31536000, immutable"}
+#: The scripts of the first picture.
+_FIRST = ("player/core/mount.js", "player/live/hosted.js")
 
 
-class _Scripts(StaticFiles):
-    """Files that a browser checks before reuse, so that an upgrade never meets an old script."""
+def routes(base_path: str) -> list[BaseRoute]:
+    root = root_path(base_path)
+    index = _index(root)
+    home, *others = TITLES
+    return [
+        Route(f"{root}/live/{{token}}/{{wanted}}", _live),
+        Route(f"{root}/scripts/{{version}}/{{name:path}}", _script),
+        Route(f"{root}/label/revision", _session_revision),
+        Route(f"{root}/{home}", lambda request: RedirectResponse(f"{root}/?{request.url.query}")),
+        *(
+            Route(f"{root}/{page}", lambda _: HTMLResponse(index, headers=_RECHECK))
+            for page in ("", *others)
+        ),
+    ]
 
-    def file_response(self, *arguments: Any, **options: Any) -> Response:
-        response = super().file_response(*arguments, **options)
-        response.headers.update(_RECHECK)
-        return response
+
+def _index(root: str) -> str:
+    """Streamlit's page, with two additions."""
+    index = (Path(st.__file__).parent / "static" / "index.html").read_text(encoding="utf-8")
+    # Opened at /features, it first looks for its server under that path, and logs two errors.
+    server = f"window.__streamlit = {{ BACKEND_BASE_URL: location.origin + {json.dumps(root)} }}"
+    # A browser would otherwise learn of each module only from the one that imports it.
+    folder = escape(f"{root}/scripts/{scripts_version()}")
+    preloads = "".join(
+        f'<link rel="modulepreload" fetchpriority="low" href="{folder}/{name}">'
+        for name in with_imports(*_FIRST)
+    )
+    index = index.replace("<head>", f"<head><script>{server}</script>", 1)
+    return index.replace("</head>", f"{preloads}</head>", 1)
+
+
+def _script(request: Request) -> Response:
+    path = scripts().get(request.path_params["name"])
+    if path is None:
+        return PlainTextResponse("There is no such script.", 404)
+    # A page that was opened before an upgrade still asks under the old version.
+    current = request.path_params["version"] == scripts_version()
+    headers = (_FOR_EVER if current else _RECHECK) | {"Vary": "Accept-Encoding"}
+    if "gzip" not in request.headers.get("Accept-Encoding", ""):
+        return Response(path.read_bytes(), headers=headers, media_type="text/javascript")
+    headers["Content-Encoding"] = "gzip"
+    content = _compressed(path, path.stat().st_mtime)
+    return Response(content, headers=headers, media_type="text/javascript")
+
+
+@cache
+def _compressed(path: Path, modified: float) -> bytes:
+    """Streamlit would compress a script again for each visitor."""
+    return gzip.compress(path.read_bytes(), 5)
 
 
 def _session_revision(request: Request) -> Response:
     # The pages load after the server is up, and every thread enters them by the same import.
-    labelling = import_module("..dashboard", __package__).labelling
+    labelling = import_module("..dashboard", __package__).page_module("label")
     revision = labelling.revision_of(request.query_params.get("session", ""))
     return PlainTextResponse(revision, headers={"Cache-Control": "no-store"})
 
@@ -38,26 +84,3 @@ def _live(request: Request) -> Response:
     from .live import answer
 
     return answer(request)
-
-
-def routes(base_path: str) -> list[BaseRoute]:
-    root = f"/{base_path.strip('/')}".rstrip("/")
-    # Opened at /features, Streamlit's page first looks for its server under that path, and logs
-    # two errors. Telling it where the server is spares both.
-    server = f"window.__streamlit = {{ BACKEND_BASE_URL: location.origin + {json.dumps(root)} }}"
-    index = (Path(st.__file__).parent / "static" / "index.html").read_text(encoding="utf-8")
-    index = index.replace("<head>", f"<head><script>{server}</script>", 1)
-    home, *others = TITLES
-    return [
-        Route(f"{root}/live/{{token}}/{{wanted}}", _live),
-        Route(f"{root}/{home}", lambda request: RedirectResponse(f"{root}/?{request.url.query}")),
-        *(
-            Route(f"{root}/{page}", lambda _: HTMLResponse(index, headers=_RECHECK))
-            for page in others
-        ),
-        Route(f"{root}/label/revision", _session_revision),
-        *(
-            Mount(route(base_path, name), _Scripts(directory=path))
-            for name, path in FOLDERS.items()
-        ),
-    ]

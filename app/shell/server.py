@@ -1,8 +1,8 @@
 """Serves the dashboard."""
 
 import gc
-import math
 import socket
+import sys
 import threading
 import webbrowser
 from collections.abc import AsyncIterator
@@ -13,11 +13,15 @@ import click
 import streamlit as st
 from starlette.middleware import Middleware
 
-from ..scene.palette import THEMES
+from ..scene.themes import THEMES
 from .cookie import VisitorCookie
+from .loading import loading
 from .routes import routes
 
 USUAL_PORT = 8501
+#: The seconds for which a busy thread keeps the interpreter from one that waits. A request waits
+#: dozens of times, so at Python's 5 ms an import or a rerun would hold up every file of the page.
+_SWITCH_INTERVAL = 0.0005
 
 _CONFIG = {
     "browser.gatherUsageStats": False,
@@ -57,6 +61,7 @@ def serve(host: str, port: int | None, base_path: str, browse: bool) -> None:
             threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
         yield
 
+    sys.setswitchinterval(_SWITCH_INTERVAL)
     address = {"server.address": host, "server.port": port, "server.baseUrlPath": base_path}
     middleware = [Middleware(VisitorCookie)]
     app = st.App(_page, routes=routes(base_path), middleware=middleware, lifespan=lifespan)
@@ -68,17 +73,17 @@ def _page() -> None:
 
 
 def _prepare() -> None:
-    """Import and compile what the first page needs, while the browser is still loading it."""
-    import_module("..dashboard", __package__)
-    pruning = import_module(".pruning", __package__)
-    threading.Thread(target=pruning.prune_hourly, daemon=True).start()
-    warming = import_module("..warm", __package__)
-    warming.warm_first_page()
-    # What is loaded by now lives for ever; the collector need not walk it again.
+    """Import and compute what the first page needs, while the browser is still loading it."""
+    with loading():
+        import_module("..dashboard", __package__)
+        warming = import_module("..warm", __package__)
+    warming.prepare_first_page()
+    # Numba has loaded much by now.
     gc.freeze()
-    # Compiling holds the interpreter, so a worker does the rest. It is then ready for heavy work.
-    jobs, warm = import_module(".jobs", __package__), warming.warm
-    jobs.JOBS.follow(jobs.Visitor(), "warm", None, lambda: iter([warm()]), seconds=math.inf)
+    threading.Thread(
+        target=import_module(".pruning", __package__).prune_hourly, daemon=True
+    ).start()
+    warming.warm_in_worker()
 
 
 def _free_port(host: str, wanted: int | None) -> int:

@@ -1,6 +1,5 @@
 """What one visitor has uploaded and chosen under Your data, and what the readers make of it."""
 
-import json
 import threading
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -14,11 +13,8 @@ from ...data.readers.graphs.nearest import RowProgress
 from ...data.spec import Spec
 from ...data.storage.run_file import load_race
 from ...data.storage.uploads import StoredFile, StoredForm
-from ...engine.cache import SizedCache
 from ...engine.errors import InputError
-
-#: Files as read, so that a reload or a second tab need not read them again.
-READINGS = SizedCache(megabytes=256)
+from .saved import READINGS, reading_key
 
 
 @dataclass(frozen=True)
@@ -244,12 +240,6 @@ class Form:
         else:
             preview = preview_nodes(**arguments, progress=progress)
         return Reading(preview, preview.dataset and Spec(preview.dataset))
-
-
-def reading_key(form: StoredForm) -> str:
-    """All that decides how a form's files are read."""
-    fields = [form.fields[name] for name in ("choices", "structure", "grid")]
-    return json.dumps([form.kind, form.files, fields], sort_keys=True)
 
 
 def _reopened(file: Upload) -> Reading:

@@ -1,16 +1,30 @@
 """A visitor's forms and datasets, as the store keeps them between visits."""
 
+import json
 from collections.abc import Mapping
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from ...data.catalog import CATALOG
 from ...data.dataset import Dataset
 from ...data.downloads import download
 from ...data.readers.graphs.nearest import RowProgress
 from ...data.storage.uploads import StoredDataset, StoredForm, UploadStore
+from ...engine.cache import SizedCache
 from ...engine.errors import InputError
 from ..shell.cookie import new_token, token_in
-from .form import READINGS, Form, reading_key
+
+if TYPE_CHECKING:
+    from .form import Form
+
+#: Files as read, so that a reload or a second tab need not read them again.
+READINGS = SizedCache(megabytes=256)
+
+
+def reading_key(form: StoredForm) -> str:
+    """All that decides how a form's files are read."""
+    fields = [form.fields[name] for name in ("choices", "structure", "grid")]
+    return json.dumps([form.kind, form.files, fields], sort_keys=True)
 
 
 def own_dataset(cookies: Mapping[str, str], name: str) -> Dataset | None:
@@ -49,7 +63,7 @@ class SavedUploads:
             return READINGS.get((self.store.folder, name))
         reading = READINGS.get(reading_key(stored.form))
         if reading is None:
-            form = Form(stored.form.kind)
+            form = _blank_form(stored.form.kind)
             if self._restore(form, stored.form):
                 return None
             if form.structure in CATALOG:
@@ -60,7 +74,7 @@ class SavedUploads:
         # A later release may read the files a little differently, and the link must still hold.
         return replace(reading.spec.dataset, name=name)
 
-    def keep(self, dataset: Dataset, form: Form) -> None:
+    def keep(self, dataset: Dataset, form: "Form") -> None:
         """Remember how ``dataset`` was read, whatever becomes of ``form``."""
         with self.store.editing() as index:
             stored = form.stored(in_use=True)
@@ -84,21 +98,22 @@ class SavedUploads:
         forms = reversed(self.store.index().forms.values())
         return next((form.kind for form in forms if form.files), None)
 
-    def changed_elsewhere(self, form: Form) -> bool:
+    def changed_elsewhere(self, form: "Form") -> bool:
         """Whether the store has something other than this tab last saved."""
         try:
             return (
-                self.store.index().forms.get(form.kind, Form(form.kind).stored()) != form.last_saved
+                self.store.index().forms.get(form.kind, _blank_form(form.kind).stored())
+                != form.last_saved
             )
         except InputError:
             return True
 
-    def synchronise(self, form: Form) -> list[str]:
+    def synchronise(self, form: "Form") -> list[str]:
         """Save this tab's changes to ``form``, or take another's. Returns what to tell the visitor.
 
         If both tabs changed it, the other's changes stand, with any files that this one added.
         """
-        notices, blank = [], Form(form.kind).stored()
+        notices, blank = [], _blank_form(form.kind).stored()
         with self.store.editing() as index:
             stored, seen = index.forms.get(form.kind, blank), form.last_saved
             added = {
@@ -125,7 +140,7 @@ class SavedUploads:
             form.last_saved = current
         return notices
 
-    def _restore(self, form: Form, stored: StoredForm) -> list[str]:
+    def _restore(self, form: "Form", stored: StoredForm) -> list[str]:
         """Make ``form`` as it was stored. Returns the names of the files that are gone."""
         files = {slot: self.store.read(file) for slot, file in stored.files.items()}
         form.restore(stored.fields, {slot: file for slot, file in files.items() if file})
@@ -133,3 +148,10 @@ class SavedUploads:
         for name in lost:
             form.forget_choices(name)
         return lost
+
+
+def _blank_form(kind: str) -> "Form":
+    # Every page lists its visitor's datasets, and need not wait for the readers to do so.
+    from .form import Form
+
+    return Form(kind)

@@ -15,7 +15,6 @@ from ...engine.graph import Graph
 from ...engine.progress import announce
 from ..home import cache_folder
 from ..storage.atomic import write_atomically
-from .arrangement import arrange
 from .pruning import prune_layouts
 
 # Raise this whenever the algorithm or the file changes, so that stored layouts are passed over.
@@ -62,6 +61,8 @@ def _stored(graph: Graph, digest: str) -> Floats:
     points = _read(path, graph.n_nodes)
     if points is None:
         announce(f"laying out {graph.n_nodes:,} nodes", 1e-4 * graph.n_nodes + 2e-6 * graph.n_edges)
+        from .arrangement import arrange
+
         points = _framed(arrange(graph.adjacency))
         with contextlib.suppress(OSError):
             _write(path, points)

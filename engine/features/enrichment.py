@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
-from scipy.stats import false_discovery_control, hypergeom
 
 from ..arrays import Ints
 
@@ -29,6 +28,9 @@ def enrichment(support: Ints, groups: Mapping[str, Ints], p: int) -> list[Enrich
     >>> [(row.name, round(1 / row.p_value)) for row in enrichment(np.arange(3), groups, 10)]
     [('near', 120)]
     """
+    # The tours import this module, and scipy.stats takes half a second.
+    from scipy.stats import false_discovery_control, hypergeom
+
     members = {name: np.unique(nodes) for name, nodes in groups.items() if len(nodes)}
     if not members:
         return []

@@ -1,8 +1,6 @@
 """Regret against the best fixed weights on the true support."""
 
 import numpy as np
-from scipy.optimize import minimize
-from scipy.special import expit
 
 from ..arrays import Floats
 from .losses import LOSSES
@@ -36,6 +34,9 @@ def _least_squared(x: Floats, y: Floats) -> Floats:
 
 
 def _least_logistic(x: Floats, y: Floats) -> Floats:
+    from scipy.optimize import minimize
+    from scipy.special import expit
+
     value = LOSSES["logistic"].value
     x = x / np.maximum(np.abs(x).max(axis=0), np.finfo(float).tiny)
 

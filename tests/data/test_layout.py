@@ -114,7 +114,9 @@ def test_a_layout_is_found_again_by_content(restart, monkeypatch):
     first = layout(from_networkx(nx.wheel_graph(9)))
     assert layout(from_networkx(nx.wheel_graph(9))) is first
     restart()
-    monkeypatch.setattr(store, "arrange", lambda _: pytest.fail("computed again"))
+    monkeypatch.setattr(
+        "roundwise.data.layout.arrangement.arrange", lambda _: pytest.fail("computed again")
+    )
     assert np.array_equal(layout(from_networkx(nx.wheel_graph(9))), first)
 
 
