@@ -31,7 +31,7 @@ _PATIENCE = 0.35
 def show(view: TaskView[Run]) -> None:
     task = view.task
     # The player is built anew if its place on the page shifts, so what may come above it has a box.
-    above, stage = st.container(), st.container(key="stage")
+    above, stage = st.container(key="notices"), st.container(key="stage")
     with above:
         state = _page_state(task)
     page = live_page(view, state)

@@ -59,15 +59,15 @@ def _distinct_titles(titles: Mapping[str, str]) -> dict[str, str]:
 
 
 def parameter_controls(page: LivePage, marks: Marks) -> None:
-    """Every parameter but the numbers that stand in the player."""
+    """The method, and in two folds all parameters but the numbers that stand in the player."""
     state = page.state
     spec = state.spec
     values = spec.values() | {"method": spec.method, "seed": spec.seed}
     fitted = {parameter.name: parameter for parameter in spec.parameters()}
-    declared = (*spec.learner.parameters, *spec.dataset.parameters, *spec.task.shared)
     in_player = {parameter.name for parameter in main_numbers(state)}
-    others = [fitted[each.name] for each in declared if each.name not in in_player]
-    ordered = [spec.method_choice, *others, SEED]
+    own = [fitted[each.name] for each in spec.learner.parameters if each.name not in in_player]
+    shared = [fitted[each.name] for each in spec.task.shared]
+    of_data = [fitted[each.name] for each in spec.dataset.parameters]
 
     def change(name: str, value: Any) -> None:
         visit().notices.clear()
@@ -85,9 +85,13 @@ def parameter_controls(page: LivePage, marks: Marks) -> None:
                 control(parameter, values[name], partial(change, name), key=key)
         sidebar_sliders(page, sliders, marks, key=f"{spec.dataset.task}-{place}-sliders")
 
-    draw([parameter for parameter in ordered if not parameter.advanced], "plain")
+    draw([spec.method_choice], "method")
+    small_print(spec.learner.about)
+    draw([each for each in own if not each.advanced], "plain")
+    with st.expander("Data"):
+        draw([*of_data, *(each for each in shared if not each.advanced), SEED], "data")
     with st.expander("Advanced"):
-        draw([parameter for parameter in ordered if parameter.advanced], "advanced")
+        draw([each for each in (*own, *shared) if each.advanced], "advanced")
         st.button(
             "Reset to defaults",
             help="Puts every parameter back, and keeps the dataset and the method.",

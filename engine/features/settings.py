@@ -68,6 +68,7 @@ PROJECTION = Choice(
     "paper's head and tail steps by prize-collecting Steiner forests, and is slow.",
     default="tree",
     options={"tree": "tree (quick)", "pcst": "pcst (the paper's)"},
+    advanced=True,
 )
 PIECES = Number(
     name="pieces",

@@ -14,11 +14,13 @@ from .simplex import greedy
 
 PLAY = Choice(
     name="play",
-    label="Play",
-    help="Sampling from q is the paper's rule. Greedy takes the best score and has no guarantee. "
-    "Guarded is greedy whenever the slack that it has earned can pay for a mistake.",
+    label="Strategy",
+    help="How the forecast q becomes a guess. Sample draws from q, as the paper does. Greedy takes "
+    "the best score and has no guarantee. Guarded is greedy whenever the guarantee can spare a "
+    "mistake.",
     default="guarded",
     options={"guarded": "Guarded", "sample": "Sample", "greedy": "Greedy"},
+    advanced=True,
 )
 
 SAMPLE, GREEDY, GUARDED = range(3)

@@ -32,14 +32,12 @@ NOISE = Number(
     low=0,
     high=1,
     span=(0, 0.5),
-    advanced=True,
 )
 ADVERSARY = Switch(
     name="adversary",
     label="Adversary",
     help="Each round reveals the class that the learner was least likely to predict.",
     default=False,
-    advanced=True,
 )
 
 MAX_UNCERTAIN = 50_000

@@ -97,6 +97,22 @@ def test_every_method_shows_its_own_controls_and_its_formulas(task):
         assert not [each.value for each in app.markdown if "<" in each.value]
 
 
+@pytest.mark.parametrize(
+    ("task", "data", "advanced"),
+    [("nodes", {"Order", "Adversary"}, "Strategy"), ("features", {"Seed"}, "Projection")],
+)
+def test_the_sidebar_folds_all_but_the_dataset_and_the_method(task, data, advanced):
+    def labels(block):
+        kinds = (block.selectbox, block.toggle, block.number_input)
+        return {each.label for kind in kinds for each in kind}
+
+    sidebar = opened(task, "Share").sidebar
+    folds = {fold.label: labels(fold) for fold in sidebar.expander}
+    assert labels(sidebar) - folds["Data"] - folds["Advanced"] == {"Dataset", "Method"}
+    assert data <= folds["Data"]
+    assert advanced in folds["Advanced"]
+
+
 @pytest.mark.parametrize("task", ["nodes", "features"])
 def test_every_tab_opens_before_the_first_round(task):
     link = {"dataset": "tiny"} if task == "nodes" else {"rounds": "20"}

@@ -153,7 +153,16 @@ class Visitor:
 
     def slider(self, name):
         """The slider whose name holds this text, such as κ."""
+        self.unfold(self.page.get_by_role("slider", name=name, include_hidden=True))
         return self.page.get_by_role("slider", name=name)
+
+    def unfold(self, control):
+        """Open the fold that hides this control, if one does."""
+        for fold in self.page.locator("details:not([open])").filter(has=control).all():
+            fold.locator("summary").click()
+            fold.page.wait_for_function(
+                "!document.getAnimations().some(each => each.effect.target.closest('details'))"
+            )
 
     @property
     def player(self):
@@ -176,6 +185,7 @@ class Visitor:
 
     def choose(self, key, title):
         """Pick an option of the select box with this key."""
+        self.unfold(self.page.locator(f".st-key-{key}"))
         box = self.page.locator(f".st-key-{key}").get_by_role("combobox")
         box.click()
         box.fill(title)

@@ -199,8 +199,8 @@ class Relaxation(Learner):
     name = "relaxation"
     title = "Relaxation"
     about = (
-        "Rakhlin and Sridharan's forecaster. It spreads the gradient of each round's loss over "
-        "the graph, and its regret against every labelling of smoothness κ is bounded."
+        "Rakhlin and Sridharan's forecaster. It spreads what each label teaches along the edges. "
+        "Its extra mistakes, beyond those of the best smooth labelling, have a proven bound."
     )
     offers = ("beliefs", "explanation", "guarantee", "smoothness")
     parameters = (KAPPA, PLAY, LAPLACIAN, GRADIENT_BOUND, SOLVER, TOLERANCE)
