@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from ..engine.errors import InputError
 from ..engine.features.problem import FeatureProblem
@@ -28,6 +28,14 @@ def feature_problem(problem: Problem) -> FeatureProblem:
     if not isinstance(problem, FeatureProblem):
         raise InputError("This is for feature learning, and the data is for node prediction.")
     return problem
+
+
+class Nouns(NamedTuple):
+    """A dataset's own words: for what one round shows, for its class, and for its features."""
+
+    example: str = ""
+    label: str = "class"
+    features: str = "features"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -62,6 +70,7 @@ class Dataset:
     about: str = field(compare=False)
     credit: str = field(default="", compare=False)
     terms: str = field(default="", compare=False)
+    nouns: Nouns = field(default=Nouns(), compare=False)
     files: tuple[str, ...] = field(default=(), compare=False)
     notes: tuple[str, ...] = ()
     parameters: tuple[Parameter, ...] = field(default=(), compare=False)

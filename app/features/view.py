@@ -3,6 +3,7 @@
 from ...data.spec import FeatureRun
 from ..scene.view import TaskView
 from .charts import feature_charts
+from .game import feature_game
 from .lanes import feature_parts
 from .stills import feature_legend, feature_marks
 from .warning import feature_warning
@@ -19,6 +20,7 @@ VIEW = TaskView[FeatureRun](
             "Projection": f"{__package__}.panels.projection",
         },
     },
+    game=feature_game,
     parts=feature_parts,
     charts=feature_charts,
     still_marks=feature_marks,

@@ -53,13 +53,12 @@ class BoundSummary:
         if self.total is None or self.comparator is None:
             return f"The dashed line bounds regret, not mistakes. {self.verdict}"
         sign = ", negative here" * (error < self.comparator)
-        better = "better" if self.total < self.guessing else "no better"
-        promise = f"The guarantee is {better} than guessing."
+        caveat = " The guarantee is no better than guessing." * (self.total >= self.guessing)
         if self.greedy:
-            promise = "Greedy play has no guarantee."
+            caveat = " Greedy play has no guarantee."
         return (
-            f"The gap is regret{sign}, against the certificate and not the unknown optimum. "
-            f"The dashed line bounds it on average. {promise}"
+            f"The gap is regret{sign}: mistakes beyond that labelling's (a better one may exist). "
+            f"The dashed line bounds it on average.{caveat}"
         )
 
     @property
@@ -68,7 +67,7 @@ class BoundSummary:
         if self.greedy:
             said.append("Greedy play has no guarantee at all.")
         elif self.total is None:
-            said.append("No labelling as smooth as κ was found, so nothing is certified.")
+            said.append("No labelling as smooth as κ was found, so nothing is guaranteed.")
         else:
             reason = "As κ ≥ κ*," if self.comparator == 0 else "As κ < κ*, a second term is added:"
             said.append(f"{reason} expected mistakes stay under {self.total:.2f},")

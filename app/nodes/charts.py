@@ -15,7 +15,7 @@ from .bound import BoundSummary
 
 _RATE = "Error rate"
 _RATE_NOTE = "Mistakes so far over rounds so far, as the paper plots. The bound divides by n."
-_SLACK_NOTE = "Mistakes that the guarantee can spare. Guarded play spends them on its best guess."
+_SLACK_NOTE = "Mistakes that the guarantee can spare. The learner risks them on its best guess."
 _REGRET_SHADE = "rgba(116, 112, 242, 0.25)"
 
 
@@ -65,8 +65,8 @@ def _alone(run: NodeRun, totals: list[Series], rates: list[Series]) -> list[Figu
         figure(_RATE, running + rates, n, note=_RATE_NOTE, span=(0, 1.02)),
     ]
     if trace.slack is not None and trace.parameters["play"] == "guarded":
-        spare = curve("mistakes to spare", trace.slack, GUARANTEE, decimals=1)
-        figures.append(figure("Spare", [spare], n, note=_SLACK_NOTE))
+        spare = curve("ahead of the guarantee by", trace.slack, GUARANTEE, decimals=1)
+        figures.append(figure("Mistakes to spare", [spare], n, note=_SLACK_NOTE))
     return figures + diagnostic_figures(run)
 
 

@@ -20,6 +20,8 @@ MOST_BARS = 10
 #: Beliefs are kept for every round while nodes × rounds stays under this, else for even steps.
 _BELIEF_CELLS = 12_000_000
 _SPARSE_BELIEF_FRAMES = 60
+#: What a lane says beside its title, by solver.
+_DETAILS = {"exact": "spreads labels along edges", "local": "spreads labels, approximately"}
 
 BeliefFrames = dict[str, Ints]
 
@@ -93,7 +95,7 @@ def _lane(run: NodeRun, disputed: Bools | None) -> dict[str, Any]:
         return np.rint(chosen.clip(-3, 3) * 10_000).astype(np.int16)
 
     return {
-        "detail": f"{trace.solver} solver" if trace.solver else "",
+        "detail": _DETAILS.get(trace.solver or "", ""),
         "node": narrowed(picture.slots[trace.node]),
         "names": [graph.names[node] for node in trace.node] if picture.sampled else None,
         "label": narrowed(trace.label),

@@ -6,6 +6,7 @@ from ..scene.reports import claim_of
 from ..scene.view import TaskView
 from .bound import BoundSummary
 from .charts import node_charts
+from .game import node_game
 from .lanes import belief_frames, node_parts
 from .stills import node_legend, node_marks
 from .warning import node_warning
@@ -14,7 +15,7 @@ from .warning import node_warning
 def _slider_marks(run: NodeRun) -> dict[str, tuple[str, float]]:
     if not run.finished or "smoothness" not in run.spec.learner.offers:
         return {}
-    return {"kappa": ("κ*", kappa_star(run.problem, run.trace))}
+    return {"kappa": ("the labels have κ*", kappa_star(run.problem, run.trace))}
 
 
 def _remarks(run: NodeRun) -> list[str]:
@@ -37,6 +38,7 @@ VIEW = TaskView[NodeRun](
             "Predictions": f"{__package__}.panels.predictions",
         },
     },
+    game=node_game,
     parts=node_parts,
     charts=node_charts,
     still_marks=node_marks,

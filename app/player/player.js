@@ -3,6 +3,7 @@
 import { actionFor, actionsOf, shortcutList } from "./core/actions.js";
 import { Camera } from "./core/camera.js";
 import { Chart } from "./core/chart.js";
+import { dock } from "./core/dock.js";
 import { element, segments, write } from "./core/dom.js";
 import { Panel } from "./core/panel.js";
 import { Playhead } from "./core/playhead.js";
@@ -13,6 +14,8 @@ import { nodeView } from "./nodes/view.js";
 
 /** Telling the host costs a rerun, so it waits until the person has stopped stepping. */
 const REPORT_DELAY = 250;
+/** @type {Record<string, string>} */
+const VIEW_TITLES = { run: "Run", beliefs: "Beliefs", certificate: "Smooth labelling" };
 
 export class Player {
   playhead = new Playhead(() => this.#moved());
@@ -35,6 +38,7 @@ export class Player {
   #actions = actionsOf(this);
   #transport = new Transport(this.playhead, this.#actions);
   #title = element("div", { class: "rw-title" });
+  #game = element("p", { class: "rw-game" });
   #caption = element("p", { class: "rw-caption", "aria-live": "polite" });
   #lanes = element("div", { class: "rw-lanes" });
   #legend = element("div", { class: "rw-legend rw-marks" });
@@ -47,6 +51,7 @@ export class Player {
     "section",
     { class: "rw rw-player", "aria-label": "The run", tabindex: "-1" },
     this.#title,
+    this.#game,
     this.#transport.root,
     this.#caption,
     element(
@@ -80,15 +85,7 @@ export class Player {
       },
       { signal },
     );
-    // A tab that was clicked would keep the arrow keys from the player.
-    document.addEventListener(
-      "click",
-      ({ target, detail }) => {
-        const tab = detail && target instanceof Element && target.closest("[role=tab]");
-        if (tab instanceof HTMLElement) tab.blur();
-      },
-      { signal },
-    );
+    dock(this.root, parent, signal);
     document.addEventListener("fullscreenchange", () => this.refresh(), { signal });
     this.scene = scene;
     this.show(scene, true);
@@ -128,6 +125,8 @@ export class Player {
       scene.task === "nodes" ? nodeView(scene, theme, this.#view) : featureView(scene, theme);
     this.#task = task;
     write(this.#title, [scene.title, scene.primary].filter(Boolean).join(" · "));
+    // A tour's captions tell the game in their own words.
+    write(this.#game, scene.captions.length ? "" : scene.game);
     this.#card.replaceChildren(task.card ?? "");
     this.#legend.replaceChildren(...task.legend, element("span", {}, scene.picture.note));
     this.#sentence.hidden = scene.lanes.length > 1;
@@ -206,7 +205,7 @@ export class Player {
     const { scene } = this;
     const { title, detail, color } = scene.lanes[index];
     const views = scene.task === "nodes" && index === 0 ? scene.views : [];
-    const titles = views.map((view) => view[0].toUpperCase() + view.slice(1));
+    const titles = views.map((view) => VIEW_TITLES[view]);
     panel.root.style.setProperty("--lane", color);
     panel.stage.root.ariaLabel = `${scene.title}: the graph, as learned by ${title}`;
     panel.heading.replaceChildren(
@@ -277,8 +276,8 @@ export class Player {
     for (const [index, panel] of this.#panels.entries()) {
       // The lanes of a race share their round, so a footer has the verdict in its place.
       const verdict = ["✓ ", "✗ "][lanes[index].mistakes?.[round - 1] ?? -1] ?? "";
-      write(panel.footer, lanes.length > 1 ? told[index].replace(/^Round [\d,]+: /, verdict) : "");
-      panel.footer.title = told[index];
+      const brief = told[index].replace(/^Round [\d,]+: /, verdict);
+      write(panel.footer, lanes.length > 1 ? brief : "");
     }
     const at = Math.max(
       captions.findLastIndex((caption) => caption.round <= round),

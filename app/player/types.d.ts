@@ -97,6 +97,8 @@ interface Common {
   /** Names the dataset and the tour. While it stays the same, so do the round and the zoom. */
   key: string;
   title: string;
+  /** One line that says what the learner is doing. */
+  game: string;
   picture: Picture;
   start: number;
   selected: number | null;

@@ -51,6 +51,7 @@ def scene_of(
         "task": spec.dataset.task,
         "key": f"{spec.dataset.name} {initial.tour}",
         "title": spec.dataset.title,
+        "game": view.game(runs),
         "picture": picture.scene,
         "charts": charts,
         "start": initial.start,

@@ -22,6 +22,8 @@ class TaskView(Generic[RunT]):
     panels
         For the tabs Explain and Results: each panel's title, and the module whose ``show`` draws
         it. The page opens on the first.
+    game
+        ``(runs)`` → the line that tells a newcomer what is going on.
     parts
         ``(runs)`` → the scene's lanes, and all else in it that only this task has.
     charts
@@ -43,6 +45,7 @@ class TaskView(Generic[RunT]):
 
     task: str
     panels: Mapping[str, Mapping[str, str]]
+    game: Callable[[Sequence[RunT]], str]
     parts: Callable[[Sequence[RunT]], dict[str, Any]]
     charts: Callable[[Sequence[RunT], Sequence[str], RunT | None], list[list[Figure]]]
     still_marks: Callable[[Mapping[str, Any], Mapping[str, Any], int], Sequence[Mark]]

@@ -8,7 +8,7 @@ import numpy as np
 
 from ...engine.graph import Graph
 from ...engine.nodes.problem import NodeProblem
-from ..dataset import Dataset
+from ..dataset import Dataset, Nouns
 from .node_defaults import with_small_kappa
 
 NEIGHBOURS = 10
@@ -79,6 +79,7 @@ DATASETS = (
     Dataset(
         name="digits",
         task="nodes",
+        nouns=Nouns("image", "digit"),
         title="Handwritten digits",
         about="1,797 handwritten digits of 8×8 pixels, each joined to the 10 that look most "
         "like it. The learner sees only this graph, never the pixels.",
@@ -98,6 +99,7 @@ DATASETS = (
     Dataset(
         name="karate",
         task="nodes",
+        nouns=Nouns("member", "side"),
         title="Karate club",
         about="Friendships among the 34 members of a karate club that split in two. "
         "A member's class is the side that they joined.",
@@ -108,6 +110,7 @@ DATASETS = (
     Dataset(
         name="disc",
         task="nodes",
+        nouns=Nouns("pixel"),
         title="Disc on a grid",
         about="A disc on a 40×40 grid, each pixel joined to the four beside it. Few edges cross "
         "its outline, so near κ* the guarantee is far better than guessing.",
@@ -117,6 +120,7 @@ DATASETS = (
     Dataset(
         name="blocks",
         task="nodes",
+        nouns=Nouns(label="block"),
         title="Block model",
         about="A random graph of four blocks of 150 nodes. Two nodes are joined with "
         "probability 0.05 within a block and 0.003 between blocks.",

@@ -6,7 +6,7 @@ import numpy as np
 
 from ...engine.features.problem import FeatureProblem
 from ...engine.graph import Graph
-from ..dataset import Dataset
+from ..dataset import Dataset, Nouns
 from .defaults import DEFAULTS
 from .pieces import pixel_blocks
 from .planting import move_parameter, plant, rounds_parameter, signal_parameter
@@ -44,6 +44,7 @@ DATASETS = tuple(
     Dataset(
         name=f"grid-{size}",
         task="features",
+        nouns=Nouns("image", features="pixels"),
         title=f"{name}, {size} pixels",
         about=f"Simulated 33×33 images of noise. In half of them {description} of {size} pixels "
         "is slightly brighter, too faintly to see in any one image.",

@@ -10,7 +10,7 @@ from ...engine.errors import InputError
 from ...engine.features.problem import FeatureProblem, Phase, Samples
 from ...engine.graph import Graph
 from ...engine.parameters import Choice
-from ..dataset import Dataset
+from ..dataset import Dataset, Nouns
 from ..downloads import fetch
 from ..manifest import attribution
 from .defaults import DEFAULTS
@@ -121,6 +121,7 @@ DATASETS = (
     Dataset(
         name="mnist-pixels",
         task="features",
+        nouns=Nouns("image", features="pixels"),
         title="MNIST pixels",
         about="A handwritten digit is the true weights of a simulated regression on 28×28 pixels "
         "of noise, and emerges as they are learned. Set it against another digit to classify "

@@ -8,7 +8,7 @@ from scipy import sparse
 
 from ...engine.graph import Graph
 from ...engine.nodes.problem import NodeProblem
-from ..dataset import Dataset
+from ..dataset import Dataset, Nouns
 from ..downloads import fetch
 from ..manifest import attribution
 from .node_defaults import with_small_kappa
@@ -109,6 +109,7 @@ DATASETS = (
     Dataset(
         name="polblogs",
         task="nodes",
+        nouns=Nouns("blog", "politics"),
         title="Political blogs",
         about="Links among 1,222 blogs on US politics around the 2004 election, each liberal or "
         "conservative. This is the network's largest connected part.",
@@ -118,6 +119,7 @@ DATASETS = (
     Dataset(
         name="cora",
         task="nodes",
+        nouns=Nouns("paper", "topic"),
         title="Cora citations",
         about="2,708 machine-learning papers on seven topics, joined where one cites another.",
         build=partial(citations, "cora.npz", CORA_TOPICS),
@@ -126,6 +128,7 @@ DATASETS = (
     Dataset(
         name="citeseer",
         task="nodes",
+        nouns=Nouns("paper", "topic"),
         title="Citeseer citations",
         about="3,312 computer-science papers on six topics, joined where one cites another. "
         "The graph falls into 438 pieces, so many papers arrive with no evidence.",
@@ -135,6 +138,7 @@ DATASETS = (
     Dataset(
         name="pubmed",
         task="nodes",
+        nouns=Nouns("paper", "topic"),
         title="PubMed citations",
         about="19,717 papers on diabetes, joined where one cites another. The file numbers its "
         "three classes; their names here follow the order of the LINQS original.",
@@ -144,6 +148,7 @@ DATASETS = (
     Dataset(
         name="mnist",
         task="nodes",
+        nouns=Nouns("image", "digit"),
         title="MNIST neighbours",
         about="12,000 handwritten digits, each joined to its 10 nearest neighbours. "
         "It is a noisy graph: 37% of its edges join different digits.",
@@ -153,6 +158,7 @@ DATASETS = (
     Dataset(
         name="facebook",
         task="nodes",
+        nouns=Nouns("page", "kind"),
         title="Facebook pages",
         about="22,470 Facebook pages of four kinds, joined where two like each other.",
         build=facebook,
@@ -161,6 +167,7 @@ DATASETS = (
     Dataset(
         name="github",
         task="nodes",
+        nouns=Nouns("developer", "field"),
         title="GitHub developers",
         about="37,700 web and machine-learning developers, joined where two follow each other. "
         "One of them has 9,458 neighbours.",
@@ -170,6 +177,7 @@ DATASETS = (
     Dataset(
         name="monastery",
         task="nodes",
+        nouns=Nouns("monk", "group"),
         title="Monastery (signed)",
         about="Likes and dislikes among 25 novice monks in five groups. "
         "A negative edge is evidence that its ends belong to different groups.",

@@ -7,7 +7,7 @@ import numpy as np
 from ...engine.arrays import Floats, Ints
 from ...engine.features.problem import FeatureProblem, Phase, Samples
 from ...engine.parameters import Number
-from ..dataset import Dataset
+from ..dataset import Dataset, Nouns
 from ..downloads import fetch
 from ..manifest import attribution
 from . import genes
@@ -61,6 +61,7 @@ DATASETS = (
     Dataset(
         name="p53",
         task="features",
+        nouns=Nouns("cell line", features="genes"),
         title="p53 in cell lines",
         about="Real expression of 3,041 genes in 50 cancer cell lines, 33 with a mutation in p53 "
         "and 17 without, on the graph of KEGG's relations. A run learns from 40 lines and is "

@@ -8,7 +8,7 @@ import numpy as np
 from ...engine.arrays import Ints
 from ...engine.features.problem import FeatureProblem
 from ...engine.parameters import Choice
-from ..dataset import Dataset
+from ..dataset import Dataset, Nouns
 from ..manifest import attribution
 from . import genes
 from .defaults import DEFAULTS, resized
@@ -74,6 +74,7 @@ def _dataset(
     return Dataset(
         name=name,
         task="features",
+        nouns=Nouns("patient", features="genes"),
         title=title,
         about=f"{graph_about} The samples are simulated: noise, with the genes of one KEGG "
         "pathway raised in the cases.",

@@ -61,7 +61,7 @@ def test_the_page_tells_the_engines_run(visitor):
     counts = chart.locator(".rw-legend b").all_inner_texts()
     assert (counts[0], counts[2]) == (f"{made}", f"{trace.regret_total:.0f}")
     # Zachary's clubs are joined by 11 edges, and each counts twice.
-    expect(page.locator(".rw-foot .rw-tick")).to_have_text("κ* = 22")
+    expect(page.locator(".rw-foot .rw-tick")).to_have_text("the labels have κ* = 22")
 
     visitor.button("Error rate").click()
     rate = page.locator(".rw-chart .rw-legend b").first
@@ -104,9 +104,9 @@ def test_a_clicked_node_is_explained_and_views_differ(visitor):
     page.frame_locator("iframe").locator("[data-settled] canvas").wait_for()
 
     pictures = [visitor.picture()]
-    for view in ("Beliefs", "Certificate"):
-        visitor.button(view).click()
-        visitor.wait_for_query("view", view.lower())
+    for view, title in {"beliefs": "Beliefs", "certificate": "Smooth labelling"}.items():
+        visitor.button(title).click()
+        visitor.wait_for_query("view", view)
         expect(page.locator(".rw-marks")).not_to_contain_text("Computing")
         assert visitor.picture() not in pictures
         pictures.append(visitor.picture())

@@ -67,7 +67,7 @@ export class NodePainter {
     const { label, prediction } = this.#lane;
     const revealed = this.#roundOf[node];
     const lines = [];
-    if (this.#certificate) lines.push(`Certificate: ${classes[this.#certificate[node]]}`);
+    if (this.#certificate) lines.push(`Smooth labelling: ${classes[this.#certificate[node]]}`);
     if (revealed && (revealed <= round || this.#certificate)) {
       lines.push(`Class: ${classes[label[revealed - 1]]}`);
       lines.push(`Predicted ${classes[prediction[revealed - 1]]} in round ${count(revealed)}`);

@@ -24,7 +24,7 @@ export function nodeView(scene, theme, view) {
     "span",
     { class: "rw-key" },
     element("i", { class: "rw-p" }),
-    "p, as played",
+    "chance of being guessed",
   );
   const card = element(
     "div",
@@ -64,8 +64,8 @@ function legendOf(scene, theme, view) {
   /** @type {[number, string][]} */
   const entries = certified
     ? [
-        [codeOf(0), "the certificate's class"],
-        [codeOf(0, RINGED), "differs from the truth"],
+        [codeOf(0), "class in the best smooth labelling found"],
+        [codeOf(0, RINGED), "differs from the label revealed"],
       ]
     : [
         view === "beliefs"
@@ -93,7 +93,7 @@ function legendOf(scene, theme, view) {
  * @param {number} round
  */
 function statusOf({ beliefs, certificate, rounds }, view, round) {
-  if (view === "certificate" && !certificate) return "This run has no certificate.";
+  if (view === "certificate" && !certificate) return "No labelling as smooth as κ was found.";
   if (view !== "beliefs") return "";
   if (!beliefs) return "Computing beliefs…";
   if (beliefs.rounds.length > rounds) return "";
@@ -107,7 +107,7 @@ function statusOf({ beliefs, certificate, rounds }, view, round) {
  */
 function sentenceOf({ classes, picture, images }, lane, round) {
   if (round === 0)
-    return "Nothing is revealed yet. Each round names a node, and the learner predicts its class.";
+    return "Nothing is revealed yet.";
   const row = round - 1;
   const name = `${images ? "image" : "node"} ${lane.names?.[row] ?? picture.names[lane.node[row]]}`;
   const guess = classes[lane.prediction[row]];
