@@ -57,8 +57,8 @@ class BoundSummary:
         if self.greedy:
             caveat = " Greedy play has no guarantee."
         return (
-            f"The gap is regret{sign}: mistakes beyond that labelling's (a better one may exist). "
-            f"The dashed line bounds it on average.{caveat}"
+            f"The gap is regret{sign}: mistakes beyond that labelling's (a certificate, not the "
+            f"unknown optimum). The dashed line bounds it on average.{caveat}"
         )
 
     @property

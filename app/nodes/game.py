@@ -8,8 +8,8 @@ from ...data.spec import NodeRun
 def node_game(runs: Sequence[NodeRun]) -> str:
     """
     >>> from roundwise.data import Spec
-    >>> node_game([Spec("karate").run()])
-    "Each round, the learner guesses one member's side from the graph alone, then is told the truth."
+    >>> node_game([Spec("tiny").run()])
+    "Each round, the learner guesses one node's class from the graph alone, then is told the truth."
     """
     nouns, settings = runs[0].spec.dataset.nouns, runs[0].trace.parameters
     told = "is told the truth"

@@ -14,6 +14,7 @@ import { nodeView } from "./nodes/view.js";
 
 /** Telling the host costs a rerun, so it waits until the person has stopped stepping. */
 const REPORT_DELAY = 250;
+const VERDICT = /(?<=”\.) (A mistake|Right)\./;
 /** @type {Record<string, string>} */
 const VIEW_TITLES = { run: "Run", beliefs: "Beliefs", certificate: "Smooth labelling" };
 
@@ -276,7 +277,7 @@ export class Player {
     for (const [index, panel] of this.#panels.entries()) {
       // The lanes of a race share their round, so a footer has the verdict in its place.
       const verdict = ["✓ ", "✗ "][lanes[index].mistakes?.[round - 1] ?? -1] ?? "";
-      const brief = told[index].replace(/^Round [\d,]+: /, verdict);
+      const brief = told[index].replace(/^Round [\d,]+: /, verdict).replace(VERDICT, "");
       write(panel.footer, lanes.length > 1 ? brief : "");
     }
     const at = Math.max(

@@ -34,10 +34,10 @@ def show_panels(view: TaskView[RunT], state: PageState, runs: Sequence[RunT]) ->
     tab, panel = places.get(st.session_state.get(key, ""), next(iter(places.values())))
     tabs = st.tabs(_TABS, **_showing(tab, f"{view.task}-tabs", key))
     with tabs[_TABS.index(tab)]:
-        with st.container(key="panel-choice", horizontal=True, vertical_alignment="center"):
-            if len(panels[tab]) > 1:
+        if len(panels[tab]) > 1:
+            with st.container(key="panel-choice"):
                 _segments("Panel", list(panels[tab]), **_showing(panel, f"{key}-{tab}", key))
-            lane = _lane(view.task, runs) if tab in view.panels else 0
+        lane = _lane(view.task, runs) if tab in view.panels else 0
         try:
             import_module(panels[tab][panel], __package__).show(PanelContext(state, runs, lane))
         except InputError as error:
@@ -51,11 +51,12 @@ def _lane(task: str, runs: Sequence[RunT]) -> int:
     key, titles = f"{task}-lane", run_titles([run.spec for run in runs])
     lane = st.session_state.get(key, 0)
     lane = lane if lane < len(runs) else 0
-    with st.container(key="lanes", width="content"):
+    with st.container(key="lanes", horizontal=True, vertical_alignment="center"):
+        st.markdown("About the lane", width="content")
         _segments(
             "Lane",
             range(len(runs)),
-            format_func=lambda index: f"{index + 1} · {literal(titles[index])}",
+            format_func=lambda index: literal(titles[index]),
             **_showing(lane, f"{task}-lanes", key),
         )
     return lane

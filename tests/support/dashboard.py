@@ -206,6 +206,10 @@ class Visitor:
             choice = self.page.get_by_role("radio", name=name if name in panels else panels[0])
             choice.click()
             expect(choice).to_be_checked()
+        # The page scrolls to the panel, as far as it can.
+        self.page.get_by_test_id("stTabs").evaluate(
+            """tabs => tabs.scrollIntoView({ behavior: "instant" })"""
+        )
         return self.page.get_by_role("tabpanel")
 
     def download(self, name):

@@ -1,21 +1,27 @@
 // Sliders that the picture follows while they move: in the player, and in the sidebar.
 
-import { element, write } from "../core/dom.js";
+import { element, icon, write } from "../core/dom.js";
 import { moves } from "./moves.js";
+
+const QUESTION =
+  "M12 2a10 10 0 1 0 0 20a10 10 0 0 0 0-20M9.1 9a3 3 0 0 1 5.8 1c0 2-3 3-3 3M12 17h.01";
 
 class Slider {
   #input = element("input", { type: "range", min: "0", step: "1" });
-  #label = element("span", { class: "rw-name" });
-  #value = element("b");
+  #label = element("span", { class: "rw-name", "aria-hidden": "true" });
+  #value = element("b", { "aria-hidden": "true" });
+  #about = element("button", { type: "button" }, icon(QUESTION));
+  #hint = element("span", { class: "rw-hint", role: "tooltip", hidden: "" });
   #ends = [element("span", { class: "rw-end" }), element("span", { class: "rw-end" })];
   #mark = element("span", { class: "rw-tick" });
   root = element(
     "div",
     { class: "rw-slider" },
-    element("span", { class: "rw-setting", "aria-hidden": "true" }, this.#label, this.#value),
+    element("span", { class: "rw-setting" }, this.#label, this.#about, this.#value),
     this.#ends[0],
-    element("span", { class: "rw-track" }, this.#input, this.#mark),
+    element("span", { class: "rw-rail" }, this.#input, this.#mark),
     this.#ends[1],
+    this.#hint,
   );
   #data;
   #released;
@@ -43,6 +49,10 @@ class Slider {
     });
     for (const name of ["focus", "pointerenter"])
       input.addEventListener(name, () => this.#expect());
+    const hints = { focus: true, mouseenter: true, blur: false, mouseleave: false, keydown: false };
+    for (const [name, shown] of Object.entries(hints)) {
+      this.#about.addEventListener(name, () => this.#hint.toggleAttribute("hidden", !shown));
+    }
   }
 
   /** @param {SliderData} data */
@@ -52,11 +62,16 @@ class Slider {
     const { label, help, ends, stops, mark } = this.#data;
     this.#input.ariaLabel = label;
     this.#input.max = `${stops.length - 1}`;
-    this.root.title = help;
+    this.#input.ariaDescription = this.#about.ariaDescription = help;
+    this.#about.ariaLabel = `Help for ${label}`;
+    this.#about.hidden = !help;
+    write(this.#hint, help);
     write(this.#label, label);
     for (const [side, end] of this.#ends.entries()) write(end, ends?.[side] ?? "");
     write(this.#mark, mark ? `${mark.name} = ${mark.text}` : "");
-    this.#mark.style.setProperty("--at", `${this.#share(this.#indexOf(mark?.value ?? 0))}`);
+    const at = this.#share(this.#indexOf(mark?.value ?? 0));
+    this.#mark.style.setProperty("--at", `${at}`);
+    this.#mark.dataset.words = at > 0.5 ? "left" : "right";
     this.update();
   }
 

@@ -106,8 +106,7 @@ function statusOf({ beliefs, certificate, rounds }, view, round) {
  * @param {number} round
  */
 function sentenceOf({ classes, picture, images }, lane, round) {
-  if (round === 0)
-    return "Nothing is revealed yet.";
+  if (round === 0) return "Nothing is revealed yet.";
   const row = round - 1;
   const name = `${images ? "image" : "node"} ${lane.names?.[row] ?? picture.names[lane.node[row]]}`;
   const guess = classes[lane.prediction[row]];

@@ -9,7 +9,9 @@ import streamlit as st
 
 def notice(text: str, tone: Literal["info", "warning", "error"] = "info") -> None:
     role = "alert" if tone == "error" else "status"
-    st.html(f'<p class="rw-notice rw-{tone}" role="{role}">{escape(text)}</p>')
+    # It shows only on a notice that floats over the page.
+    dismiss = '<input class="rw-dismiss" type="checkbox" aria-label="Dismiss">'
+    st.html(f'<p class="rw-notice rw-{tone}" role="{role}">{escape(text)}{dismiss}</p>')
 
 
 def prose(text: str) -> None:
