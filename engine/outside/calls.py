@@ -4,6 +4,7 @@ import math
 import traceback
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from types import FrameType
 from typing import Any
 
 import numpy as np
@@ -159,13 +160,18 @@ def failure(method: Method, moment: str, error: BaseException) -> str:
     """Why a lane stopped: the learner's name, the moment, the cause and where it arose."""
     cause = plain_text(error)
     if not isinstance(error, AnswerError):
-        frames = traceback.extract_tb(error.__traceback__)[1:]
-        theirs = [frame for frame in frames if "site-packages" not in frame.filename] or frames
+        frames = list(traceback.walk_tb(error.__traceback__))[1:]
+        theirs = [each for each in frames if "site-packages" not in _path_of(each[0])] or frames
         cause = f"{type(error).__name__}: {cause}".removesuffix(": ")
-        for frame in theirs[-1:]:
-            file = frame.filename.replace("\\", "/").rpartition("/")[2]
-            cause += f" (in {frame.name}, {file}, line {frame.lineno})"
+        for frame, line in theirs[-1:]:
+            file = _path_of(frame).replace("\\", "/").rpartition("/")[2]
+            cause += f" (in {frame.f_code.co_name}, {file}, line {line})"
     return f"{method.title} failed {moment}: {cause}"
+
+
+def _path_of(frame: FrameType) -> str:
+    """Code that was pickled for a worker has lost its file's name, but its globals have not."""
+    return str(frame.f_globals.get("__file__") or frame.f_code.co_filename)
 
 
 def plain_text(value: object) -> str:

@@ -187,6 +187,15 @@ def test_a_learner_travels_to_workers_that_lack_its_file():
         assert measured(partial(on_cluster, scheduler=cluster.scheduler_address)) == serial
 
 
+def test_a_failure_in_a_worker_names_the_learners_file():
+    lines = Path("mine.py").read_text(encoding="utf-8").splitlines()
+    line = next(number for number, text in enumerate(lines, 1) if "out of ideas" in text)
+    found = roundwise(
+        "race karate --method vote --learner mine.py:Fragile --seeds 2 --jobs 2 --json"
+    )
+    assert f"(in learn_one, mine.py, line {line})" in found["table"][1]["trouble"]
+
+
 def test_an_installed_package_adds_its_learners_and_a_broken_one_is_left_out(folder):
     package = folder / "mine-1.0.dist-info"
     package.mkdir()
