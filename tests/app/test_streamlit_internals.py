@@ -1,0 +1,66 @@
+"""What we rely on in Streamlit though it does not promise it. docs/architecture.md has the list."""
+
+import threading
+
+from streamlit.testing.v1 import AppTest
+
+from roundwise.app.shell import work
+from roundwise.app.shell.jobs import Jobs, Visitor
+from roundwise.app.uploads.form import Form
+
+
+def page_with_a_job(name, finish, jobs, superseded):
+    from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+    from roundwise.app.shell import work
+
+    with work.working():
+        if superseded:
+            # What the server does to a run of the page when the browser asks for a newer one.
+            get_script_run_ctx().script_requests.request_stop()
+        jobs[name] = work.follow("run", name, lambda: iter([finish.wait()]))
+
+
+def test_a_superseded_rerun_stops_before_it_replaces_a_job(monkeypatch):
+    finish, jobs, visitor = threading.Event(), {}, Visitor()
+    monkeypatch.setattr(work, "JOBS", Jobs(64))
+    monkeypatch.setattr(work, "_visitor", lambda: visitor)
+
+    def rerun(name, superseded=False):
+        page = AppTest.from_function(
+            page_with_a_job, args=[name, finish, jobs, superseded], default_timeout=180
+        )
+        assert not page.run().exception
+
+    try:
+        rerun("wanted")
+        rerun("stale", superseded=True)
+        assert list(jobs) == ["wanted"]
+        assert not jobs["wanted"].dropped
+        rerun("next")
+        assert jobs["wanted"].dropped
+    finally:
+        finish.set()
+
+
+def page_with_uploaders(form, held):
+    import streamlit as st
+    from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+    from roundwise.app.uploads import files
+
+    st.file_uploader("Not ours")
+    files.show(form)
+    context = get_script_run_ctx()
+    records = context.uploaded_file_mgr.file_storage[context.session_id]
+    held[:] = [record.name for record in records.values()]
+
+
+def test_streamlit_keeps_no_copy_of_a_file_that_the_form_has_taken():
+    form, held = Form("graph"), []
+    page = AppTest.from_function(page_with_uploaders, args=[form, held], default_timeout=180).run()
+    page.file_uploader[0].set_value(("other.csv", b"c,d", "text/csv"))
+    page.file_uploader[1].set_value(("edges.csv", b"a,b", "text/csv"))
+    assert not page.run().exception
+    assert form.files["graph"].content == b"a,b"
+    assert held == ["other.csv"]
