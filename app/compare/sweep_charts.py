@@ -43,17 +43,17 @@ def cell_text(axes: Sequence[Axis], cell: Cell) -> str:
 def sweep_chart(
     axes: Sequence[Axis],
     cells: Cells,
-    figures: Sequence[str],
+    metrics: Sequence[str],
     ink: str,
     *,
     chosen: Collection[Cell] = (),
     playing: Cell | None = None,
 ) -> Chart:
-    """Curves of ``figures`` along one axis, or a heat map of the first over two.
+    """Curves of ``metrics`` along one axis, or a heat map of the first over two.
 
     Each mark's ``customdata`` is the index of its cell in ``cells``.
     """
-    drawing = _Drawing(axes, cells, figures)
+    drawing = _Drawing(axes, cells, metrics)
     data, layout = drawing.curves() if len(axes) == 1 else drawing.heat_map()
     troubled = [cell for cell in cells if cells[cell] and np.isnan(drawing.means[cell][0].mean)]
     star = {
@@ -79,10 +79,10 @@ def _brief(value: float | None) -> str:
 
 
 class _Drawing:
-    def __init__(self, axes: Sequence[Axis], cells: Cells, figures: Sequence[str]) -> None:
-        self.axes, self.cells, self.metrics = axes, cells, figures
+    def __init__(self, axes: Sequence[Axis], cells: Cells, metrics: Sequence[str]) -> None:
+        self.axes, self.cells, self.metrics = axes, cells, metrics
         self.means = {
-            cell: [interval([point.metrics.get(name) for point in points]) for name in figures]
+            cell: [interval([point.metrics.get(name) for point in points]) for name in metrics]
             for cell, points in cells.items()
         }
         self.numeric = len(axes) == 1 and isinstance(axes[0].parameter, Number)
@@ -148,7 +148,7 @@ class _Drawing:
             return []
         x, y = (np.array([self._place(cell) for cell in cells]) + shift).T
         if len(self.axes) == 1:
-            # A point with no figure is marked at the level of the lowest that has one.
+            # A point with no value is marked at the level of the lowest that has one.
             known = [each.mean for row in self.means.values() for each in row if each.size]
             y = np.nan_to_num(y, nan=min(known, default=0))
         look = {"mode": "markers", "marker": marker, "hoverinfo": "skip"}

@@ -40,9 +40,9 @@ def sweep_html(grid: Grid, points: Sequence[Point], summary: Sequence[str]) -> b
         chosen = [cell for cell, own in cells.items() if winners.intersection(own)]
         if others:
             body.append(f"<h2>{escape(cell_text(others, setting))}</h2>")
-        for figures in [parts] if len(drawn) == 1 else [parts[:1], parts[1:]]:
+        for metrics in [parts] if len(drawn) == 1 else [parts[:1], parts[1:]]:
             ink = THEMES["light"]["textColor"]
-            data, layout = sweep_chart(drawn, cells, figures, ink, chosen=chosen)
+            data, layout = sweep_chart(drawn, cells, metrics, ink, chosen=chosen)
             layout |= {"template": plotly.io.templates["plotly_white"].to_plotly_json()}
             layout |= {"legend": {"orientation": "h", "y": 1.02, "yanchor": "bottom"}}
             chart = {"data": data, "layout": layout | {"height": 480, "margin": {"t": 40}}}

@@ -160,11 +160,11 @@ def _begin(spec: Spec, request: Request, offered: dict[str, Parameter]) -> _Tuni
 
 
 def _verdict(grid: Grid, winner: Point) -> str:
-    split, figures = winner.split, winner.metrics
+    split, metrics = winner.split, winner.metrics
     assert split is not None
     axes = [axis for axis in grid.axes if axis.name in winner.settings]
     choice = cell_text(axes, tuple(winner.settings[axis.name] for axis in axes))
-    held = figures.get(split.reported.metric)
+    held = metrics.get(split.reported.metric)
     at_an_end = any(
         isinstance(axis.parameter, Number)
         and winner.settings[axis.name]
@@ -173,7 +173,7 @@ def _verdict(grid: Grid, winner: Point) -> str:
     )
     return (
         f"Best: {choice}, chosen on {split.choosing.words} "
-        f"({split.measure} {figures[split.choosing.metric]:.3f}). "
+        f"({split.measure} {metrics[split.choosing.metric]:.3f}). "
         f"On {split.reported.words}, which had no part in the choice, "
         + (f"its {split.measure} is {held:.3f}." if held is not None else "it stops early.")
         + " It lies at an end of the range, so a better value may lie beyond." * at_an_end

@@ -66,9 +66,9 @@ def show_results(state: PageState, grid: Grid, points: Points, winner: Point | N
         )
 
     curve = len(grid.axes) == 1
-    figures = [choosing, reported] if curve and shown == choosing else [shown]
+    metrics = [choosing, reported] if curve and shown == choosing else [shown]
     chosen = [cell for cell, own in cells.items() if winner in own]
-    data, layout = sweep_chart(grid.axes, cells, figures, INK, chosen=chosen, playing=playing)
+    data, layout = sweep_chart(grid.axes, cells, metrics, INK, chosen=chosen, playing=playing)
     with chart:
         by_index = dict(enumerate(cells))
         plot(

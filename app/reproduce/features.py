@@ -15,7 +15,7 @@ from .features_experiments import (
     run_experiments,
 )
 from .features_pictures import curves_picture, genes_picture, weights_picture
-from .features_tables import by_size_table, figures_table, poster_table, settings_table
+from .features_tables import by_size_table, metrics_table, poster_table, settings_table
 from .png import write_png
 
 TRIALS = 20
@@ -32,7 +32,7 @@ def reproduce(trials: int, folder: Path) -> None:
     tables = {
         f"grid-26, {size} samples, with the poster's figures in brackets": poster_table(grid, size),
         "Its parameters, chosen on validation samples": settings_table(grid, size),
-        "Test accuracy / support F1 by shape": figures_table(by_shape, "accuracy"),
+        "Test accuracy / support F1 by shape": metrics_table(by_shape, "accuracy"),
         "grid-26: test accuracy / support F1 by samples": by_size_table(grid, "accuracy"),
         "MNIST: median test error / support F1 by samples": by_size_table(mnist, "error"),
         "KEGG (simulated): test accuracy / support F1 by samples": by_size_table(kegg, "accuracy"),

@@ -49,10 +49,10 @@ class Experiment:
 
 @dataclass(frozen=True)
 class Trial:
-    """One run's figures on the test samples, with the weights and support that it ended on."""
+    """One run's metrics on the test samples, with the weights and support that it ended on."""
 
     settings: Mapping[str, Any]
-    figures: Mapping[str, float | None]
+    metrics: Mapping[str, float | None]
     weights: Floats
     support: Ints
     diverged: bool
@@ -65,13 +65,13 @@ class Results:
     experiment: Experiment
     trials: Mapping[str, Mapping[int, Sequence[Trial]]]
 
-    def values(self, method: str, size: int, figure: str) -> Floats:
-        return np.array([trial.figures[figure] for trial in self.trials[method][size]], float)
+    def values(self, method: str, size: int, metric: str) -> Floats:
+        return np.array([trial.metrics[metric] for trial in self.trials[method][size]], float)
 
-    def typical(self, method: str, size: int, figure: str) -> float:
+    def typical(self, method: str, size: int, metric: str) -> float:
         """The mean over trials. For errors the median, which one blow-up cannot swamp."""
-        values = self.values(method, size, figure)
-        return float(np.median(values) if figure == "error" else values.mean())
+        values = self.values(method, size, metric)
+        return float(np.median(values) if metric == "error" else values.mean())
 
     def first(self, method: str, size: int) -> Trial:
         """The trial of seed 0, which the pictures show."""

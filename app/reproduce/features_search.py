@@ -36,10 +36,10 @@ def validation_score(problem: FeatureProblem, method: str, settings: Mapping[str
     trace = run_features(problem, method, record=False, **settings)
     if trace.stopped:
         return -math.inf
-    figures = evaluate(problem, trace, "validation")
-    if figures["error"] is not None:
-        return -math.log10(figures["error"]) / 10
-    return fmean(figures[name] or 0 for name in ("accuracy", "auc"))
+    metrics = evaluate(problem, trace, "validation")
+    if metrics["error"] is not None:
+        return -math.log10(metrics["error"]) / 10
+    return fmean(metrics[name] or 0 for name in ("accuracy", "auc"))
 
 
 def search(

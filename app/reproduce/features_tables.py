@@ -20,30 +20,36 @@ POSTER = {
 
 
 def poster_table(results: Results, size: int) -> str:
-    """Our figures for w and w̄, with the poster's in brackets."""
+    """Our figures for w and w̄, with the poster's in brackets where it has that method."""
     rows = []
-    for method, (accuracy, averaged, nonzero, averaged_nonzero) in POSTER.items():
+    for method in results.trials:
+        accuracy, averaged, nonzero, averaged_nonzero = _posters(method)
         ours = {
-            figure: results.typical(method, size, figure)
-            for figure in results.first(method, size).figures
+            metric: results.typical(method, size, metric)
+            for metric in results.first(method, size).metrics
         }
         deviation = results.values(method, size, "accuracy").std()
         rows.append(
             [
                 _title(method),
-                f"{ours['accuracy']:.3f} ± {deviation:.3f} ({accuracy:.3f})",
-                f"{ours['averaged_accuracy']:.3f} ({averaged:.3f})",
+                f"{ours['accuracy']:.3f} ± {deviation:.3f}{accuracy}",
+                f"{ours['averaged_accuracy']:.3f}{averaged}",
                 f"{ours['auc']:.3f}",
                 f"{ours['averaged_auc']:.3f}",
-                f"{ours['nonzero_ratio']:.1%} ({nonzero:.1%})",
-                f"{ours['averaged_nonzero_ratio']:.1%} ({averaged_nonzero:.1%})",
+                f"{ours['nonzero_ratio']:.1%}{nonzero}",
+                f"{ours['averaged_nonzero_ratio']:.1%}{averaged_nonzero}",
                 f"{ours['support_f1']:.2f}",
             ]
         )
     pairs = [
-        f"{figure} {iterate}" for figure in ("Accuracy", "AUC", "Nonzero") for iterate in ("w", "w̄")
+        f"{metric} {iterate}" for metric in ("Accuracy", "AUC", "Nonzero") for iterate in ("w", "w̄")
     ]
     return _markdown(["Method", *pairs, "Support F1"], rows)
+
+
+def _posters(method: str) -> list[str]:
+    forms = (" ({:.3f})", " ({:.3f})", " ({:.1%})", " ({:.1%})")
+    return list(map(str.format, forms, POSTER[method])) if method in POSTER else [""] * len(forms)
 
 
 def settings_table(results: Results, size: int) -> str:
@@ -57,11 +63,11 @@ def settings_table(results: Results, size: int) -> str:
     return _markdown(["Method", "Parameters"], rows)
 
 
-def figures_table(columns: Sequence[tuple[str, Results, int]], figure: str) -> str:
-    """``figure`` / support F1 of each method, under each column's heading, results and size."""
+def metrics_table(columns: Sequence[tuple[str, Results, int]], metric: str) -> str:
+    """``metric`` / support F1 of each method, under each column's heading, results and size."""
 
     def cell(results: Results, method: str, size: int) -> str:
-        value, f1 = (results.typical(method, size, name) for name in (figure, "support_f1"))
+        value, f1 = (results.typical(method, size, name) for name in (metric, "support_f1"))
         diverged = sum(trial.diverged for trial in results.trials[method][size])
         return f"{value:.3f} / {f1:.2f}" + (f" ({diverged} diverged)" if diverged else "")
 
@@ -72,9 +78,9 @@ def figures_table(columns: Sequence[tuple[str, Results, int]], figure: str) -> s
     return _markdown(["Method", *(heading for heading, _, _ in columns)], rows)
 
 
-def by_size_table(results: Results, figure: str) -> str:
-    return figures_table(
-        [(f"{size:,}", results, size) for size in results.experiment.sizes], figure
+def by_size_table(results: Results, metric: str) -> str:
+    return metrics_table(
+        [(f"{size:,}", results, size) for size in results.experiment.sizes], metric
     )
 
 

@@ -84,7 +84,7 @@ PIECES = Number(
 EDGE_COSTS = Switch(
     name="edge_costs",
     label="Edge costs",
-    help="Add 1/|weight| to each edge's cost, so that the support prefers strong ties. "
+    help="Add 1/|weight| to each edge's cost, so that the support prefers heavy edges. "
     "When off, all edges cost the same.",
     default=False,
     advanced=True,

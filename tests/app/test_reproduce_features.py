@@ -45,8 +45,8 @@ def test_a_trial_is_the_run_that_its_spec_gives():
     trials = study(Experiment("grid-26", (30, 60), {"gamma": LADDERS["gamma"]}), "da-iht", 2)
     trial = trials[30][1]
     summary = Spec("grid-26", "da-iht", seed=1, rounds=30, **trial.settings).run().summary()
-    assert trial.figures["auc"] == summary["test_auc"]
-    assert trial.figures["support_f1"] == summary["support_f1"]
+    assert trial.metrics["auc"] == summary["test_auc"]
+    assert trial.metrics["support_f1"] == summary["support_f1"]
 
 
 @pytest.mark.download

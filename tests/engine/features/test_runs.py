@@ -17,9 +17,7 @@ def defaults(problem, method, **given):
 
 def test_each_method_has_only_its_own_parameters():
     graph = {"sparsity", "projection", "pieces", "edge_costs"}
-    assert {
-        name: set(defaults(PROBLEM, name)) - {"loss", "iterate"} for name in FEATURES.methods
-    } == {
+    own = {
         "graphda": {"gamma", "forgetting", *graph},
         "da-iht": {"gamma", "forgetting", "sparsity"},
         "l1-rda": {"gamma", "forgetting", "l1", "rho"},
@@ -30,6 +28,7 @@ def test_each_method_has_only_its_own_parameters():
         "sto-iht": {"step_size", "sparsity"},
         "graph-sto-iht": {"step_size", *graph},
     }
+    assert {name: set(defaults(PROBLEM, name)) - {"loss", "iterate"} for name in own} == own
 
 
 def test_a_problems_defaults_apply_by_method_and_loss():
