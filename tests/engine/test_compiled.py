@@ -1,4 +1,4 @@
-"""Numba's cache, in a copy of the engine that can be edited."""
+"""What we rely on in Numba. Its cache is tried in a copy of the engine that can be edited."""
 
 import os
 import shutil
@@ -6,7 +6,12 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
+from numba import TypingError, njit
+
+from roundwise.app.warm import _receipt
+from roundwise.engine.compiled import OPTIONS, clock, prefetch
 
 ROOT = Path(__file__).parents[2]
 KERNEL = """
@@ -61,3 +66,29 @@ def test_kernels_run_with_no_folder_for_the_cache(engine):
         "-0.5",
         "0",
     ]
+
+
+def test_the_note_that_all_is_compiled_has_a_folder():
+    assert _receipt().parent.is_dir()
+
+
+def test_a_kernel_has_no_allocator():
+    def allocate():
+        return np.zeros(3).sum()
+
+    assert njit(allocate)() == 0
+    with pytest.raises(TypingError, match="zeros"):
+        njit(**OPTIONS)(allocate)()
+
+
+def test_the_clock_leaves_out_compiling_and_nothing_else():
+    @njit(**OPTIONS)
+    def last(values):
+        prefetch(values, 2)
+        return values[2]
+
+    before = clock.offset
+    assert last(np.arange(3.0)) == 2
+    compiled = clock.offset
+    last(np.arange(3.0))
+    assert before > compiled == clock.offset
