@@ -1,6 +1,7 @@
 """The curves of a feature run: mistakes, test accuracy, support F1 and their companions."""
 
 from collections.abc import Callable, Sequence
+from itertools import compress
 
 import numpy as np
 
@@ -8,13 +9,15 @@ from ...data.spec import FeatureRun
 from ...data.titles import pinned_title
 from ...engine.arrays import Floats, running_mean
 from ...engine.features.regret import regret
-from ..scene.figures import Figure, Mistakes, curve, figure
+from ..scene.figures import Figure, Mistakes, Series, curve, figure
 from ..scene.palette import GREY, LANES
 from ..scene.reports import claim_of, diagnostic_figures
 
 Measure = Callable[[FeatureRun], Floats | None]
 
 _ACCURACY, _SHARE = (0.35, 1.02), (0, 1.03)
+#: A curve that reaches this many times as far as another, and as 1, has blown up.
+_BLOWN_UP = 100
 
 
 def feature_charts(
@@ -41,6 +44,9 @@ def feature_charts(
             for label, run, look in lines
             if (values := measure(run)) is not None
         ]
+        if not (span or mistakes):
+            span, beyond = _span_without_outliers(series)
+            note = " ".join([*(f"{name} runs off the chart." for name in beyond), note]).strip()
         return figure(title, series, rounds, span=span, note=note, mistakes=mistakes)
 
     recorded = {} if racing else runs[0].trace.curves
@@ -78,6 +84,23 @@ def feature_charts(
     ]
     drawn = [[each for each in chart if each["data"]] for chart in charts]
     return [chart for chart in drawn if chart]
+
+
+def _span_without_outliers(
+    series: Sequence[Series],
+) -> tuple[tuple[float, float] | None, list[str]]:
+    """A range that leaves out the curves that blew up, and their names. None if none did."""
+    drawn = [each for each in series if len(each["y"])]
+    peaks = [np.abs(np.nan_to_num(each["y"])).max() for each in drawn]
+    # A run that stopped in its first rounds is no measure for the others.
+    longest = max((len(each["y"]) for each in drawn), default=0)
+    whole = [peak for peak, each in zip(peaks, drawn, strict=True) if len(each["y"]) == longest]
+    tame = np.divide(peaks, _BLOWN_UP) <= max(min(whole, default=1), 1)
+    if tame.all():
+        return None, []
+    values = np.nan_to_num(np.concatenate([each["y"] for each in compress(drawn, tame)]))
+    span = 1.06 * min(float(values.min()), 0), 1.06 * max(float(values.max()), 0) or 1
+    return span, [each["name"] for each in compress(drawn, ~tame)]
 
 
 def _recorded(name: str) -> Measure:

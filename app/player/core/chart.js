@@ -116,10 +116,12 @@ export class Chart {
     this.#round = round;
     this.#future.style.transform = `translateX(${(100 * round) / this.#lastRound}%)`;
     const now = data.map(({ x, y }) => y[x ? lastAtMost(x, round) : Math.min(round, y.length) - 1]);
-    for (const [index, { meta }] of data.entries()) {
-      const value = now[index] * (mistakes?.per ?? 1);
-      if (meta.decimals !== null)
-        write(this.#values[index], brief(value, mistakes ? 0 : meta.decimals));
+    for (const [index, { x, y, meta }] of data.entries()) {
+      if (meta.decimals === null) continue;
+      const value = brief(now[index] * (mistakes?.per ?? 1), mistakes ? 0 : meta.decimals);
+      // The last value of a run that ended early must not pass for this round's.
+      const end = x ? x[x.length - 1] : y.length;
+      write(this.#values[index], end < round ? `${value} at round ${count(end)}` : value);
     }
     let headline = this.#figures.length > 1 ? "" : title;
     if (mistakes && mistakes.series !== null) {

@@ -85,9 +85,14 @@ function pointsOf({ x, y }, pixels, across, up) {
   const points = [];
   const stride = Math.max(Math.floor(y.length / pixels), 1);
   for (let at = (y.length - 1) % stride; at >= 0 && at < y.length; at += stride) {
-    if (Number.isFinite(y[at])) points.push([across(x ? x[at] : at + 1), up(y[at])]);
+    if (Number.isFinite(y[at])) points.push([across(x ? x[at] : at + 1), clamped(up(y[at]))]);
   }
   return points;
+}
+
+/** A canvas drops a dashed line that runs very far out of sight. @param {number} pixel */
+function clamped(pixel) {
+  return Math.min(Math.max(pixel, -1e4), 1e4);
 }
 
 /** @param {number[][]} points */
