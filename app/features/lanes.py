@@ -13,6 +13,8 @@ from ...engine.features.trace import Frames
 from ..scene.packing import for_each_problem, narrowed
 from ..scene.palette import NEGATIVE, POSITIVE
 from ..scene.picture import Picture, picture_of
+from .module import module_plan
+from .signs import sign_names
 
 #: The lanes' frames share this budget; past it, only every few rounds keep theirs.
 _FRAME_BYTES = 6_000_000
@@ -23,6 +25,7 @@ def feature_parts(runs: Sequence[FeatureRun]) -> dict[str, Any]:
     """The scene's lanes, and all else that only feature learning has."""
     problem = runs[0].problem
     picture = picture_of(problem.graph)
+    plan = module_plan(problem)
     truths = [
         {"start": phase.start, "nodes": np.flatnonzero(np.isin(picture.nodes, phase.truth))}
         for phase in problem.phases
@@ -32,7 +35,10 @@ def feature_parts(runs: Sequence[FeatureRun]) -> dict[str, Any]:
         "lanes": [_lane(run, picture, _FRAME_BYTES // len(runs)) for run in runs],
         "classes": problem.classes,
         "colors": {"positive": POSITIVE, "negative": NEGATIVE},
+        "signs": sign_names(problem)._asdict(),
         "truths": truths,
+        "module": plan,
+        "views": ["run", "graph"] if plan else ["run"],
         "samples": _samples(problem) if len(runs) == 1 else None,
     }
 

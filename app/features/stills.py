@@ -12,7 +12,7 @@ _POSITIVE, _NEGATIVE = Glyph(POSITIVE, SQUARE), Glyph(NEGATIVE, CIRCLE)
 
 
 def feature_legend(scene: Mapping[str, Any]) -> list[tuple[str, Glyph]]:
-    signs = [("positive", _POSITIVE), ("negative", _NEGATIVE)]
+    signs = [(scene["signs"]["positive"], _POSITIVE), (scene["signs"]["negative"], _NEGATIVE)]
     return [*signs, ("true support", RING)] if scene["truths"] else signs
 
 

@@ -15,8 +15,11 @@ import { nodeView } from "./nodes/view.js";
 /** Telling the host costs a rerun, so it waits until the person has stopped stepping. */
 const REPORT_DELAY = 250;
 const VERDICT = /(?<=”\.) (A mistake|Right)\./;
-/** @type {Record<string, string>} */
-const VIEW_TITLES = { run: "Run", beliefs: "Beliefs", certificate: "Smooth labelling" };
+/** @type {Record<Scene["task"], Record<string, string>>} */
+const VIEW_TITLES = {
+  nodes: { run: "Run", beliefs: "Beliefs", certificate: "Smooth labelling" },
+  features: { run: "Module", graph: "Whole graph" },
+};
 
 export class Player {
   playhead = new Playhead(() => this.#moved());
@@ -109,7 +112,7 @@ export class Player {
     if (afresh) {
       playhead.reset(scene.start);
       this.camera.reset();
-      this.#view = scene.task === "nodes" ? scene.view : "run";
+      this.#view = scene.view;
     }
     this.refresh();
   }
@@ -121,9 +124,11 @@ export class Player {
     this.root.dataset.shown = `${scene.shown ?? ""}`;
     this.root.dataset.lanes = `${scene.lanes.length}`;
     const theme = themeOf(this.root);
-    if (scene.task === "nodes" && !scene.views.includes(this.#view)) this.#view = "run";
+    if (!scene.views.includes(this.#view)) this.#view = "run";
     const task =
-      scene.task === "nodes" ? nodeView(scene, theme, this.#view) : featureView(scene, theme);
+      scene.task === "nodes"
+        ? nodeView(scene, theme, this.#view)
+        : featureView(scene, theme, this.#view);
     this.#task = task;
     write(this.#title, [scene.title, scene.primary].filter(Boolean).join(" · "));
     // A tour's captions tell the game in their own words.
@@ -179,7 +184,6 @@ export class Player {
   }
 
   nextView() {
-    if (this.scene.task !== "nodes") return;
     const { views } = this.scene;
     this.#look(views[(views.indexOf(this.#view) + 1) % views.length]);
   }
@@ -205,8 +209,8 @@ export class Player {
   #entitle(panel, index) {
     const { scene } = this;
     const { title, detail, color } = scene.lanes[index];
-    const views = scene.task === "nodes" && index === 0 ? scene.views : [];
-    const titles = views.map((view) => VIEW_TITLES[view]);
+    const views = index === 0 ? scene.views : [];
+    const titles = views.map((view) => VIEW_TITLES[scene.task][view]);
     panel.root.style.setProperty("--lane", color);
     panel.stage.root.ariaLabel = `${scene.title}: the graph, as learned by ${title}`;
     panel.heading.replaceChildren(

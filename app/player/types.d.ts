@@ -101,6 +101,8 @@ interface Common {
   game: string;
   picture: Picture;
   start: number;
+  view: string;
+  views: string[];
   selected: number | null;
   /** Each chart is a choice of figures. */
   charts: Figure[][];
@@ -116,8 +118,19 @@ interface NodeScene extends Common {
   classes: string[];
   colors: string[];
   images: { height: number; width: number; pixels: Numbers } | null;
-  view: string;
-  views: string[];
+}
+
+/** Where nodes stand when a support is drawn apart from its graph. */
+interface ModulePlan {
+  /** x and y of each place, between 0 and 1. They lie on a lattice of these columns and rows. */
+  places: Numbers;
+  lattice: [number, number];
+  /** Each drawn node's place, and its rank in claiming one. The first `owners` always get theirs. */
+  homes: Numbers;
+  ranks: Numbers;
+  owners: number;
+  /** The size of the whole graph. */
+  nodes: number;
 }
 
 interface FeatureScene extends Common {
@@ -125,6 +138,9 @@ interface FeatureScene extends Common {
   lanes: FeatureLane[];
   classes: [string, string] | null;
   colors: { positive: string; negative: string };
+  /** What a weight of each sign means. */
+  signs: { positive: string; negative: string };
+  module: ModulePlan | null;
   truths: { start: number; nodes: Numbers }[];
   /** Each round's sample on a grid, in grey levels. */
   samples: Numbers | null;
@@ -143,8 +159,16 @@ interface Theme {
 
 /** Draws one lane of a scene on a stage. */
 interface Painter {
-  paint(stage: import("./core/stage.js").Stage, round: number): void;
+  /** A painter that has one marks the selected node itself. */
+  arrangement?: Arrangement;
+  paint(stage: import("./core/stage.js").Stage, round: number, selected: number | null): void;
   describe(node: number, round: number): string[];
+}
+
+/** Puts nodes in places of its own, rather than where the scene's picture has them. */
+interface Arrangement {
+  pictureFor(width: number, height: number): Picture;
+  nodeIn(place: number): number | null;
 }
 
 /** The parts of the player that differ between the two tasks. */

@@ -9,6 +9,7 @@ import { SHAPES } from "./shapes.js";
  * @property {number} [shape] An index into the shapes, which repeat.
  * @property {number} [size] The radius, against the usual.
  * @property {number} [opacity]
+ * @property {number} [inkOpacity] That of its ring, box, corners or cross.
  * @property {boolean} [ringed]
  * @property {boolean} [boxed]
  * @property {boolean} [cornered]
@@ -17,6 +18,8 @@ import { SHAPES } from "./shapes.js";
  */
 
 const HALO = "#facc15";
+/** In device pixels. */
+const THINNEST = 0.85;
 export const CIRCLE = 0;
 export const SQUARE = 1;
 
@@ -51,8 +54,10 @@ export function drawGlyph(pen, glyph, x, y, radius, theme) {
     pen.fill(OUTLINES[shape % OUTLINES.length]);
     pen.globalAlpha = 1;
   }
+  pen.globalAlpha = glyph.inkOpacity ?? 1;
   pen.strokeStyle = theme.ink;
-  pen.lineWidth = Math.min(Math.max(0.2, 1.25 / unit), 0.36);
+  // However small the glyph, its ink stays thick enough to see.
+  pen.lineWidth = Math.max(Math.min(Math.max(0.2, 1.25 / unit), 0.36), THINNEST / unit);
   pen.beginPath();
   if (glyph.ringed) pen.arc(0, 0, 1.55, 0, 2 * Math.PI);
   if (glyph.boxed) pen.rect(-1.1, -1.1, 2.2, 2.2);

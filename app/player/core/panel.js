@@ -12,11 +12,12 @@ export class Panel {
   footer = element("p", { class: "rw-note" });
   /** @type {Painter | null} */
   #painter = null;
+  #picture;
   #round = 0;
   /** @type {number | null} */
   #selected = null;
-  /** @type {{node: number, x: number, y: number} | null} */
-  #hovered = null;
+  /** @type {{x: number, y: number} | null} */
+  #pointer = null;
   #tooltip = element("div", { class: "rw-tooltip", hidden: "" });
   #size = { width: 0, height: 0 };
   #observer;
@@ -28,6 +29,7 @@ export class Panel {
    * @param {(node: number | null) => void} picked
    */
   constructor(picture, camera, theme, picked) {
+    this.#picture = picture;
     this.stage = new Stage(picture, camera, theme);
     const zoom = element(
       "div",
@@ -52,6 +54,7 @@ export class Panel {
    * @param {Painter} painter
    */
   show(picture, theme, painter) {
+    this.#picture = picture;
     Object.assign(this.stage, { picture, theme });
     this.stage.invalidate();
     this.#painter = painter;
@@ -66,11 +69,14 @@ export class Panel {
     this.#selected = selected;
     const { stage } = this;
     if (!this.#painter || !this.#size.width) return;
-    stage.fit(this.#size.width, this.#size.height);
+    const { width, height } = this.#size;
+    const { arrangement } = this.#painter;
+    stage.picture = arrangement?.pictureFor(width, height) ?? this.#picture;
+    stage.fit(width, height);
     // A fresh pen, so that no frame depends on what was drawn before it.
     stage.overlay.reset();
-    this.#painter.paint(stage, round);
-    if (selected !== null) {
+    this.#painter.paint(stage, round, selected);
+    if (selected !== null && !arrangement) {
       spotlight(stage, selected, "dashes");
       writeNames(stage, stage.overlay, [selected], 0, selected);
     }
@@ -82,13 +88,22 @@ export class Panel {
     this.root.remove();
   }
 
+  /** @param {{x: number, y: number}} point In CSS pixels. */
+  #nodeAt({ x, y }) {
+    const nearest = this.stage.nodeAt(x * this.stage.ratio, y * this.stage.ratio);
+    const arrangement = this.#painter?.arrangement;
+    return nearest !== null && arrangement ? arrangement.nodeIn(nearest) : nearest;
+  }
+
   #tell() {
     const tooltip = this.#tooltip;
-    tooltip.hidden = !this.#hovered;
-    if (!this.#hovered || !this.#painter) return;
-    const { node, x, y } = this.#hovered;
+    const node = this.#pointer && this.#nodeAt(this.#pointer);
+    tooltip.hidden = node === null;
+    this.stage.root.style.cursor = node === null ? "" : "pointer";
+    if (node === null || !this.#pointer || !this.#painter) return;
+    const { x, y } = this.#pointer;
     const lines = this.#painter.describe(node, this.#round);
-    const name = element("strong", {}, this.stage.picture.names[node]);
+    const name = element("strong", {}, this.#picture.names[node]);
     tooltip.replaceChildren(name, ...lines.map((line) => element("div", {}, line)));
     const across = x > this.#size.width / 2 ? "-100% - 12px" : "12px";
     const down = y > this.#size.height / 2 ? "-100% - 12px" : "12px";
@@ -101,11 +116,9 @@ export class Panel {
     const { root, camera } = stage;
     /** @type {{x: number, y: number, moved: number} | null} */
     let drag = null;
-    /** @param {MouseEvent} event */
-    const under = (event) => stage.nodeAt(event.offsetX * stage.ratio, event.offsetY * stage.ratio);
     const leave = () => {
       drag = null;
-      this.#hovered = null;
+      this.#pointer = null;
       this.#tell();
     };
     root.addEventListener("pointerdown", (event) => {
@@ -122,13 +135,11 @@ export class Panel {
         if (drag.moved >= CLICK_SLOP) camera.panBy(-dx * unit, -dy * unit);
         return;
       }
-      const node = under(event);
-      this.#hovered = node === null ? null : { node, x: event.offsetX, y: event.offsetY };
-      root.style.cursor = node === null ? "" : "pointer";
+      this.#pointer = { x: event.offsetX, y: event.offsetY };
       this.#tell();
     });
-    root.addEventListener("pointerup", (event) => {
-      if (drag && drag.moved < CLICK_SLOP) picked(under(event));
+    root.addEventListener("pointerup", ({ offsetX: x, offsetY: y }) => {
+      if (drag && drag.moved < CLICK_SLOP) picked(this.#nodeAt({ x, y }));
       drag = null;
     });
     root.addEventListener("pointerleave", leave);

@@ -5,7 +5,7 @@ import { strokeLines } from "../core/edges.js";
 import { CIRCLE, SQUARE } from "../core/glyphs.js";
 import { GREY } from "../core/node-glyphs.js";
 import { faded } from "../core/theme.js";
-import { supportAt, truthAt } from "./supports.js";
+import { disputedIn, standingOf, supportAt, truthAt } from "./supports.js";
 
 /** @typedef {import("../core/stage.js").Stage} Stage */
 /** @typedef {import("./supports.js").Member} Member */
@@ -13,8 +13,10 @@ import { supportAt, truthAt } from "./supports.js";
 /** A code is a shade from 0 to SHADES - 1, plus these flags. */
 const SHADES = 8;
 const [NEGATIVE, FALSE, CONNECTOR, UNLIT, OUTLINE, SMALL] = [8, 16, 32, 64, 128, 256];
-/** A support larger than this is drawn small, with no crosses or names. */
+/** A support larger than this is drawn small, and its crosses and halos fade with its weights. */
 const CROWD = 250;
+
+const markOpacity = (/** @type {number} */ strength) => 0.15 + 0.85 * strength;
 
 /** @implements {Painter} */
 export class FeaturePainter {
@@ -53,15 +55,18 @@ export class FeaturePainter {
     }
     const support = supportAt(this.#lane, round);
     const crowded = support.length > CROWD;
-    const disputed = crowded ? new Set() : this.#disputed(support, round);
+    const disputed = disputedIn(this.#scene, this.#lane, support, round);
     const { overlay: pen, ratio } = stage;
     if (!this.#isGrid) this.#paintTree(stage, support);
     for (const { node, strength } of support) {
       let code = strength ? Math.round(Math.abs(strength) * (SHADES - 1)) : CONNECTOR;
       if (strength < 0) code += NEGATIVE;
-      if (truth && !crowded && !this.#truth.has(node)) code += FALSE;
+      if (truth && !this.#truth.has(node)) code += FALSE;
       stage.stamp(pen, node, code + (crowded ? SMALL : 0), this.#glyphOf);
-      if (disputed.has(node)) stage.halo(pen, node, 0.85 * this.#enlargement);
+      if (!disputed.has(node)) continue;
+      pen.globalAlpha = crowded ? markOpacity(Math.abs(strength)) : 1;
+      stage.halo(pen, node, (crowded && !this.#isGrid ? 0.5 : 0.85) * this.#enlargement);
+      pen.globalAlpha = 1;
     }
     if (this.#isGrid) {
       this.#paintTree(stage, support);
@@ -83,16 +88,7 @@ export class FeaturePainter {
    * @param {number} round
    */
   describe(node, round) {
-    const member = supportAt(this.#lane, round).find((each) => each.node === node);
-    const lines = [];
-    if (member)
-      lines.push(
-        member.strength ? `Weight ≈ ${member.weight.toPrecision(2)}` : "A connector, of weight 0",
-      );
-    else lines.push("Not in the support");
-    if (this.#truth.has(node)) lines.push(member ? "Found" : "Missed");
-    else if (member && this.#truth.size) lines.push("False");
-    return lines;
+    return standingOf(this.#scene, this.#lane, node, round);
   }
 
   /** @type {(code: number) => import("../core/glyphs.js").Glyph} */
@@ -114,21 +110,9 @@ export class FeaturePainter {
       size: code & SMALL && !this.#isGrid ? size * (0.3 + 0.7 * strength) : size,
       opacity: code & SMALL ? 0.12 + 0.88 * strength : 0.4 + 0.6 * strength,
       crossed,
+      inkOpacity: code & SMALL ? markOpacity(strength) : 1,
     };
   };
-
-  /**
-   * The nodes of `support` that some other lane leaves out.
-   * @param {Member[]} support
-   * @param {number} round
-   */
-  #disputed(support, round) {
-    const others = this.#scene.lanes
-      .filter((lane) => lane !== this.#lane)
-      .map((lane) => new Set(supportAt(lane, round).map(({ node }) => node)));
-    const nodes = support.map(({ node }) => node);
-    return new Set(nodes.filter((node) => others.some((other) => !other.has(node))));
-  }
 
   /** @param {Stage} stage */
   #paintGround(stage) {

@@ -29,6 +29,67 @@ export function supportAt(lane, round) {
 }
 
 /**
+ * The nodes of a frame's support: all if they are at most `whole`, or else the `most` strongest.
+ * A dense frame is read by counting its levels, which is far quicker than sorting them.
+ * @param {FeatureLane} lane
+ * @param {number} frame
+ * @param {number} whole
+ * @param {number} most
+ */
+export function strongestIn({ offsets, levels, nodes }, frame, whole, most) {
+  const [first, end] = [offsets[frame], offsets[frame + 1]];
+  const counts = new Int32Array(128);
+  for (let at = first; at < end; at++) counts[Math.abs(levels[at])] += 1;
+  const size = end - first - (nodes ? 0 : counts[0]);
+  let room = size > whole ? most : size;
+  let least = 127;
+  while (counts[least] < room) room -= counts[least--];
+  const strongest = [];
+  for (let at = first; at < end; at++) {
+    const level = Math.abs(levels[at]);
+    if (level > least || (level === least && room-- > 0)) strongest.push(nodes?.[at] ?? at - first);
+  }
+  return strongest;
+}
+
+/**
+ * The nodes of `support` that some other lane leaves out. One that has stopped has no say.
+ * @param {FeatureScene} scene
+ * @param {FeatureLane} lane
+ * @param {Member[]} support
+ * @param {number} round
+ */
+export function disputedIn({ lanes, picture }, lane, support, round) {
+  const agreeing = new Uint8Array(picture.names.length);
+  const others = lanes.filter((each) => each !== lane && round <= each.rounds);
+  for (const other of others) {
+    for (const { node } of supportAt(other, round)) agreeing[node] += 1;
+  }
+  const nodes = support.map(({ node }) => node);
+  return new Set(nodes.filter((node) => agreeing[node] < others.length));
+}
+
+/**
+ * What a tooltip says of a node.
+ * @param {FeatureScene} scene
+ * @param {FeatureLane} lane
+ * @param {number} node
+ * @param {number} round
+ */
+export function standingOf(scene, lane, node, round) {
+  const member = supportAt(lane, round).find((each) => each.node === node);
+  const truth = truthAt(scene, round);
+  const lines = [];
+  if (member?.strength) {
+    const meaning = member.strength > 0 ? scene.signs.positive : scene.signs.negative;
+    lines.push(`Weight ≈ ${member.weight.toPrecision(2)}: ${meaning}`);
+  } else lines.push(member ? "A connector, of weight 0" : "Not in the support");
+  if (new Set(truth).has(node)) lines.push(member ? "Found" : "Missed");
+  else if (member && truth) lines.push("False");
+  return lines;
+}
+
+/**
  * The support's counts over the whole graph, of which a sample may be drawn.
  * @param {FeatureLane} lane
  * @param {number} round

@@ -5,20 +5,23 @@ import { CIRCLE, legendEntry, SQUARE } from "../core/glyphs.js";
 import { GREY } from "../core/node-glyphs.js";
 import { lastAtMost } from "../core/scene.js";
 import { Thumbnail } from "../core/thumbnail.js";
+import { ModulePainter } from "./module.js";
 import { FeaturePainter } from "./painter.js";
 import { countsAt } from "./supports.js";
 
 /**
  * @param {FeatureScene} scene
  * @param {Theme} theme
+ * @param {string} view
  * @returns {TaskView}
  */
-export function featureView(scene, theme) {
+export function featureView(scene, theme, view) {
   const [lane] = scene.lanes;
   const {
     samples,
     picture: { grid },
   } = scene;
+  const plan = view === "run" && scene.module;
   const racing = scene.lanes.length > 1;
   const thumbnail = samples && grid && new Thumbnail("This round's sample", ...grid);
   const names = scene.truths.length ? ["selected", "found", "missed", "false"] : ["selected"];
@@ -33,7 +36,9 @@ export function featureView(scene, theme) {
   const status = element("span", { class: "rw-remark" });
 
   return {
-    painters: scene.lanes.map((each) => new FeaturePainter(scene, each)),
+    painters: scene.lanes.map((each) =>
+      plan ? new ModulePainter(scene, each, plan) : new FeaturePainter(scene, each),
+    ),
     legend: [...legendOf(scene, theme), status],
     card: racing ? null : card,
     update(round) {
@@ -56,11 +61,11 @@ export function featureView(scene, theme) {
  * @param {FeatureScene} scene
  * @param {Theme} theme
  */
-function legendOf({ colors, lanes, truths, picture }, theme) {
+function legendOf({ colors, signs, lanes, truths, picture }, theme) {
   const lit = { fill: colors.positive, shape: SQUARE };
   const entries = [
-    legendEntry(lit, "positive", theme),
-    legendEntry({ fill: colors.negative, shape: CIRCLE }, "negative", theme),
+    legendEntry(lit, signs.positive, theme),
+    legendEntry({ fill: colors.negative, shape: CIRCLE }, signs.negative, theme),
   ];
   if (lanes.some((lane) => lane.parents)) {
     entries.push(legendEntry({ fill: GREY, size: 0.6 }, "connector", theme));

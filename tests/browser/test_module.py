@@ -1,0 +1,118 @@
+"""The support as the player draws it: apart from a large graph, and with its legend's marks."""
+
+import pytest
+from playwright.sync_api import expect
+
+from roundwise.app.exports.page import page_bytes
+from roundwise.data import Spec
+from roundwise.data.races import Race
+from roundwise.engine.features.snapshot import snapshot
+from tests.support.genes import TRUTH, gene_dataset
+
+#: Moves the pointer over a stage, and notes where each name's tooltip shows.
+SURVEY = """stage => {
+  const box = stage.getBoundingClientRect();
+  const tooltip = stage.parentElement.querySelector(".rw-tooltip");
+  const found = {};
+  for (let y = 0; y < box.height; y += 9) {
+    for (let x = 0; x < box.width; x += 9) {
+      const at = { clientX: box.left + x, clientY: box.top + y };
+      stage.dispatchEvent(new PointerEvent("pointermove", at));
+      if (tooltip.hidden) continue;
+      const [name, ...lines] = [...tooltip.children].map((line) => line.textContent);
+      found[name] ??= { x, y, says: lines.join(". ") };
+    }
+  }
+  stage.dispatchEvent(new PointerEvent("pointerleave"));
+  return found;
+}"""
+#: The pixels of a lane's top layer that are dark, and those that are a halo's yellow.
+INKS = """canvas => {
+  const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+  const inks = { dark: 0, yellow: 0 };
+  for (let at = 0; at < data.length; at += 4) {
+    const [red, green, blue, alpha] = data.subarray(at, at + 4);
+    inks.dark += alpha > 100 && red + green + blue < 260;
+    inks.yellow += alpha > 60 && red > 235 && green > 215 && blue < 185;
+  }
+  return inks;
+}"""
+
+
+@pytest.fixture
+def offline(arrive, tmp_path):
+    """Opens the exported page of some runs."""
+
+    def show(*runs, round_number, **options):
+        (tmp_path / "page.html").write_bytes(page_bytes(Race(runs, round=round_number)))
+        visitor = arrive(tmp_path.as_uri(), **options)
+        visitor.page.goto((tmp_path / "page.html").as_uri())
+        visitor.page.locator(".rw-stage[data-zoom]").nth(len(runs) - 1).wait_for()
+        return visitor
+
+    return show
+
+
+def survey(visitor, lane=0):
+    return visitor.page.locator(".rw-stage").nth(lane).evaluate(SURVEY)
+
+
+def weights_after(run, rounds):
+    state = snapshot(run.problem, run.trace, rounds)
+    return {run.problem.graph.names[node]: state.weights[node] for node in state.support}
+
+
+def place(gene):
+    return gene["x"], gene["y"]
+
+
+def test_the_module_holds_each_selected_gene_in_a_steady_place(offline):
+    run = Spec(gene_dataset(), sparsity=20).run()
+    visitor = offline(run, round_number=40, color_scheme="dark")
+    expect(visitor.page.locator(".rw-marks")).to_contain_text("favours “ill”favours “well”")
+    earlier = survey(visitor)
+    visitor.scrubber.fill("41")
+    later = survey(visitor)
+    for rounds, drawn in ((40, earlier), (41, later)):
+        weights = weights_after(run, rounds)
+        assert {name for name in drawn if "Not in" not in drawn[name]["says"]} == set(weights)
+        for name, weight in weights.items():
+            meaning = "“ill”" if weight > 0 else "“well”" if weight else "connector"
+            assert meaning in drawn[name]["says"]
+            assert ("Found" if name in TRUTH else "False") in drawn[name]["says"]
+    both = earlier.keys() & later.keys()
+    moved = {name for name in both if place(earlier[name]) != place(later[name])}
+    assert not moved & set(TRUTH)
+    assert len(moved) <= 2 < len(both - set(TRUTH))
+
+    visitor.scrubber.fill("5")
+    visitor.scrubber.fill("40")
+    assert survey(visitor) == earlier
+    visitor.button("Whole graph").click()
+    assert len(survey(visitor)) > 200
+
+
+def test_the_lanes_of_a_race_agree_on_where_a_true_gene_stands(offline):
+    runs = [Spec(gene_dataset(), sparsity=20).run(), Spec(gene_dataset(), "adam").run()]
+    visitor = offline(*runs, round_number=60)
+    sparse, dense = survey(visitor, 0), survey(visitor, 1)
+    shared = set(TRUTH) & sparse.keys() & dense.keys()
+    assert len(shared) > 10
+    for name in shared:
+        assert place(sparse[name]) == pytest.approx(place(dense[name]), abs=9)
+    weights = weights_after(runs[1], 60)
+    assert set(sorted(weights, key=lambda name: -abs(weights[name]))[:40]) <= dense.keys()
+    described = visitor.page.locator(".rw-stage").nth(1).get_attribute("aria-description")
+    assert described == "The 60 strongest of 300 selected"
+
+
+def test_a_lane_that_selects_every_pixel_keeps_its_crosses_and_halos(offline):
+    runs = [Spec("grid-26", method, rounds=30).run() for method in ("adam", "da-iht")]
+    visitor = offline(*runs, round_number=0)
+    top = visitor.page.locator(".rw-stage").first.locator("canvas").last
+    outline = top.evaluate(INKS)
+    visitor.scrubber.fill("30")
+    marked = top.evaluate(INKS)
+    assert outline["yellow"] == 0
+    assert marked["yellow"] > 1000
+    assert marked["dark"] > outline["dark"] + 100
