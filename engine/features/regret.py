@@ -1,11 +1,17 @@
 """Regret against the best fixed weights on the true support."""
 
+import weakref
+
 import numpy as np
 
 from ..arrays import Floats
+from ..cache import SizedCache
 from .losses import LOSSES
 from .problem import FeatureProblem
 from .trace import FeatureTrace
+
+# Every run on a problem has the same comparator, so a slider need not fit it again.
+_comparators = SizedCache(megabytes=16)
 
 
 def regret(problem: FeatureProblem, trace: FeatureTrace) -> Floats | None:
@@ -16,17 +22,23 @@ def regret(problem: FeatureProblem, trace: FeatureTrace) -> Floats | None:
     classes no weights are best, and the logistic loss can be made as small as one likes: the
     comparator then counts as losing nothing.
     """
-    best = np.zeros(problem.rounds)
+    if any(phase.truth is None for phase in problem.phases):
+        return None
+    loss = trace.parameters["loss"]
+    key = (weakref.ref(problem), loss)
+    best = _comparators.get_or_compute(key, lambda: _comparator_losses(problem, loss))
+    return np.cumsum(trace.loss - best[: trace.rounds])
+
+
+def _comparator_losses(problem: FeatureProblem, loss: str) -> Floats:
+    best, least = np.zeros(problem.rounds), _least_squared if loss == "squared" else _least_logistic
     stops = [phase.start for phase in problem.phases[1:]] + [problem.rounds]
     for phase, stop in zip(problem.phases, stops, strict=True):
-        if phase.truth is None:
-            return None
         rows = problem.rows[phase.start : stop]
-        if len(rows) and phase.start < trace.rounds:
+        if len(rows) and phase.truth is not None:
             x = np.column_stack([problem.train.x[np.ix_(rows, phase.truth)], np.ones(len(rows))])
-            least = _least_squared if trace.parameters["loss"] == "squared" else _least_logistic
             best[phase.start : stop] = least(x, problem.train.y[rows].astype(float))
-    return np.cumsum(trace.loss - best[: trace.rounds])
+    return best
 
 
 def _least_squared(x: Floats, y: Floats) -> Floats:
