@@ -10,7 +10,6 @@ from ...data.readers.phrases import quoted
 from ...data.storage.answers import ChangedError, Progress, Session, Step
 from ...engine.errors import InputError
 from ...engine.nodes.learner import MAX_SCORES
-from .forecaster import Forecaster
 
 Request = Mapping[str, Any]
 
@@ -51,7 +50,6 @@ class LabellingController:
     """
 
     session: Session
-    forecaster: Forecaster = field(default_factory=Forecaster)
     chosen: int | None = None
     reply: Reply = field(default_factory=lambda: Reply(secrets.token_hex(8)))
     revision: str | None = None

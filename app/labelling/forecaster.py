@@ -1,24 +1,33 @@
 """The learner behind a live labelling session, kept in step with its stored answers."""
 
 import threading
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
 from ...data.dataset import Dataset
+from ...data.exports import csv_bytes, predictions
 from ...data.readers.reading import own_name
 from ...data.spec import Spec
+from ...data.storage import answers
 from ...data.storage.answers import Progress
 from ...engine.arrays import Ints
+from ...engine.cache import SizedCache
+from ...engine.graph import Graph
 from ...engine.nodes.beliefs import NO_EVIDENCE
 from ...engine.nodes.learner import Beliefs
 from ...engine.nodes.learners.relaxation import Relaxation
 from ...engine.nodes.problem import UNLABELLED
+from ...engine.progress import announce
 
 #: A person expects the class with the longest bar. The scores are the same under any play.
 _PLAY = "greedy"
+#: The labels learned between two reports of progress.
+_BATCH = 200
+
+_forecasters = SizedCache(megabytes=256)
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,42 +73,63 @@ class LabellingForecast:
         )
 
 
+@dataclass(frozen=True, eq=False)
+class LearnerInput:
+    """All that the learner is told of a session, but the graph. ``pairs`` are (node, label)."""
+
+    n_classes: int
+    settings: Mapping[str, Any]
+    pairs: Ints
+
+    @classmethod
+    def of(cls, progress: Progress) -> Self:
+        problem = progress.problem
+        pairs = np.column_stack([problem.labelled, problem.labels[problem.labelled]])
+        return cls(problem.n_classes, progress.settings, pairs)
+
+    def extends(self, earlier: Self) -> bool:
+        alike = self.n_classes == earlier.n_classes and self.settings == earlier.settings
+        return alike and np.array_equal(earlier.pairs, self.pairs[: len(earlier.pairs)])
+
+
 class Forecaster:
     """Learns only what is new. An undo, a correction, a new class or a new setting restarts it."""
 
-    def __init__(self) -> None:
-        self._learner: Relaxation | None = None
-        self._settings: Mapping[str, Any] = {}
-        self._learned = np.zeros((0, 2), np.int64)
-        self._foretold = np.zeros(0, np.int64)
-        # A superseded run of the page may still be in here when the next arrives.
+    def __init__(self, graph: Graph) -> None:
+        self._graph = graph
+        self._learned = LearnerInput(0, {}, np.zeros((0, 2), np.int64))
+        # Several tabs, or a superseded run of one, may ask at once.
         self._lock = threading.Lock()
 
-    def forecast(self, progress: Progress) -> LabellingForecast:
-        problem = progress.problem
-        pairs = np.column_stack([problem.labelled, problem.labels[problem.labelled]])
+    def forecast(self, given: LearnerInput) -> tuple[Beliefs, Ints]:
+        """The ``beliefs`` and ``foretold`` of a :class:`LabellingForecast`."""
         with self._lock:
-            learner = self._learner_before(progress, pairs)
-            nodes, labels = pairs[len(self._learned) :].T
-            rounds = learner.plan(nodes, labels)
-            learner.play(rounds, 0, len(nodes))
-            self._learned = pairs
-            self._foretold[nodes] = np.where(rounds.evidence, rounds.prediction, NO_EVIDENCE)
-            return LabellingForecast(progress, learner.beliefs(), self._foretold.copy())
+            if not given.extends(self._learned):
+                self._restart(given)
+            while (done := len(self._learned.pairs)) < len(given.pairs):
+                announce(f"{done:,} of {len(given.pairs):,}")
+                self._learn(replace(given, pairs=given.pairs[: done + _BATCH]))
+            return self._learner.beliefs(), self._foretold.copy()
 
-    def _learner_before(self, progress: Progress, pairs: Ints) -> Relaxation:
-        """A learner that has seen a first part of the (node, label) ``pairs``, and no others."""
-        problem, settings = progress.problem, progress.settings
-        if (
-            self._learner is None
-            or self._learner.n_classes != problem.n_classes
-            or self._settings != settings
-            or not np.array_equal(self._learned, pairs[: len(self._learned)])
-        ):
-            self._learner = Relaxation(problem.graph, problem.n_classes, play=_PLAY, **settings)
-            self._settings, self._learned = settings, pairs[:0]
-            self._foretold = np.full(problem.graph.n_nodes, NO_EVIDENCE)
-        return self._learner
+    def _restart(self, given: LearnerInput) -> None:
+        self._learner = Relaxation(self._graph, given.n_classes, play=_PLAY, **given.settings)
+        self._learned = replace(given, pairs=given.pairs[:0])
+        self._foretold = np.full(self._graph.n_nodes, NO_EVIDENCE)
+
+    def _learn(self, given: LearnerInput) -> None:
+        nodes, labels = given.pairs[len(self._learned.pairs) :].T
+        rounds = self._learner.plan(nodes, labels)
+        self._learner.play(rounds, 0, len(nodes))
+        self._foretold[nodes] = np.where(rounds.evidence, rounds.prediction, NO_EVIDENCE)
+        self._learned = given
+
+
+def forecasting(token: str, given: LearnerInput) -> Iterator[tuple[Beliefs, Ints]]:
+    """A job. Whichever process does it reads the session's graph, and keeps its learner."""
+    forecaster = _forecasters.get(token) or Forecaster(answers.open(token).start.graph)
+    forecast = forecaster.forecast(given)
+    _forecasters.put(token, forecaster)
+    yield forecast
 
 
 def spec_of(progress: Progress, title: str) -> Spec:
@@ -115,3 +145,8 @@ def spec_of(progress: Progress, title: str) -> Spec:
         build=lambda: problem,
     )
     return Spec(dataset, Relaxation.name, order="given", play=_PLAY, **progress.settings)
+
+
+def predictions_file(token: str) -> bytes:
+    session = answers.open(token)
+    return csv_bytes(predictions(spec_of(session.progress(), session.title).run()))

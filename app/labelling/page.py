@@ -1,18 +1,20 @@
 """Label it live: the learner asks for a node's class, and a person answers."""
 
 from dataclasses import replace
-from typing import NoReturn
+from functools import partial
+from typing import Any, NoReturn
 
 import numpy as np
 import streamlit as st
 
 from ...data.catalog import CATALOG
 from ...data.dataset import node_problem
-from ...data.exports import csv_bytes, predictions
+from ...data.exports import csv_bytes
 from ...data.storage import answers
 from ...engine.errors import InputError
 from ...engine.nodes.problem import UNLABELLED, NodeProblem
 from ..scene.packing import pack
+from ..shell import work
 from ..shell.assets import FOLDERS
 from ..shell.state import PageState
 from ..shell.visit import visit
@@ -20,8 +22,8 @@ from ..shell.widgets.embed import embed
 from ..shell.widgets.plots import download
 from ..shell.widgets.text import notice, prose, small_print
 from .controller import LabellingController
-from .forecaster import spec_of
-from .scene import labelling_scene
+from .forecaster import LabellingForecast, LearnerInput, forecasting, predictions_file, spec_of
+from .scene import labelling_scene, session_picture
 from .settings import settings_menu
 
 #: Catalog graphs to practise on: a button's words, and what the graph is.
@@ -54,9 +56,9 @@ def show() -> None:
         return
     _toolbar(controller.session, progress)
     try:
-        # The view is built anew if its place shifts, so what may precede it has a box.
-        with st.container(key="waiting"), st.spinner("Laying out the graph and learning."):
-            scene = pack(labelling_scene(controller))
+        scene = pack(_scene(controller))
+    except work.CancelledError:
+        notice("The work was cancelled. Your answers are safe.")
     except InputError as error:
         notice(str(error), "error")
     else:
@@ -90,6 +92,21 @@ def _controller(token: str) -> LabellingController:
     return controller
 
 
+def _scene(controller: LabellingController) -> dict[str, Any]:
+    """Its heavy parts are jobs, which name the session by its token and so carry no graph."""
+    token = controller.session.token
+
+    def forecast_of(progress: answers.Progress) -> LabellingForecast:
+        learn = partial(forecasting, token, LearnerInput.of(progress))
+        key = (token, progress.revision)
+        job = work.follow("forecast", key, learn, title="Learning the labels")
+        return LabellingForecast(progress, *work.first(job))
+
+    draw = partial(session_picture, token)
+    picture = work.first(work.follow("picture", token, draw, title="Drawing the graph"))
+    return labelling_scene(controller, picture, forecast_of)
+
+
 def _toolbar(session: answers.Session, progress: answers.Progress) -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="toolbar"):
         with st.container(gap=None, key="session-title"):
@@ -104,9 +121,10 @@ def _toolbar(session: answers.Session, progress: answers.Progress) -> None:
         )
         download(
             "Predictions",
-            lambda: csv_bytes(predictions(spec_of(session.progress(), session.title).run())),
+            partial(predictions_file, session.token),
             "predictions.csv",
             "Downloads the prediction and q for each node that has no label yet.",
+            as_job=True,
         )
         if st.button(
             "Replay",

@@ -1,15 +1,17 @@
 """A live labelling session as a scene. player/labelling/types.d.ts describes its shape."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict
 from typing import Any
 
 import numpy as np
 
+from ...data.storage import answers
+from ...data.storage.answers import Progress
 from ...engine.nodes.problem import UNLABELLED
 from ..scene.packing import narrowed
 from ..scene.palette import class_colors
-from ..scene.picture import picture_of
+from ..scene.picture import Picture, picture_of
 from .controller import LabellingController
 from .forecaster import LabellingForecast
 
@@ -17,12 +19,15 @@ _KEYS = "1234567890"
 _MOST_NEIGHBOURS, _MOST_ATTRIBUTES, _MOST_LETTERS = 60, 50, 2000
 
 
-def labelling_scene(controller: LabellingController) -> dict[str, Any]:
+def labelling_scene(
+    controller: LabellingController,
+    picture: Picture,
+    forecast_of: Callable[[Progress], LabellingForecast],
+) -> dict[str, Any]:
     # Read first: a reply must never come with the answers as they were before its request.
     reply, chosen = asdict(controller.reply), controller.chosen
-    forecast = controller.forecaster.forecast(controller.session.progress())
-    problem = forecast.progress.problem
-    picture, proposal = picture_of(problem.graph), forecast.proposal()
+    forecast = forecast_of(controller.session.progress())
+    problem, proposal = forecast.progress.problem, forecast.proposal()
     node = proposal if chosen is None else chosen
     return reply | {
         "picture": picture.scene,
@@ -35,8 +40,13 @@ def labelling_scene(controller: LabellingController) -> dict[str, Any]:
         "steps": len(forecast.progress.steps),
         "revision": forecast.progress.revision,
         "tally": forecast.tally(),
-        "question": None if node is None else _question(forecast, node, node == proposal),
+        "question": None if node is None else _question(forecast, picture, node, node == proposal),
     }
+
+
+def session_picture(token: str) -> Iterator[Picture]:
+    """A job, like ``forecasting``."""
+    yield picture_of(answers.open(token).start.graph)
 
 
 def keys_for(classes: Sequence[str]) -> list[str]:
@@ -49,7 +59,9 @@ def keys_for(classes: Sequence[str]) -> list[str]:
     return [name if name in set(_KEYS) else next(free, "") for name in classes]
 
 
-def _question(forecast: LabellingForecast, node: int, proposed: bool) -> dict[str, Any]:
+def _question(
+    forecast: LabellingForecast, picture: Picture, node: int, proposed: bool
+) -> dict[str, Any]:
     problem = forecast.progress.problem
     graph, labels = problem.graph, problem.labels
     others = graph.neighbours(node)
@@ -63,7 +75,7 @@ def _question(forecast: LabellingForecast, node: int, proposed: bool) -> dict[st
         image = {"height": height, "width": width, "pixels": problem.images[node].astype(np.uint8)}
     return {
         "node": node,
-        "slot": picture_of(graph).slots[node],
+        "slot": picture.slots[node],
         "name": graph.names[node],
         "reason": _reason(forecast, node, proposed),
         "label": labels[node],

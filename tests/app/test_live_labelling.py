@@ -1,21 +1,32 @@
+import math
 import sqlite3
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pytest
 from streamlit.testing.v1 import AppTest
 
 from roundwise.app.labelling import controller as controllers
+from roundwise.app.labelling import forecaster as forecasters
 from roundwise.app.labelling.controller import LabellingController
-from roundwise.app.labelling.forecaster import spec_of
-from roundwise.app.labelling.scene import keys_for, labelling_scene
+from roundwise.app.labelling.forecaster import (
+    Forecaster,
+    LabellingForecast,
+    LearnerInput,
+    forecasting,
+    spec_of,
+)
+from roundwise.app.labelling.scene import keys_for, labelling_scene, session_picture
 from roundwise.app.scene import picture
 from roundwise.app.scene.packing import pack
+from roundwise.app.shell.jobs import Jobs, Visitor
 from roundwise.data import Spec
 from roundwise.data.exports import predictions
 from roundwise.data.storage import answers
 from roundwise.data.storage.answers import Step
 from roundwise.engine.nodes.learners.relaxation import Relaxation
+from roundwise.engine.progress import listening
 
 CLUB = Spec("karate").problem()
 
@@ -26,10 +37,23 @@ def controller():
     return LabellingController(answers.open(answers.create(hidden, "Club")))
 
 
+def scene_of(controller, afresh=False):
+    """By the page's own jobs, or ``afresh``, by a learner that has seen nothing yet."""
+    token = controller.session.token
+
+    def forecast_of(progress):
+        given = LearnerInput.of(progress)
+        if afresh:
+            return LabellingForecast(progress, *Forecaster(CLUB.graph).forecast(given))
+        return LabellingForecast(progress, *next(forecasting(token, given)))
+
+    return labelling_scene(controller, next(session_picture(token)), forecast_of)
+
+
 def ask(controller, act, **fields):
     controller.handle({"act": act, "id": "+", "author": str(id(controller)), **fields})
     controller.refresh()
-    return labelling_scene(controller)
+    return scene_of(controller)
 
 
 def confirm(controller, scene):
@@ -38,7 +62,7 @@ def confirm(controller, scene):
 
 def test_each_proposal_and_the_tally_match_a_learner_fed_by_hand(controller):
     learner, right = Relaxation(CLUB.graph, 2, play="greedy"), 0
-    scene = labelling_scene(controller)
+    scene = scene_of(controller)
     assert (scene["question"]["node"], scene["question"]["prediction"]) == (33, -1)
     for answered in range(34):
         node, beliefs = scene["question"]["node"], learner.beliefs()
@@ -53,17 +77,17 @@ def test_each_proposal_and_the_tally_match_a_learner_fed_by_hand(controller):
 
 
 def test_any_history_gives_the_scene_and_the_predictions_of_a_fresh_start(controller):
-    random, scene = np.random.default_rng(0), labelling_scene(controller)
+    random, scene = np.random.default_rng(0), scene_of(controller)
     for turn in range(60):
         node, label = int(random.integers(12)), int(random.integers(len(scene["classes"])))
         act = "add" if turn % 25 == 24 else random.choice(["answer", "answer", "skip", "undo"])
         if turn == 40:
             controller.session.change_settings(kappa=0.5, laplacian="normalized")
-            scene = labelling_scene(controller)
+            scene = scene_of(controller)
         scene = ask(
             controller, str(act), node=node, label=label, revision=scene["revision"], name=str(turn)
         )
-        fresh = labelling_scene(LabellingController(controller.session))
+        fresh = scene_of(LabellingController(controller.session), afresh=True)
         assert not scene["failed"]
         assert scene["tally"] == fresh["tally"]
         assert scene["believed"].tolist() == fresh["believed"].tolist()
@@ -72,8 +96,41 @@ def test_any_history_gives_the_scene_and_the_predictions_of_a_fresh_start(contro
     assert table.prediction.tolist() == [scene["classes"][label] for label in believed]
 
 
+def test_a_worker_reads_the_session_and_forecasts_as_a_learner_fed_by_hand(controller):
+    session, learner = controller.session, Relaxation(CLUB.graph, 2, play="greedy", kappa=3)
+    session.change_settings(kappa=3)
+    for node in (0, 33, 5):
+        session.answer(node, CLUB.labels[node])
+        learner.learn_one(node, CLUB.labels[node])
+    learn = partial(forecasting, session.token, LearnerInput.of(session.progress()))
+    job = Jobs(idle=0).follow(Visitor(), "forecast", None, learn, seconds=math.inf)
+    job.ended.wait()
+    assert (job.heavy, job.error) == (True, None)
+    assert job.latest[0].scores == pytest.approx(learner.beliefs().scores)
+
+
+def test_learning_that_is_cancelled_goes_on_from_where_it_stopped(monkeypatch):
+    given = LearnerInput(2, {}, np.column_stack([np.arange(25), CLUB.labels[:25]]))
+    beliefs, foretold = Forecaster(CLUB.graph).forecast(given)
+    monkeypatch.setattr(forecasters, "_BATCH", 10)
+    forecaster, steps = Forecaster(CLUB.graph), []
+
+    def cancel_once(step, _):
+        steps.append(step)
+        if len(steps) == 2:
+            raise InterruptedError
+
+    with listening(cancel_once):
+        with pytest.raises(InterruptedError):
+            forecaster.forecast(given)
+        resumed = forecaster.forecast(given)
+    assert steps == ["0 of 25", "10 of 25", "10 of 25", "20 of 25"]
+    assert resumed[0].scores == pytest.approx(beliefs.scores)
+    assert resumed[1].tolist() == foretold.tolist()
+
+
 def test_skipped_nodes_come_back_last_and_in_turn(controller):
-    order, scene = [], labelling_scene(controller)
+    order, scene = [], scene_of(controller)
     for _ in range(37):
         order.append(scene["question"]["node"])
         scene = ask(controller, "skip", node=order[-1])
@@ -140,7 +197,7 @@ def test_the_stored_kappa_is_that_of_the_forecast_and_of_the_run(controller):
         learner.learn_one(node, label)
         before = ask(controller, "answer", node=node, label=label)["question"]["q"]
     controller.session.change_settings(kappa=3.0)
-    question = labelling_scene(controller)["question"]
+    question = scene_of(controller)["question"]
     assert question["q"] == pytest.approx(learner.beliefs().q[question["node"]])
     assert question["q"] != pytest.approx(before)
     table = predictions(spec_of(controller.session.progress(), "Club").run())
@@ -194,7 +251,7 @@ def test_a_home_that_cannot_be_written_says_what_to_do(tmp_path, monkeypatch):
 
 def test_a_node_outside_the_drawn_sample_can_be_labelled(controller, monkeypatch):
     monkeypatch.setattr(picture, "MOST_NODES", 10)
-    outside = next(node for node in range(34) if node not in labelling_scene(controller)["nodes"])
+    outside = next(node for node in range(34) if node not in scene_of(controller)["nodes"])
     scene = ask(controller, "find", name=str(outside))
     assert (scene["question"]["node"], scene["question"]["slot"]) == (outside, -1)
     assert pack(scene)
