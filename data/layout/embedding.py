@@ -8,6 +8,7 @@ from scipy import fft, sparse
 from scipy.spatial import KDTree
 
 from ...engine.arrays import Floats
+from ...engine.progress import announce
 from .mesh import Mesh, Points, jitter
 
 STEPS = 300
@@ -16,6 +17,8 @@ MOMENTUM = 0.85
 EXAGGERATION = np.interp(np.arange(STEPS) / STEPS, [0.25, 0.5], [20, 2]).tolist()
 PROFILE_SIZE = 24
 SIMILAR_NODES = 12
+# A smaller component is done in about a second, and says nothing of its progress.
+SLOW_NODES = 2000
 
 
 def embed(adjacency: sparse.csr_array) -> Points:
@@ -29,7 +32,9 @@ def embed(adjacency: sparse.csr_array) -> Points:
     ends = affinities.indices.astype(np.intp)
     points = _initial_points(affinities, profiles)
     velocity = np.zeros_like(points)
-    for exaggeration in EXAGGERATION:
+    for step, exaggeration in enumerate(EXAGGERATION):
+        if len(points) > SLOW_NODES:
+            announce(f"laying out {len(points):,} nodes, {step / STEPS:.0%}")
         gaps = points[ends] - np.repeat(points, counts)
         gaps *= affinities.data / (1 + gaps.real**2 + gaps.imag**2)
         attraction = np.add.reduceat(gaps, affinities.indptr[:-1])

@@ -13,6 +13,7 @@ from roundwise.data.catalog import find_dataset
 from roundwise.data.layout import drawn_nodes, layout, pruning, store
 from roundwise.engine import Graph
 from roundwise.engine.cache import SizedCache
+from roundwise.engine.progress import listening
 
 
 def from_networkx(graph):
@@ -174,3 +175,17 @@ def test_a_sample_is_sorted_and_as_large_as_allowed(graph, limit):
     nodes = drawn_nodes(graph, limit)
     assert len(nodes) == min(limit, 100)
     assert (np.diff(nodes) > 0).all()
+
+
+def test_a_slow_layout_says_how_far_it_is_and_can_be_left_there():
+    steps = []
+
+    def leave_at_a_tenth(step, _):
+        steps.append(step)
+        if step.endswith(" 10%"):
+            raise InterruptedError
+
+    with listening(leave_at_a_tenth), pytest.raises(InterruptedError):
+        layout(from_networkx(nx.barabasi_albert_graph(2500, 2, seed=0)))
+    shares = [f"laying out 2,500 nodes, {share}%" for share in range(11)]
+    assert list(dict.fromkeys(steps)) == ["laying out 2,500 nodes", *shares]
