@@ -11,7 +11,9 @@ from importlib import import_module
 
 import click
 import streamlit as st
+from cachetools import TTLCache, cached
 from starlette.middleware import Middleware
+from streamlit import runtime
 
 from ..scene.themes import THEMES
 from .cookie import VisitorCookie
@@ -22,6 +24,8 @@ USUAL_PORT = 8501
 #: The seconds for which a busy thread keeps the interpreter from one that waits. A request waits
 #: dozens of times, so at Python's 5 ms an import or a rerun would hold up every file of the page.
 _SWITCH_INTERVAL = 0.0005
+#: The least seconds for which a download that has been made waits for its browser.
+_DOWNLOAD_SECONDS = 60
 
 _CONFIG = {
     "browser.gatherUsageStats": False,
@@ -55,6 +59,7 @@ def serve(host: str, port: int | None, base_path: str, browse: bool) -> None:
 
     @asynccontextmanager
     async def lifespan(_: st.App) -> AsyncIterator[None]:
+        _keep_downloads()
         click.echo(f"Roundwise is at {url} (Ctrl+C stops it)", err=True)
         threading.Thread(target=_prepare, daemon=True).start()
         if browse:
@@ -70,6 +75,16 @@ def serve(host: str, port: int | None, base_path: str, browse: bool) -> None:
 
 def _page() -> None:
     import_module("..dashboard", __package__).show()
+
+
+def _keep_downloads() -> None:
+    """Streamlit sweeps its files after any visitor's rerun, and a download lasts two sweeps.
+
+    On a busy server that is less time than a browser takes to ask for it, so sweep more rarely.
+    """
+    files = runtime.get_instance().media_file_mgr
+    rarely = cached(TTLCache(1, _DOWNLOAD_SECONDS), lock=threading.Lock())
+    files.remove_orphaned_files = rarely(files.remove_orphaned_files)
 
 
 def _prepare() -> None:
