@@ -45,7 +45,7 @@ def _shape(graphda: FeatureRun, plain: FeatureRun) -> Iterator[Caption]:
         n,
         f"The shape is out: support F1 {_at(graphda, 'support_f1', n):.2f} against "
         f"{_at(plain, 'support_f1', n):.2f}, and test accuracy {accuracies[0]:.0%} against "
-        f"{accuracies[1]:.0%}. This is one seed; Compare, below, repeats it.",
+        f"{accuracies[1]:.0%}. This is one seed; “Compare”, below, repeats it.",
         _at(graphda, "support_f1", n) > 0.8,
     )
 

@@ -40,7 +40,7 @@ def _digits(run: NodeRun) -> Iterator[Caption]:
     yield Caption(
         row + 1,
         f"A late mistake: this {classes[trace.label[row]]} was taken for a "
-        f"{classes[trace.prediction[row]]}. Why this prediction?, below, shows who misled it.",
+        f"{classes[trace.prediction[row]]}. “Why this prediction?”, below, shows who misled it.",
         wrong[row],
     )
     bound = _bound(run)
@@ -89,7 +89,7 @@ def _crossing(run: NodeRun) -> Iterator[Caption]:
     made = np.cumsum(run.trace.mistakes) / n
     yield Caption(
         0,
-        f"The paper's own algorithm, with a small κ of {number(bound.kappa)}. The level line is "
+        f"The paper's own algorithm, with a small κ of {number(bound.kappa)}. The dashed line is "
         f"√(2·trace M)/n = {bound.regret:.2f}. Will the mistakes stay under it?",
     )
     yield Caption(
@@ -102,7 +102,7 @@ def _crossing(run: NodeRun) -> Iterator[Caption]:
     yield Caption(
         n // 2,
         f"The truth has κ* = {number(bound.kappa_star)}, far rougher than κ. The nearest smooth "
-        f"labelling that we found gets {differences:,} nodes wrong. Press V twice to see it.",
+        f"labelling that we found gets {differences:,} nodes wrong. “Smooth labelling” shows it.",
         bound.kappa_star > 10 * bound.kappa and differences > 0,
     )
     total = bound.total or 0
@@ -123,13 +123,14 @@ def _adversary(guarded: NodeRun, greedy: NodeRun) -> Iterator[Caption]:
     )
     yield Caption(
         200,
-        f"Greedy play always names its best class, so it is easy to beat: "
+        f"The greedy learner always names its best class, so it is easy to beat: "
         f"{greedy.trace.mistakes[:200].sum()} mistakes in 200 rounds.",
         greedy.trace.mistakes[:200].mean() > 0.95,
     )
     yield Caption(
         n // 2,
-        "Guarded play is greedy only while its slack can pay for a mistake. Then it hedges: "
+        "The guarded learner is greedy only while its guarantee has a mistake to spare. "
+        "Then it hedges: "
         f"{guarded.trace.mistakes[: n // 2].sum()} mistakes, against "
         f"{greedy.trace.mistakes[: n // 2].sum()}.",
         guarded.trace.slack is not None and guarded.trace.slack.min() >= -1e-9,
@@ -137,9 +138,9 @@ def _adversary(guarded: NodeRun, greedy: NodeRun) -> Iterator[Caption]:
     expected = guarded.summary()["played_error"]
     yield Caption(
         n,
-        f"Nobody can beat a coin here. Guarded play expects an error of {expected:.2f}, within "
-        f"its guarantee of {total:.2f}. "
-        f"Greedy play errs {greedy.trace.mistakes.mean():.2f}, past the "
+        f"Nobody can beat a coin here. The guarded learner expects an error of {expected:.2f}, "
+        f"within its guarantee of {total:.2f}. "
+        f"The greedy one errs {greedy.trace.mistakes.mean():.2f}, past the "
         f"{_bound(greedy).total:.2f} that the theorem would allow on its labels.",
         expected <= total and greedy.trace.mistakes.mean() > (_bound(greedy).total or 1),
     )
@@ -172,7 +173,7 @@ TOURS = (
     ),
     Tour(
         name="adversary",
-        title="An adversary against greedy and guarded play",
+        title="An adversary against a greedy and a guarded learner",
         about="With the labels chosen to hurt, one keeps the guarantee and the other loses it.",
         setup=PageState(
             Spec("disc", kappa=16, adversary=True),

@@ -55,9 +55,9 @@ class BoundSummary:
         sign = ", negative here" * (error < self.comparator)
         caveat = " The guarantee is no better than guessing." * (self.total >= self.guessing)
         if self.greedy:
-            caveat = " Greedy play has no guarantee."
+            caveat = " The greedy strategy has no guarantee."
         return (
-            f"The gap is regret{sign}: mistakes beyond that labelling's (a certificate, not the "
+            f"The gap is regret{sign}: mistakes beyond that labelling's (the best found, not the "
             f"unknown optimum). The dashed line bounds it on average.{caveat}"
         )
 
@@ -65,11 +65,11 @@ class BoundSummary:
     def verdict(self) -> str:
         said = []
         if self.greedy:
-            said.append("Greedy play has no guarantee at all.")
+            said.append("The greedy strategy has no guarantee at all.")
         elif self.total is None:
             said.append("No labelling as smooth as κ was found, so nothing is guaranteed.")
         else:
-            reason = "As κ ≥ κ*," if self.comparator == 0 else "As κ < κ*, a second term is added:"
+            reason = "As κ ≥ κ*," if self.comparator == 0 else "As κ < κ*, both terms count:"
             said.append(f"{reason} expected mistakes stay under {self.total:.2f},")
             better = "better" if self.total < self.guessing else "no better"
             said.append(f"which is {better} than guessing ({self.guessing:.2f}).")

@@ -1,8 +1,29 @@
-"""The line that says what a node run is about."""
+"""The words that say what a node run is about."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from ...data.spec import NodeRun
+
+
+class Answers(NamedTuple):
+    """What to call one revealed label, all of them, and their revealing."""
+
+    word: str
+    labels: str
+    told: str
+
+
+def answers_of(run: NodeRun) -> Answers:
+    """Under noise or an adversary, what is revealed is not the truth."""
+    settings = run.trace.parameters
+    if settings["adversary"]:
+        told = "an adversary picks the answer that it least expects"
+        return Answers("answer", "the adversary's labels", told)
+    if settings["noise"]:
+        told = f"is told an answer that is false {100 * settings['noise']:.3g}% of the time"
+        return Answers("answer", "the noisy labels", told)
+    return Answers("truth", "the true labels", "is told the truth")
 
 
 def node_game(runs: Sequence[NodeRun]) -> str:
@@ -11,12 +32,7 @@ def node_game(runs: Sequence[NodeRun]) -> str:
     >>> node_game([Spec("tiny").run()])
     "Each round, the learner guesses one node's class from the graph alone, then is told the truth."
     """
-    nouns, settings = runs[0].spec.dataset.nouns, runs[0].trace.parameters
-    told = "is told the truth"
-    if settings["adversary"]:
-        told = "an adversary picks the answer that it least expects"
-    elif settings["noise"]:
-        told = f"is told an answer that is false {100 * settings['noise']:.3g}% of the time"
+    nouns, told = runs[0].spec.dataset.nouns, answers_of(runs[0]).told
     who = "the learner" if len(runs) == 1 else "each learner"
     asked = f"one {nouns.example or 'node'}'s {nouns.label}"
     return f"Each round, {who} guesses {asked} from the graph alone, then {told}."

@@ -33,18 +33,23 @@ def node_parts(runs: Sequence[NodeRun]) -> dict[str, Any]:
     comparable = len(runs) > 1 and not runs[0].trace.parameters["adversary"]
     disputed = _disputed(runs) if comparable else None
     lanes = [_lane(run, disputed) for run in runs]
-    views = {
-        "run": True,
-        "beliefs": any("beliefs" in run.spec.learner.offers for run in runs),
-        "certificate": len(runs) == 1 and "guarantee" in runs[0].spec.learner.offers,
-    }
     return {
         "lanes": lanes,
         "classes": list(problem.classes),
         "colors": class_colors(problem.n_classes),
         "images": _images(problem),
-        "views": [name for name, offered in views.items() if offered],
+        "views": views_of(runs),
     }
+
+
+def views_of(runs: Sequence[NodeRun]) -> list[str]:
+    """The ways in which the player can colour the graph."""
+    views = {
+        "run": True,
+        "beliefs": any("beliefs" in run.spec.learner.offers for run in runs),
+        "certificate": len(runs) == 1 and "guarantee" in runs[0].spec.learner.offers,
+    }
+    return [name for name, offered in views.items() if offered]
 
 
 @for_each_problem

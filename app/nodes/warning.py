@@ -42,7 +42,7 @@ def _advice(run: NodeRun) -> str:
     if learner.name != Relaxation.name:
         return "Try the relaxation method, or label more nodes of the rarer classes."
     if settings["play"] == "sample":
-        return "Sampled play hedges: try guarded play."
+        return "The sample strategy hedges: try the guarded one."
     return (
         "Try a larger kappa, another Laplacian, or more labels of the rarer classes. If the "
         "harmonic method does no better, the edges may say little about these classes."

@@ -61,7 +61,7 @@ def test_the_json_of_a_node_run_agrees_with_its_csv():
 def test_a_baseline_has_no_bound_and_the_plain_report_is_honest():
     summary = figures("nodes", "tiny", "--method", "vote", "--json")
     assert (summary["regret_bound"], summary["guarantee"]) == (None, None)
-    assert "Greedy play has no guarantee" in call("nodes", "tiny", "--play", "greedy").stdout
+    assert "greedy strategy has no guarantee" in call("nodes", "tiny", "--play", "greedy").stdout
 
 
 def test_a_feature_run_writes_its_support():

@@ -64,7 +64,7 @@ def test_the_node_tabs_show_the_runs_numbers():
         "Guarantee": f"stay under {summary['guarantee']:.2f}",
         "Classes": f"Up to round 20: {right} right",
         "Predictions": "not a calibrated probability",
-        "How it works": rf"({trace.q[19, 0]:.2f},\, {trace.q[19, 1]:.2f})",
+        "How it works": rf"({trace.q[19, 0]:.2f},\allowbreak\, {trace.q[19, 1]:.2f})",
         "Compare": "Seconds count the learner alone",
         "Share": "roundwise nodes karate --method relaxation --seed 0 --kappa 10 --json",
     }.items():

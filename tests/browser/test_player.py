@@ -57,7 +57,7 @@ def test_the_page_tells_the_engines_run(visitor):
     chart, made = page.locator(".rw-chart"), trace.mistakes[:12].sum()
     expect(chart).to_contain_text(f"{made} mistakes in 12 rounds")
     expect(chart).to_contain_text(f"√(2·trace M)/n = {run.summary()['regret_bound']:.2f}")
-    expect(chart).to_contain_text("a certificate, not the unknown optimum")
+    expect(chart).to_contain_text("the best found, not the unknown optimum")
     counts = chart.locator(".rw-legend b").all_inner_texts()
     assert (counts[0], counts[2]) == (f"{made}", f"{trace.regret_total:.0f}")
     # Zachary's clubs are joined by 11 edges, and each counts twice.

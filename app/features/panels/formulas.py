@@ -4,6 +4,7 @@ import numpy as np
 import streamlit as st
 
 from ....data.spec import FeatureRun
+from ....engine.features.snapshot import Snapshot
 from ...shell.panel_context import PanelContext
 from ...shell.widgets.formulas import rule, steps
 from ...shell.widgets.text import prose, small_print
@@ -17,43 +18,65 @@ _LOSSES = {
 
 def show(context: PanelContext[FeatureRun]) -> None:
     run, t = context.run, context.round
-    method, trace, settings = run.spec.learner, run.trace, run.trace.parameters
-    prose(method.about)
+    prose(run.spec.learner.about)
     if not t:
         small_print("Play or step to see a round's numbers.")
-        return
-    learner = snapshot_of(context)
-    if learner is None:
-        return
+    elif run.spec.learner.outside:
+        _outside(run, t)
+    elif learner := snapshot_of(context):
+        _built_in(run, t, learner)
+
+
+def _opening(run: FeatureRun, t: int, words: str, score: str) -> list[tuple[str, str]]:
+    """The round's heading, and its steps up to the loss."""
+    trace = run.trace
+    loss, _ = _LOSSES[trace.parameters["loss"]]
     st.subheader(f"Round {t:,}", anchor=False)
-    margin, target = float(trace.margin[t - 1]), float(trace.target[t - 1])
-    loss, slope = _LOSSES[settings["loss"]]
-    if settings["iterate"] == "average":
-        slope += r"\Big|_{m = x \cdot w_{\text{last}} + b}"
-    rows = [
-        (
-            "Score the sample, then see y",
-            rf"m = x \cdot w + b = {margin:.3f}, \quad y = {target:.3g}",
-        ),
+    return [
+        (words, rf"{score} = {trace.margin[t - 1]:z.3f}, \quad y = {trace.target[t - 1]:.3g}"),
         ("Suffer the loss", rf"{loss} = {trace.loss[t - 1]:.3f}"),
     ]
-    if method.outside:
-        steps(*rows, *[("Learn from the sample", rule(method, settings))] * bool(method.formula))
-        if not method.formula:
-            small_print(f"{method.title} declares no formula.")
-        if trace.report and trace.report.explanations:
-            prose(f"In its own words: {trace.report.explanations[t - 1]}")
-        return
-    rows.append(("Take its gradient", rf"g = {slope}\, x = {learner.slope:.3f}\, x"))
+
+
+def _outside(run: FeatureRun, t: int) -> None:
+    """It need not be linear, so its score is whatever it answered."""
+    method, trace = run.spec.learner, run.trace
+    logistic = trace.parameters["loss"] == "logistic"
+    words = "Ask for its log-odds of y = +1" if logistic else "Ask for its prediction"
+    rows = _opening(run, t, f"{words}, then see y", "m")
+    if method.formula:
+        rows.append(("Learn from the sample", rule(method, trace.parameters)))
+    steps(*rows)
+    if not method.formula:
+        small_print(f"{method.title} declares no formula.")
+    if trace.report and trace.report.explanations:
+        prose(f"In its own words: {trace.report.explanations[t - 1]}")
+    else:
+        small_print(f"{method.title} offers no explanation.")
+
+
+def _built_in(run: FeatureRun, t: int, learner: Snapshot) -> None:
+    method, settings = run.spec.learner, run.trace.parameters
+    averaged = settings["iterate"] == "average"
+    w, b = (r"\bar w", r"\bar b") if averaged else ("w", "b")
+    words = "Score the sample" + " with the averaged weights" * averaged
+    rows = _opening(run, t, f"{words}, then see y", rf"m = x \cdot {w} + {b}")
+    words, (_, slope) = "Take its gradient", _LOSSES[settings["loss"]]
+    if averaged:
+        words, slope = f"{words} at the last weights", rf"{slope}\Big|_{{m = x \cdot w + b}}"
+    rows.append((words, rf"g = {slope}\, x = {learner.slope:.3f}\, x"))
     if "dual average" in method.offers and learner.before is not None:
         fading = " (older ones fading)" if settings.get("forgetting") else ""
         scale = "" if fading else rf"= -\frac{{\sqrt{{{t}}}}}{{{settings['gamma']:.4g}}} \bar g"
         average = rf"z = -\frac{{\sqrt t}}{{\gamma}} \bar g {scale}"
         length = rf",\quad \|z\| = {np.linalg.norm(learner.before):.3f}"
         rows.append((f"Scale the mean of all gradients so far{fading}", average + length))
-    update = rule(method, settings) or "w"
-    outcome = rf"|\text{{support}}| = {len(learner.support)}, \quad \|w\| = "
-    outcome += rf"{np.linalg.norm(learner.weights):.3f}, \quad b = {learner.intercept:.3f}"
-    steps(*rows, ("Make the new weights", update), ("The result", outcome))
+    rows.append(("Make the new weights", rule(method, settings) or "w"))
+    if averaged:
+        mean = rf"\bar w = \frac{{1}}{{{t}}} \sum_{{i=1}}^{{{t}}} w_i"
+        rows.append(("Average the weights of all rounds so far, and b likewise", mean))
+    outcome = rf"|\text{{support}}| = {len(learner.support)}, \quad \|{w}\| = "
+    outcome += rf"{np.linalg.norm(learner.weights):.3f}, \quad {b} = {learner.intercept:.3f}"
+    steps(*rows, ("The result", outcome))
     if "projection" in method.offers:
         small_print("Connected supports are not a convex set, so no regret bound is known here.")

@@ -9,6 +9,7 @@ from ...scene.palette import INK, class_colors
 from ...shell.panel_context import PanelContext
 from ...shell.widgets.plots import labels, named_axis, plot
 from ...shell.widgets.text import prose
+from ..game import answers_of
 
 _MOST_NUMBERED = 20
 
@@ -24,8 +25,9 @@ def show(context: PanelContext[NodeRun]) -> None:
     shares = counts / np.maximum(seen, 1)[:, None]
     prose(f"Up to round {rounds:,}: {counts.trace():,} right, or {counts.trace() / rounds:.1%}.")
     height = min(180 + 26 * len(names), 760)
+    revealed = answers_of(context.run).word.capitalize()
     rows = named_axis(
-        names, autorange="reversed", title={"text": "Truth"}, showgrid=False, zeroline=False
+        names, autorange="reversed", title={"text": revealed}, showgrid=False, zeroline=False
     )
     left, right = st.columns([3, 2])
     with left:

@@ -25,13 +25,14 @@ def show(context: PanelContext[NodeRun]) -> None:
     if "guarantee" in method.offers:
         _relaxation(context, run, row)
         return
-    scoring = [("Score the classes from the revealed nodes S", rule(method, trace.parameters))]
+    words = "Its own rule" if method.outside else "Score the classes from the revealed nodes S"
+    scoring = [(words, rule(method, trace.parameters))]
     if not method.formula:
         small_print(f"{method.title} declares no formula.")
     steps(
         *(scoring if method.formula else []),
         ("This round's scores", rf"\psi = {vector(trace.scores[row])}"),
-        ("The distribution played", rf"p = {vector(trace.played[row])}"),
+        ("Each class's chance of being guessed", rf"p = {vector(trace.played[row])}"),
     )
 
 
@@ -50,7 +51,7 @@ def _relaxation(context: PanelContext[NodeRun], run: NodeRun, row: int) -> None:
         "sample": "p = q",
         "greedy": r"p = e_{\arg\max \psi}",
         "guarded": rf"p = (1 - \beta) q + \beta\, e_{{\arg\max \psi}}, \quad \beta = \min\left(1, "
-        rf"\frac{{\text{{slack}} = {trace.slack[row]:.2f}}}{{\max(q - e)}}\right)",
+        rf"\frac{{\text{{to spare}} = {trace.slack[row]:.2f}}}{{\max(q - e)}}\right)",
     }[trace.parameters["play"]]
     gradient = (
         r"\mathbf{1}_S / |S| - e_y"
@@ -74,7 +75,7 @@ def _relaxation(context: PanelContext[NodeRun], run: NodeRun, row: int) -> None:
             "Keep what lies above the level τ; S is the classes kept",
             rf"q = [\psi - ({found.level:.3f})]_+ = {vector(found.q)}",
         ),
-        ("Choose how to play", play),
+        ("Turn q into each class's chance p of being guessed", play),
         ("Predict from p, then see the label y", rf"p = {vector(trace.played[row])}"),
         ("Store the gradient", rf"G_u = {gradient} = {vector(trace.gradient[row])}"),
     )

@@ -16,9 +16,12 @@ from ...scene.titles import primary_parameter
 from ...shell import work
 from ...shell.panel_context import PanelContext
 from ...shell.visit import visit
+from ...shell.widgets.formulas import typeset
 from ...shell.widgets.plots import plot
 from ...shell.widgets.text import notice, prose, small_print
 from ..bound import BoundSummary
+from ..game import answers_of
+from ..lanes import views_of
 
 _KAPPAS = 19
 
@@ -35,41 +38,49 @@ def show(context: PanelContext[NodeRun]) -> None:
         return
     left, right = st.columns([2, 3], gap="large")
     with left:
-        _theorem(run, bound)
+        _theorem(run, bound, drawn="certificate" in views_of(context.runs))
     with right:
         _across(run, bound)
 
 
-def _theorem(run: NodeRun, bound: BoundSummary) -> None:
+def _theorem(run: NodeRun, bound: BoundSummary, drawn: bool) -> None:
     st.subheader("Theorem 6 on this run", anchor=False)
-    comparator = r"\text{unknown}" if bound.comparator is None else f"{bound.comparator:.3f}"
-    st.latex(
+    comparator = r"\text{unknown}" if bound.comparator is None else rf"\le\ {bound.comparator:.3f}"
+    typeset(
         r"\frac{\mathbb{E}[\text{mistakes}]}{n} \le"
-        rf"\underbrace{{c \cdot d_H(y, F_\kappa)}}_{{\le\ {comparator}}} +"
-        rf"\underbrace{{\sqrt{{D^2 \operatorname{{trace}} M}} / n}}_{{{bound.regret:.3f}}}"
+        rf"\underbrace{{\frac{{c \cdot d_H(y, F_\kappa)}}{{n}}}}_{{{comparator}}} +"
+        rf"\underbrace{{\frac{{\sqrt{{D^2 \operatorname{{trace}} M}}}}{{n}}}}"
+        rf"_{{{bound.regret:.3f}}}"
     )
     notice(bound.verdict)
     summary = run.summary()
     prose(
-        f"This run erred on {1 - summary['accuracy']:.3f} of its rounds. The distribution that it "
-        f"played expects {summary['played_error']:.3f}, and the paper's sampling from q expects "
-        f"{summary['expected_error']:.3f}."
+        f"This run made {run.trace.mistakes.sum():,} mistakes in n = {run.trace.rounds:,} rounds, "
+        f"or {1 - summary['accuracy']:.3f}. Its strategy expects {summary['played_error']:.3f}, "
+        f"and the paper's sampling from q expects {summary['expected_error']:.3f}."
     )
-    prose(
-        f"F holds the labellings of roughness at most κ = {number(bound.kappa)}. The true "
-        f"labels have κ* = {number(bound.kappa_star)}."
-    )
+    kappa = number(bound.kappa)
+    prose(f"F holds the labellings of roughness at most κ = {kappa}. {_labels(run, bound)}")
     if certificate := bound.certificate:
         prose(
-            f"The certificate is a labelling of roughness {number(certificate.smoothness)} that "
-            f"differs from them on {certificate.differences:,} nodes, each charged "
-            f"c = {2 * bound.guessing:.2f}. Choose Certificate above the graph to see it."
+            f"The best one found has roughness {number(certificate.smoothness)} and differs from y "
+            f"on {certificate.differences:,} nodes, each charged c = {2 * bound.guessing:.2f}. "
+            "It is a certificate: the unknown best can differ on no more."
+            + " Choose “Smooth labelling” in the player to see it."
+            * drawn
         )
     st.button(
         "Test it against an adversary",
         help="Opens a preset, two classes on a grid with a small κ, where the guarantee bites.",
         on_click=lambda: visit().place(TOURS["adversary"].state()),
     )
+
+
+def _labels(run: NodeRun, bound: BoundSummary) -> str:
+    labels, roughness = f"{answers_of(run).labels} y", f"κ* = {number(bound.kappa_star)}"
+    if run.trace.rounds < run.problem.graph.n_nodes:
+        return f"The smoothest way found to complete {labels} has {roughness}."
+    return f"The roughness of {labels} is {roughness}."
 
 
 def _across(run: NodeRun, bound: BoundSummary) -> None:

@@ -20,14 +20,27 @@ def show(context: PanelContext[NodeRun]) -> None:
     left, right = st.columns([3, 2], gap="large")
     with left:
         st.subheader("Nodes with no label", anchor=False)
-        predicted = context.compute("predictions", lambda: predictions(run))
-        if predicted is not None and len(predicted):
-            table(_readable(predicted.head(_MOST_ROWS)), height=min(38 + 35 * len(predicted), 340))
-            if len(predicted) > _MOST_ROWS:
-                small_print(f"The first {_MOST_ROWS:,} of {len(predicted):,}; the file has all.")
-        elif predicted is not None:
-            prose("Every node here has a label. Under Your data, labels may be left out.")
-        with st.container(horizontal=True):
+        _unlabelled(context)
+    with right:
+        st.subheader("Accuracy by score margin", anchor=False)
+        table(_bands(accuracy_by_margin(run)))
+        small_print(
+            "Take q as a bet, not a calibrated probability. To judge a prediction, look up its "
+            "margin here: this is how often the run was right at such a margin."
+        )
+
+
+def _unlabelled(context: PanelContext[NodeRun]) -> None:
+    run = context.run
+    count = run.problem.graph.n_nodes - len(run.problem.labelled)
+    if not count:
+        prose("Every node here has a label. Under Your data, labels may be left out.")
+    elif (predicted := context.compute("predictions", lambda: predictions(run))) is not None:
+        table(_readable(predicted.head(_MOST_ROWS)), height=min(38 + 35 * count, 340))
+        if count > _MOST_ROWS:
+            small_print(f"The first {_MOST_ROWS:,} of {count:,}; the file has all.")
+    with st.container(horizontal=True):
+        if count:
             download(
                 "Predictions",
                 lambda: csv_bytes(predictions(run)),
@@ -35,19 +48,12 @@ def show(context: PanelContext[NodeRun]) -> None:
                 "Downloads each unlabelled node's prediction and q, after all labels are seen.",
                 as_job=True,
             )
-            download(
-                "GraphML",
-                lambda: graphml_bytes(run),
-                "predictions.graphml",
-                "Downloads the graph with its labels and predictions, for Gephi or Cytoscape.",
-                as_job=True,
-            )
-    with right:
-        st.subheader("Accuracy by score margin", anchor=False)
-        table(_bands(accuracy_by_margin(run)))
-        small_print(
-            "q is a betting strategy, not a calibrated probability. To judge a prediction, look up "
-            "its margin here: this is how often the run was right at such a margin."
+        download(
+            "GraphML",
+            lambda: graphml_bytes(run),
+            "predictions.graphml",
+            "Downloads the graph with its labels and predictions, for Gephi or Cytoscape.",
+            as_job=True,
         )
 
 

@@ -29,6 +29,12 @@ class Moves extends EventTarget {
     this.#changed();
   }
 
+  /** @param {boolean} together */
+  link(together) {
+    this.together = together;
+    this.#changed();
+  }
+
   hold() {
     this.held = true;
     clearTimeout(this.#timer);

@@ -138,10 +138,9 @@ export class SliderList {
    */
   constructor(parent, data) {
     parent.append(this.root);
-    this.#check.addEventListener("change", () => {
-      moves.together = this.#check.checked;
-    });
+    this.#check.addEventListener("change", () => moves.link(this.#check.checked));
     const update = () => {
+      this.#check.checked = moves.together;
       for (const slider of this.#sliders.values()) slider.update();
     };
     moves.addEventListener("change", update, { signal: this.#lifetime.signal });

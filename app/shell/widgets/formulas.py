@@ -17,17 +17,23 @@ def steps(*rows: tuple[str, str]) -> None:
     for number, (words, formula) in enumerate(rows, 1):
         left, right = st.columns([1, 2], vertical_alignment="center")
         left.markdown(f"**{number}.** {words}")
-        right.markdown(rf"$\displaystyle {formula}$")
+        with right:
+            typeset(formula)
+
+
+def typeset(formula: str) -> None:
+    """Unlike ``st.latex``, it breaks into lines where the page is narrow."""
+    st.markdown(rf"$\displaystyle {formula}$")
 
 
 def vector(values: Floats) -> str:
     r"""
     >>> import numpy as np
     >>> vector(np.array([0.5, -0.001]))
-    '(0.50,\\, 0.00)'
+    '(0.50,\\allowbreak\\, 0.00)'
     """
     entries = [f"{value:z.2f}" for value in values[:_MOST_ENTRIES]]
-    return "(" + r",\, ".join(entries + [r"\dots"] * (len(values) > _MOST_ENTRIES)) + ")"
+    return "(" + r",\allowbreak\, ".join(entries + [r"\dots"] * (len(values) > _MOST_ENTRIES)) + ")"
 
 
 def rule(method: Method, values: Mapping[str, Any]) -> str:
