@@ -8,6 +8,7 @@ from types import ModuleType
 import streamlit as st
 
 from .shell import run_page
+from .shell.address import follow_history
 from .shell.pages import TITLES
 from .shell.visit import visit
 from .shell.widgets.inbox import receiving
@@ -47,5 +48,6 @@ def show() -> None:
     }
     page = st.navigation(list(visitor.pages.values()), position="top")
     with receiving(), working():
+        follow_history()
         page.run()
     visitor.page = page.url_path or "nodes"

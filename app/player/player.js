@@ -12,8 +12,6 @@ import { Transport } from "./core/transport.js";
 import { featureView } from "./features/view.js";
 import { nodeView } from "./nodes/view.js";
 
-/** Telling the host costs a rerun, so it waits until the person has stopped stepping. */
-const REPORT_DELAY = 250;
 const VERDICT = /(?<=”\.) (A mistake|Right)\./;
 /** @type {Record<Scene["task"], Record<string, string>>} */
 const VIEW_TITLES = {
@@ -36,7 +34,6 @@ export class Player {
   /** @type {number | null} */
   #selected = null;
   #view = "run";
-  #timer = 0;
   #frame = 0;
   #lifetime = new AbortController();
   #actions = actionsOf(this);
@@ -101,7 +98,6 @@ export class Player {
    */
   show(scene, afresh = scene.key !== this.scene.key) {
     const { playhead } = this;
-    if (afresh || scene.selected !== this.scene.selected) this.#selected = scene.selected;
     this.scene = scene;
     const growing = scene.lanes.filter((lane) => !lane.stopped && lane.rounds < lane.planned);
     playhead.planned = Math.max(
@@ -112,9 +108,27 @@ export class Player {
     if (afresh) {
       playhead.reset(scene.start);
       this.camera.reset();
+      this.#selected = scene.selected;
       this.#view = scene.view;
     }
     this.refresh();
+  }
+
+  /** @param {PlayerState} state */
+  place({ round, node, view, playing }) {
+    this.#selected = node;
+    if (view !== this.#view && this.scene.task === "nodes") {
+      this.#view = view;
+      this.refresh();
+    }
+    if (playing) this.playhead.playFrom(round);
+    else this.playhead.pauseAt(round);
+  }
+
+  /** Pause at a round for its own sake: the explanation is of its node. @param {number} round */
+  inspect(round) {
+    if (this.scene.task === "nodes") this.#selected = null;
+    this.playhead.pauseAt(round);
   }
 
   /** Build the view again from the scene and the page's theme. */
@@ -228,7 +242,7 @@ export class Player {
     this.#view = view;
     this.refresh();
     if (focused) this.#lanes.querySelector("button[aria-pressed=true]")?.closest("button")?.focus();
-    this.#reportSoon();
+    this.#report();
   }
 
   /** @param {number | null} node */
@@ -241,17 +255,12 @@ export class Player {
     // The explanation follows the run again once it is playing.
     if (this.playhead.playing && this.scene.task === "nodes") this.#selected = null;
     this.#paint();
-    if (this.playhead.playing) clearTimeout(this.#timer);
-    else this.#reportSoon();
+    this.#report();
   }
 
-  #reportSoon() {
-    clearTimeout(this.#timer);
-    this.#timer = setTimeout(
-      () =>
-        this.host?.report({ round: this.playhead.wanted, node: this.#selected, view: this.#view }),
-      REPORT_DELAY,
-    );
+  #report() {
+    const { wanted: round, playing } = this.playhead;
+    this.host?.moved({ round, node: this.#selected, view: this.#view, playing });
   }
 
   #paintSoon() {

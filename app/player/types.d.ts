@@ -184,18 +184,19 @@ interface PlayerState {
   round: number;
   node: number | null;
   view: string;
+  playing: boolean;
 }
 
 /** The server. Each promise resolves once it has handled the message. */
 interface Host {
-  report(state: PlayerState | { point: number }): Promise<void>;
+  report(state: (PlayerState & { placement: string }) | { point: number }): Promise<void>;
   /** Says where the sliders were let go. */
   settle(release: { values: Record<string, number>; together: boolean; number: number }): void;
 }
 
 /** What the player asks of the page that serves it. An exported page has none. */
 interface PlayerHost {
-  report(state: PlayerState): void;
+  moved(state: PlayerState): void;
   stepPrimary(direction: number): void;
 }
 
@@ -219,6 +220,11 @@ interface HostedData {
   scene: Uint8Array;
   route: string;
   sliders: SliderData[];
+  /** Names the last time that the page put the player somewhere, and says where. */
+  placement: string;
+  placed: PlayerState;
+  /** Why the scene is not of the runs asked for. Empty if it is. */
+  outdated: string;
   /** The number of the last release of a slider that the scene reflects. */
   settled: number;
   /** Whether the view on show needs something that is still being computed. */

@@ -30,7 +30,7 @@ from .jobs import JOBS, Visitor
 from .run_jobs import Computed, computing, drawing
 from .scenes import packed_scene
 from .state import PageState
-from .workers.job import Job
+from .workers.job import Job, PendingError
 
 #: A request waits this many seconds for its runs, and then answers with their progress.
 _PATIENCE = 0.25
@@ -82,11 +82,6 @@ class LivePage:
             JOBS.keep(self.visitor, ())
 
 
-class _PendingError(Exception):
-    def __init__(self, job: Job[Any]) -> None:
-        self.job = job
-
-
 def answer(request: Request) -> Response:
     with _lock:
         page = _pages.get(request.path_params["token"])
@@ -105,8 +100,8 @@ def answer(request: Request) -> Response:
         return _binary(
             page.offer(_preview(page, request.query_params)), _UNCACHED | {_WAIT: str(wait)}
         )
-    except _PendingError as pending:
-        return JSONResponse({"progress": _progress(pending.job)}, headers=_UNCACHED)
+    except PendingError as pending:
+        return JSONResponse({"progress": progress_of(pending.job)}, headers=_UNCACHED)
     except InputError as error:
         return JSONResponse({"refusal": str(error)}, headers=_UNCACHED)
     finally:
@@ -137,7 +132,7 @@ def _preview(page: LivePage, query: Mapping[str, str]) -> PackedScene:
 
     def result(job: Job[Any]) -> Any:
         if not job.ended.wait(max(deadline - time.monotonic(), 0)) or job.dropped:
-            raise _PendingError(job)
+            raise PendingError(job)
         if job.error:
             job.retry |= not job.heavy
             raise job.error
@@ -172,7 +167,7 @@ def _once(compute: Callable[[], Any]) -> Any:
     yield compute()
 
 
-def _progress(job: Job[Any]) -> str:
+def progress_of(job: Job[Any]) -> str:
     if job.waiting:
         return "Waiting for a turn"
     if isinstance(job.latest, Computed) and not job.step:

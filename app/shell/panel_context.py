@@ -10,6 +10,7 @@ from ..scene.picture import picture_of
 from ..scene.view import RunT
 from . import work
 from .state import PageState
+from .widgets.controls import showing
 from .widgets.text import small_print
 
 T = TypeVar("T")
@@ -17,9 +18,14 @@ T = TypeVar("T")
 
 @dataclass(frozen=True)
 class PanelContext(Generic[RunT]):
-    """The page state, and the run of each lane. A run may still be growing."""
+    """The page state, and the run of each lane. A run may still be growing.
+
+    While the runs that ``state`` asks for are awaited or refused, these are the ones before.
+    ``shown`` always describes them, but is a copy: changes go to ``state``.
+    """
 
     state: PageState
+    shown: PageState
     runs: Sequence[RunT]
     lane: int = 0
 
@@ -55,18 +61,18 @@ class PanelContext(Generic[RunT]):
         """A searchable list that chooses a node, as a click in the player does."""
         state, graph = self.state, self.run.problem.graph
         picture = picture_of(graph)
-        key = f"{state.spec.dataset.task}-find"
         drawn = state.node is not None and picture.slots[state.node] >= 0
-        chosen = state.node if drawn else None
-        if st.session_state.get(key) != chosen:
-            st.session_state[key] = chosen
+        chosen, nodes = state.node if drawn else None, picture.nodes.tolist()
+
+        def choose(node: int | None) -> None:
+            state.node, state.playing = node, False
+
         st.selectbox(
             label,
-            picture.nodes.tolist(),
-            index=None,
+            nodes,
+            index=None if chosen is None else nodes.index(chosen),
             format_func=graph.names.__getitem__,
             placeholder="Type a name, or click in the graph",
             help="Circles it in the graph above, and shows what the learner makes of it.",
-            key=key,
-            on_change=lambda: setattr(state, "node", st.session_state[key]),
+            **showing(chosen, choose, f"{state.spec.dataset.task}-find"),
         )

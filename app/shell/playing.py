@@ -5,51 +5,75 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-import streamlit as st
 
 from ...data.spec import Run
 from ..scene.packing import pack
 from ..scene.picture import picture_of
 from . import work
-from .live import LivePage
+from .assets import server_path
+from .live import LivePage, progress_of
+from .placement import Placement, Position
 from .scenes import packed_scene
-from .sliders import Marks, described, main_numbers, settle
+from .shown import Shown
+from .sliders import settle
 from .state import GRAPH_VIEWS
+from .visit import visit
 from .widgets.embed import embed
+from .workers.job import PendingError
 
 
-def play(page: LivePage, runs: Sequence[Run], pinned: Run | None, marks: Marks) -> None:
-    state, graph = page.state, runs[0].problem.graph
-    if state.node is not None and state.node >= graph.n_nodes:
-        state.node = None
-    if state.round is None:
-        # A third of the way in, every panel has something to show.
-        state.round = int(runs[0].trace.planned) // 3
-    if state.start is None:
-        state.start = state.round
-    overlays = [_overlays(page, lane, run) for lane, run in enumerate(runs)]
-    scene = packed_scene(page.view, state, runs, pinned, overlays)
-    root = f"/{st.get_option('server.baseUrlPath').strip('/')}".rstrip("/")
+def play(
+    page: LivePage, shown: Shown, sliders: Sequence[dict[str, Any]], obstacle: Exception | None
+) -> None:
+    """``obstacle`` is why the runs shown are not those asked for, if they are not."""
+    placement, state, runs = _placement(shown), shown.state(), shown.runs
+    picture = picture_of(runs[0].problem.graph)
+    overlays = [_overlays(page, state.view, lane, run) for lane, run in enumerate(runs)]
+    scene = packed_scene(page.view, state, runs, shown.pinned, overlays)
+    node = placement.placed.node
+    slot = int(picture.slots[node]) if node is not None and node < len(picture.slots) else -1
+    progress = progress_of(obstacle.job) if isinstance(obstacle, PendingError) else ""
     hosted = {
         "scene": np.frombuffer(page.offer(scene), np.uint8),
-        "route": f"{root}/live/{page.token}",
-        "sliders": described(main_numbers(state), state, marks),
-        "settled": page.settled,
+        "route": server_path(f"live/{page.token}"),
+        "sliders": sliders,
+        "placement": placement.token,
+        "placed": placement.placed._replace(node=slot if slot >= 0 else None)._asdict(),
+        "outdated": progress or ("The last run that worked" if obstacle else ""),
+        "settled": 0 if progress else page.settled,
         "awaited": state.view in page.view.overlays and not all(overlays),
     }
 
     def report(event: dict[str, Any]) -> None:
-        state.round = max(int(event["round"]), 0)
-        state.view = event["view"] if event["view"] in GRAPH_VIEWS else GRAPH_VIEWS[0]
-        state.node = None if event["node"] is None else int(picture_of(graph).nodes[event["node"]])
+        reported = Position(
+            round=max(int(event["round"]), 0),
+            node=None if event["node"] is None else int(picture.nodes[event["node"]]),
+            view=event["view"] if event["view"] in GRAPH_VIEWS else GRAPH_VIEWS[0],
+            playing=bool(event["playing"]),
+        )
+        placement.take(event["placement"], reported)
 
     key, handlers = f"{page.view.task}-player", {"report": report, "settle": partial(settle, page)}
     embed("live/hosted.js", "HostedPlayer", pack(hosted), key=key, **handlers)
 
 
-def _overlays(page: LivePage, lane: int, run: Run) -> dict[str, object]:
+def _placement(shown: Shown) -> Placement:
+    """The last placement, or a new one if the page state has left the player behind."""
+    state, run = shown.source, shown.runs[0]
+    if state.node is not None and state.node >= run.problem.graph.n_nodes:
+        state.node = None
+    if state.round is None:
+        # A third of the way in, every panel has something to show.
+        state.round = 1 if state.playing else int(run.trace.planned) // 3
+    placements, task = visit().placements, state.spec.dataset.task
+    if task not in placements or not placements[task].holds_for(state):
+        placements[task] = Placement(state)
+    return placements[task]
+
+
+def _overlays(page: LivePage, name: str, lane: int, run: Run) -> dict[str, object]:
     """What this lane needs for the view on show, once it has been computed."""
-    name, overlays = page.state.view, page.view.overlays
+    overlays = page.view.overlays
     if name not in overlays or not run.finished:
         return {}
     make = partial(overlays[name], run, None)

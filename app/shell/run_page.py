@@ -1,130 +1,126 @@
 """The node page and the feature page: a sidebar, the player, and panels beneath it."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 
 import streamlit as st
 
-from ...data.downloads import DownloadError, is_cached
+from ...data.downloads import DownloadError
 from ...data.spec import Run, Spec
 from ...engine.errors import InputError
-from ...engine.nodes.recent import restore
-from ..lessons import PRESETS
+from ...engine.nodes.recent import Entries, restore
 from ..scene.view import TaskView
 from . import sidebar, work
+from .address import Address, read_link
+from .carry import onto_dataset
 from .downloading import fetch_files
-from .links import Query, query_of, state_from
+from .live import LivePage
 from .playing import play
-from .reading import reading_progress
 from .run_jobs import Computed, computing, drawing
-from .sliders import live_page
+from .shown import Shown
+from .sliders import described, live_page, main_numbers
 from .state import PageState
 from .tabs import show_panels
 from .visit import visit
 from .widgets.text import notice
-from .workers.job import Job
+from .workers.job import Job, PendingError
 
 #: A run that ends within this many seconds is shown whole, rather than as it arrives.
 _PATIENCE = 0.35
 
 
 def show(view: TaskView[Run]) -> None:
-    task = view.task
+    task, visitor = view.task, visit()
+    address = Address(task)
     # The player is built anew if its place on the page shifts, so what may come above it has a box.
     above, stage = st.container(key="notices"), st.container(key="stage")
     with above:
-        state = _page_state(task)
-    page = live_page(view, state)
+        state = address.read()
     with st.sidebar:
         sidebar.dataset_controls(state)
         controls = st.container()
         sidebar.credit(state)
-    try:
-        with above:
-            for text in visit().notices:
-                notice(text, "warning")
-            fetch_files(state.spec.dataset)
-            if state.unread:
-                _read_link(task, state.unread)
-                st.rerun()
-        _drop_defaults(state)
-        jobs = [
-            _follow(view, spec, f"rival {lane}" if lane else "the run")
-            for lane, spec in enumerate(state.specs)
-        ]
-        page.release()
-        graph = state.spec.problem().graph
-        picture = work.follow(
-            "picture", ("picture", graph), partial(drawing, state.spec), title="Drawing the graph"
-        )
-        work.wait(jobs[0], _PATIENCE)
-        with controls:
-            latest = jobs[0].latest
-            marks = view.slider_marks(latest.restored()) if latest else {}
-            sidebar.parameter_controls(page, marks)
-        with above:
-            restore(graph, work.first(picture))
-            first = work.first(jobs[0])
-            runs = [first.restored(), *_rivals(jobs[1:])]
-            pinned = _pinned(view, state)
-            for reason in filter(None, (run.trace.stopped for run in runs)):
-                notice(f"A run stopped early. {reason}", "warning")
-            if first.warning:
-                notice(first.warning, "warning")
-        with stage:
-            play(page, runs, pinned, marks)
-        _write_link(state)
-    except work.CancelledError:
-        with above:
-            notice("The run was cancelled. Resume it, or choose other settings.")
-        _write_link(state)
-        return
-    except InputError as error:
-        with above:
-            _refuse(state, error)
-        return
-    show_panels(view, state, runs)
-
-
-def _page_state(task: str) -> PageState:
-    """The visitor's state. A link is read on arrival only: after that, the state writes it."""
-    visitor = visit()
-    visitor.drop_deleted()
-    if visitor.page != task or task not in visitor.states:
-        query = _link()
-        if query or task not in visitor.states:
-            _read_link(task, {name: query[name] for name in query.keys() & {"dataset"}})
-            # Checking a pathway's name takes the dataset's files, so the rest may have to wait.
-            if all(map(is_cached, visitor.states[task].spec.dataset.files)):
-                _read_link(task, query)
-            else:
-                visitor.states[task].unread = query
-        visitor.states[task].start = None
-        visitor.page = task
-    return visitor.states[task]
-
-
-def _link() -> Query:
-    return {name: st.query_params.get_all(name) for name in st.query_params}
-
-
-def _read_link(task: str, query: Query) -> None:
-    visitor, own, refusal = visit(), {}, None
-    name = query.get("dataset", [""])[-1]
-    if name.startswith("own-"):
+    page, sliders, obstacle = live_page(view, state), [], None
+    with above:
         try:
-            with reading_progress() as progress:
-                dataset = visitor.uploads.dataset(name, progress)
-            own = {name: dataset} if dataset else {}
+            page.state = state = _completed(state)
+            jobs = _jobs(page)
+            with controls:
+                latest = jobs[0].latest
+                marks = view.slider_marks(latest.restored()) if latest else {}
+                sidebar.parameter_controls(page, marks)
+            sliders = described(main_numbers(state), state, marks)
+            visitor.shown[task] = _results(page, jobs)
+        except PendingError as error:
+            obstacle = error
+        except work.CancelledError as error:
+            obstacle = error
+            notice("The run was cancelled. Resume it, or choose other settings.")
         except InputError as error:
-            refusal = f"Your upload could not be opened again. {error}"
-    visitor.states[task], notices = state_from(query, task, own, PRESETS)
-    visitor.notices = [refusal] if refusal else notices
+            obstacle = error
+            _refuse(state, error)
+    if shown := _shown_for(state):
+        with stage:
+            play(page, shown, sliders, obstacle)
+        address.write(shown.state())
+        show_panels(view, shown)
 
 
-def _write_link(state: PageState) -> None:
-    if (query := query_of(state)) != _link():
-        st.query_params.from_dict(query)
+def _completed(state: PageState) -> PageState:
+    """The state once its dataset's files have arrived, with all that had to wait for them."""
+    visitor, previous = visit(), state.previous
+    try:
+        fetch_files(state.spec.dataset)
+        if state.unread:
+            read_link(state.spec.dataset.task, state.unread).previous = previous
+            st.rerun()
+        if previous:
+            state, lost = onto_dataset(previous, state.spec, visitor.history)
+            visitor.states[state.spec.dataset.task] = state
+            visitor.notices += [lost] if lost else []
+    finally:
+        for text in visitor.notices:
+            notice(text, "warning")
+    _drop_defaults(state)
+    return state
+
+
+def _jobs(page: LivePage) -> list[Job[Computed]]:
+    """The job of each lane. The first has had its moment to finish."""
+    jobs = [
+        _follow(page.view, spec, f"rival {lane}" if lane else "the run")
+        for lane, spec in enumerate(page.state.specs)
+    ]
+    page.release()
+    _picture(page.state.spec)
+    work.wait(jobs[0], _PATIENCE)
+    return jobs
+
+
+def _results(page: LivePage, jobs: Sequence[Job[Computed]]) -> Shown:
+    """What the jobs have so far. A page with earlier runs to show does not wait long for it."""
+    state = page.state
+    asked, patience = replace(state), _PATIENCE if _shown_for(state) else None
+    restore(state.spec.problem().graph, work.first(_picture(state.spec), patience))
+    first = work.first(jobs[0], patience)
+    runs = [first.restored(), *_rivals(jobs[1:], patience)]
+    pinned = _pinned(page.view, state)
+    for reason in filter(None, (run.trace.stopped for run in runs)):
+        notice(f"A run stopped early. {reason}", "warning")
+    if first.warning:
+        notice(first.warning, "warning")
+    return Shown(state, replace(asked, pinned=state.pinned), runs, pinned)
+
+
+def _shown_for(state: PageState) -> Shown | None:
+    shown = visit().shown.get(state.spec.dataset.task)
+    return shown if shown and shown.source is state else None
+
+
+def _picture(spec: Spec) -> Job[Entries]:
+    key = ("picture", spec.problem().graph)
+    return work.follow("picture", key, partial(drawing, spec), title="Drawing the graph")
 
 
 def _drop_defaults(state: PageState) -> None:
@@ -139,10 +135,10 @@ def _follow(view: TaskView[Run], spec: Spec, name: str) -> Job[Computed]:
     return work.follow(name, spec, partial(computing, view, spec), title=f"Computing {name}")
 
 
-def _rivals(jobs: Sequence[Job[Computed]]) -> Iterator[Run]:
+def _rivals(jobs: Sequence[Job[Computed]], patience: float | None) -> Iterator[Run]:
     for job in jobs:
         try:
-            yield work.first(job).restored()
+            yield work.first(job, patience).restored()
         except InputError as error:
             notice(f"A rival is left out; change it under Compare. {error}", "warning")
 
@@ -168,5 +164,5 @@ def _refuse(state: PageState, error: InputError) -> None:
         st.button(
             "Use the defaults",
             help="Goes back to this dataset's default method and settings.",
-            on_click=lambda: visit().place(PageState(Spec(dataset))),
+            on_click=lambda: setattr(state, "spec", Spec(dataset)),
         )

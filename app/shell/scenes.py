@@ -23,7 +23,8 @@ def packed_scene(
 ) -> PackedScene:
     """``overlay_round`` is the round that the overlays were made for, if not for all."""
     captions = captions_for(state, runs)
-    initial = InitialView(state.start or 0, state.view, state.node, captions, state.tour)
+    # The page places its player apart from the scene, so one scene serves every round.
+    initial = InitialView(captions=captions, tour=state.tour)
     lanes = tuple(run and (run.spec, run.trace.rounds, run.finished) for run in (*runs, pinned))
     made = tuple(tuple(overlay) for overlay in overlays if overlay)
     key = (lanes, initial, made, overlay_round if made else None)

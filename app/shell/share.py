@@ -1,6 +1,5 @@
 """Take the run away: as a link, a file or code."""
 
-from dataclasses import replace
 from functools import partial
 from urllib.parse import urlencode
 
@@ -16,7 +15,7 @@ from .widgets.text import small_print
 
 
 def show(context: PanelContext) -> None:
-    state = context.state
+    state = context.shown
     own = state.spec.dataset.own
     left, right = st.columns(2, gap="large")
     with left:
@@ -34,7 +33,7 @@ def show(context: PanelContext) -> None:
             for suffix, kind in FORMATS.items():
                 download(
                     kind.title,
-                    partial(file_of, replace(state), context.runs, suffix),
+                    partial(file_of, state, context.runs, suffix),
                     SAVED_NAME if own and suffix == ".roundwise" else _stem(context) + suffix,
                     help=f"Downloads {kind.about}.",
                     ready=all(run.finished for run in context.runs),

@@ -11,6 +11,7 @@ from ...data.catalog import CATALOG
 from ...data.spec import Spec
 from ...engine.errors import InputError
 from ...engine.parameters import SEED, Choice, Number, Parameter
+from .carry import with_method
 from .live import LivePage
 from .sliders import Marks, main_numbers, sidebar_sliders
 from .state import PageState
@@ -36,14 +37,13 @@ def dataset_controls(state: PageState) -> None:
     )
 
     def switch(name: str) -> None:
-        if name not in CATALOG:
+        left = visit().states[current.task]
+        previous = left.previous or left
+        if name in CATALOG:
+            visit().place(PageState(Spec(name), previous=previous))
+        else:
             # The page opens an upload as it does a link, since its files may take a while to read.
-            kept = {"dataset": name, "method": state.spec.method, "seed": str(state.spec.seed)}
-            state.unread = {field: [value] for field, value in kept.items()}
-            return
-        bare = Spec(name, seed=state.spec.seed)
-        method = state.spec.method if state.spec.method in bare.methods else bare.method
-        visit().place(PageState(bare.change(method=method)))
+            visit().place(PageState(left.spec, unread={"dataset": [name]}, previous=previous))
 
     control(choice, current.name, switch, key=f"{current.task}-dataset")
     small_print(current.about)
@@ -70,11 +70,17 @@ def parameter_controls(page: LivePage, marks: Marks) -> None:
     of_data = [fitted[each.name] for each in spec.dataset.parameters]
 
     def change(name: str, value: Any) -> None:
-        visit().notices.clear()
+        visitor = visit()
+        visitor.notices.clear()
         try:
-            state.spec = state.spec.change(**{name: value}).without_defaults()
+            if name == "method":
+                changed, lost = with_method(state.spec, value, visitor.history)
+                visitor.notices += [lost] if lost else []
+            else:
+                changed = state.spec.change(**{name: value})
+            state.spec = changed.without_defaults()
         except InputError as error:
-            visit().notices.append(f"That setting was not taken. {error}")
+            visitor.notices.append(f"That setting was not taken. {error}")
 
     def draw(parameters: Sequence[Parameter], place: str) -> None:
         sliders = [each for each in parameters if isinstance(each, Number) and each is not SEED]
@@ -87,7 +93,9 @@ def parameter_controls(page: LivePage, marks: Marks) -> None:
 
     draw([spec.method_choice], "method")
     small_print(spec.learner.about)
-    draw([each for each in own if not each.advanced], "plain")
+    # A fold shuts if its place on the page shifts, so what varies above it has a box.
+    with st.container():
+        draw([each for each in own if not each.advanced], "plain")
     with st.expander("Data"):
         draw([*of_data, *(each for each in shared if not each.advanced), SEED], "data")
     with st.expander("Advanced"):

@@ -26,13 +26,14 @@ class PageState:
         The run whose curves stay on show, in grey.
     round, node, view
         Where the player last paused, the node chosen in it, and its view of the graph.
-    start
-        Where the player opens. It stays put while the player lives, so that pausing does not
-        send the scene again. None asks for it to be taken from ``round``.
+    playing
+        Whether the player has gone on from ``round``.
     tour
         The name of the guided tour on show.
     unread
         The rest of a link, which is read once the dataset's files have arrived.
+    previous
+        The state on the dataset before, whose settings are carried over at that time too.
     """
 
     spec: Spec
@@ -41,9 +42,10 @@ class PageState:
     round: int | None = None
     node: int | None = None
     view: str = GRAPH_VIEWS[0]
-    start: int | None = None
+    playing: bool = False
     tour: str | None = None
     unread: Mapping[str, Sequence[str]] | None = None
+    previous: "PageState | None" = None
 
     @classmethod
     def of(cls, race: Race) -> "PageState":

@@ -6,12 +6,13 @@ from typing import Any
 
 import streamlit as st
 
+from ...data.spec import Run
 from ...data.titles import run_titles
 from ...engine.errors import InputError
-from ..scene.view import RunT, TaskView
+from ..scene.view import TaskView
 from .panel_context import PanelContext
-from .state import PageState
-from .widgets.text import literal, notice
+from .shown import Shown
+from .widgets.text import literal, notice, small_print
 
 _TABS = ("Explain", "Results", "Compare", "Share")
 #: The panels that every task has, as in ``TaskView.panels``. They take in all lanes of a race.
@@ -26,7 +27,7 @@ def panels_of(view: TaskView[Any]) -> dict[str, Mapping[str, str]]:
     return {**view.panels, **_SHARED}
 
 
-def show_panels(view: TaskView[RunT], state: PageState, runs: Sequence[RunT]) -> None:
+def show_panels(view: TaskView[Run], shown: Shown) -> None:
     """The session's ``{task}-tab`` names the panel on show, or a tab for its first panel."""
     panels, key = panels_of(view), f"{view.task}-tab"
     places = {name: (tab, name) for tab, names in panels.items() for name in names}
@@ -37,14 +38,17 @@ def show_panels(view: TaskView[RunT], state: PageState, runs: Sequence[RunT]) ->
         if len(panels[tab]) > 1:
             with st.container(key="panel-choice"):
                 _segments("Panel", list(panels[tab]), **_showing(panel, f"{key}-{tab}", key))
-        lane = _lane(view.task, runs) if tab in view.panels else 0
+        lane = _lane(view.task, shown.runs) if tab in view.panels else 0
+        context = PanelContext(shown.source, shown.state(), shown.runs, lane)
+        if context.state.playing and tab == _TABS[0]:
+            small_print("The run is playing. Pause, and this follows the round on screen.")
         try:
-            import_module(panels[tab][panel], __package__).show(PanelContext(state, runs, lane))
+            import_module(panels[tab][panel], __package__).show(context)
         except InputError as error:
             notice(str(error), "error")
 
 
-def _lane(task: str, runs: Sequence[RunT]) -> int:
+def _lane(task: str, runs: Sequence[Run]) -> int:
     """In a race, the choice of the lane that a panel describes."""
     if len(runs) == 1:
         return 0

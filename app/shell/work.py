@@ -14,7 +14,7 @@ from ...engine.cache import size_of
 from ...engine.errors import InputError
 from .activity import ActivityBar
 from .jobs import JOBS, Visitor
-from .workers.job import Job
+from .workers.job import Job, PendingError
 from .workers.process import WorkerDiedError
 
 T = TypeVar("T")
@@ -76,12 +76,15 @@ _current = _Current()
 def working() -> Iterator[None]:
     """Wraps one run of the page. Jobs that it did not ask for are let go at its end."""
     rerun = _current.rerun = _Rerun(_visitor(), ActivityBar())
+    # At the end of the page, the ticker would move whenever the page changed its length.
+    hidden = st.container(key="ticking")
     yield
     work = _work()
     work.cancelled = {key: last for key, last in work.cancelled.items() if key in rerun.cancelled}
     if _report() or rerun.unfinished or work.pressed:
         work.pressed = False
-        _ticker(key="ticker", data=time.monotonic(), height=1, on_tick_change=lambda: None)
+        with hidden:
+            _ticker(key="ticker", data=time.monotonic(), on_tick_change=lambda: None)
 
 
 def follow(
@@ -129,8 +132,15 @@ def so_far(job: Job[T], patience: float = 0.0) -> T | None:
     return job.latest
 
 
-def first(job: Job[T]) -> T:
-    """The job's latest result, waiting for as long as its first one takes."""
+def first(job: Job[T], patience: float | None = None) -> T:
+    """The job's latest result. The first is awaited for ``patience`` seconds, or however long.
+
+    After a :class:`PendingError`, the page reruns until there is a result.
+    """
+    if patience is not None and not job.began.is_set():
+        wait(job, patience)
+        if not job.began.is_set():
+            raise PendingError(job)
     while not job.began.wait(_UPDATE_EVERY):
         _report()
     latest = so_far(job)

@@ -185,8 +185,10 @@ class Visitor:
 
     def choose(self, key, title):
         """Pick an option of the select box with this key."""
-        self.unfold(self.page.locator(f".st-key-{key}"))
-        box = self.page.locator(f".st-key-{key}").get_by_role("combobox")
+        # The page adds a number to the key of a control whose value it has changed.
+        control = self.page.locator(f".st-key-{key}, [class*='st-key-{key}--']")
+        self.unfold(control)
+        box = control.get_by_role("combobox")
         box.click()
         box.fill(title)
         self.page.get_by_role("option", name=title).first.click()

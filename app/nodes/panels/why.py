@@ -17,6 +17,8 @@ from ...shell.widgets.plots import named_axis, plot, table
 from ...shell.widgets.text import prose, small_print
 
 _MOST_SOURCES = 12
+#: A chance from here up reads as 100%.
+_CERTAIN = 0.995
 
 
 def explanation_of(context: PanelContext[NodeRun]) -> Explanation | None:
@@ -85,9 +87,7 @@ def _summary(run: NodeRun, found: Explanation, rounds: int, share: float) -> str
     attributes = [f"{name}: {cells[found.node]}" for name, cells in problem.attributes.items()]
     told += [f"({'; '.join(attributes[:3])})"] * bool(attributes)
     if found.round <= rounds:
-        truth = problem.classes[run.trace.label[found.round - 1]]
-        guess = problem.classes[run.trace.prediction[found.round - 1]]
-        told.append(f"was predicted “{guess}” in round {found.round:,}, and is “{truth}”.")
+        told.append(_outcome(run, found.round))
     else:
         told.append(f"is not revealed after round {rounds:,}.")
     if not has_evidence(found.scores):
@@ -95,12 +95,24 @@ def _summary(run: NodeRun, found: Explanation, rounds: int, share: float) -> str
     best = np.flatnonzero(found.scores >= tie_line(found.scores)).tolist()
     favoured = " and ".join(f"“{problem.classes[each]}”" for each in best)
     told.append(f"Its scores favour {favoured}{' equally' * (len(best) > 1)}.")
-    if found.round <= rounds and run.trace.prediction[found.round - 1] not in best:
-        told.append("That round hedged: it drew its prediction from the distribution played.")
     told.append(
         f"Of {len(found.sources):,} nodes revealed, those shown give {share:.0%} of the pull."
     )
     return " ".join(told)
+
+
+def _outcome(run: NodeRun, round_number: int) -> str:
+    """What was predicted, and whether chance decided it, as the player's sentence has it."""
+    trace, row = run.trace, round_number - 1
+    guess, truth = (run.problem.classes[each[row]] for each in (trace.prediction, trace.label))
+    verdict = "a mistake" if trace.mistakes[row] else "right"
+    told = f"was predicted “{guess}” in round {round_number:,}, and is “{truth}”: {verdict}."
+    chance = trace.played[row, trace.prediction[row]]
+    if not trace.evidence[row]:
+        return f"{told} That was a guess."
+    if chance < _CERTAIN:
+        return f"{told} That was a random draw, in which “{guess}” had a chance of {chance:.0%}."
+    return told
 
 
 def _neighbourhood(run: NodeRun, found: Explanation, rows: np.ndarray, pull: Floats) -> None:

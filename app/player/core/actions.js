@@ -16,7 +16,7 @@ export function actionsOf(player) {
       at >= 1 && at <= playhead.available;
       at += direction
     ) {
-      if (lanes.some((lane) => lane.mistakes?.[at - 1])) return playhead.pauseAt(at);
+      if (lanes.some((lane) => lane.mistakes?.[at - 1])) return player.inspect(at);
     }
   }
 

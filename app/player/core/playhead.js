@@ -54,7 +54,7 @@ export class Playhead {
 
   toggle() {
     if (this.playing) this.pauseAt(this.round);
-    else this.#play();
+    else this.playFrom(this.round === this.planned ? 0 : this.round);
   }
 
   /** @param {number} steps How many speeds faster, or slower if negative. */
@@ -68,9 +68,11 @@ export class Playhead {
     cancelAnimationFrame(this.#frame);
   }
 
-  #play() {
+  /** @param {number} start */
+  playFrom(start) {
+    this.#halt();
     this.playing = true;
-    this.seek(this.round === this.planned ? 0 : this.round);
+    this.seek(start);
     let before = performance.now();
     let owed = 0.5;
     const tick = () => {

@@ -3,7 +3,10 @@
 
 import { element } from "../core/dom.js";
 import { Player } from "../player.js";
+import { address } from "./address.js";
+import { freeKeysAfterChoices } from "./focus.js";
 import { moves } from "./moves.js";
+import { Position } from "./position.js";
 import { fetchScene, wholeScene } from "./route.js";
 import { SliderList } from "./sliders.js";
 
@@ -22,6 +25,7 @@ export class HostedPlayer {
   #player = null;
   #hosted;
   #sliders;
+  #position = new Position((report) => this.#host?.report(report));
   /** @type {Map<string, Scene>} By query. They hold only until the page's next scene. */
   #previews = new Map();
   #fetching = false;
@@ -42,6 +46,8 @@ export class HostedPlayer {
     moves.clear();
     moves.addEventListener("change", () => this.#follow(), { signal });
     moves.addEventListener("expect", () => this.#fetch(), { signal });
+    window.addEventListener("popstate", () => moves.clear(), { signal });
+    freeKeysAfterChoices(signal);
     this.show(hosted);
   }
 
@@ -53,6 +59,7 @@ export class HostedPlayer {
 
   /** @param {HostedData} hosted */
   async show(hosted) {
+    if (hosted.route !== this.#hosted.route) address.askAgain();
     this.#hosted = hosted;
     this.#previews = new Map();
     const scene = await wholeScene(hosted.route, hosted.scene).catch(() => null);
@@ -60,18 +67,22 @@ export class HostedPlayer {
     if (!scene) return void setTimeout(() => hosted === this.#hosted && this.show(hosted), RETRY);
     const replaced = scene.key !== this.#player?.scene.key;
     const renamed = this.#player?.scene.lanes[0].method !== scene.lanes[0].method;
+    const placed = this.#position.placement !== hosted.placement;
     if (moves.takenIn(hosted.settled) || replaced || renamed) moves.clear();
     this.#sliders.show(hosted);
     this.#player ??= this.#newPlayer(scene);
     if (this.#moved) this.#follow();
-    else if (replaced) this.#present(scene);
+    else if (replaced || placed) this.#present(scene);
     else this.#presentOnceReady(scene, hosted.awaited);
+    if (placed) this.#position.place(this.#player, hosted.placement, hosted.placed);
+    if (hosted.outdated && !this.#moved) this.#player.outdate(hosted.outdated);
   }
 
   destroy() {
     this.#lifetime.abort();
     cancelAnimationFrame(this.#frame);
     this.#player?.destroy();
+    this.#position.destroy();
     this.#sliders.destroy();
     this.root.remove();
   }
@@ -84,7 +95,7 @@ export class HostedPlayer {
   #newPlayer(scene) {
     const player = new Player(this.root, scene, this.#sliders.root);
     player.host = {
-      report: (state) => this.#host?.report(state),
+      moved: (state) => this.#position.moved(state),
       stepPrimary: (direction) => this.#sliders.stepBy(direction * STOPS_PER_PRESS),
     };
     return player;

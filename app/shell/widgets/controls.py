@@ -7,7 +7,6 @@ import streamlit as st
 
 from ....data.titles import number
 from ....engine.parameters import SEED, Choice, Number, Parameter
-from .inbox import brings_messages
 from .text import literal
 
 _SLIDER_STEPS = 121
@@ -35,27 +34,38 @@ def control(
     key: str,
 ) -> None:
     """Show ``value``, and call ``change`` with a new one."""
-    # Writing an unchanged value would pull a slider out of the hand that is dragging it.
-    if st.session_state.get(key) != value:
-        st.session_state[key] = value
-
-    def changed() -> None:
-        # Messages come with every widget's value, which may be from before the last message.
-        if not brings_messages():
-            change(st.session_state[key])
-
     common: Mapping[str, Any] = {
         "label": literal(parameter.label),
         "help": literal(parameter.help) or None,
-        "key": key,
-        "on_change": changed,
+        **showing(value, change, key),
     }
     if parameter is SEED:
-        st.number_input(min_value=0, max_value=int(SEED.high), **common)
+        st.number_input(min_value=0, max_value=int(SEED.high), value=value, **common)
     elif isinstance(parameter, Number):
-        st.select_slider(options=stops(parameter, value), format_func=number, **common)
+        st.select_slider(options=stops(parameter, value), format_func=number, value=value, **common)
     elif isinstance(parameter, Choice):
         titles = parameter.titles()
-        st.selectbox(options=list(titles), format_func=titles.__getitem__, **common)
+        index = list(titles).index(value)
+        st.selectbox(options=list(titles), index=index, format_func=titles.__getitem__, **common)
     else:
-        st.toggle(**common)
+        st.toggle(value=value, **common)
+
+
+def showing(value: Any, change: Callable[[Any], None], key: str) -> dict[str, Any]:
+    """The ``key`` and ``on_change`` of a widget whose default is ``value``.
+
+    Every rerun brings each widget's value, so one that is under way when the page changes a value
+    would change it back. The page therefore never writes to a widget: it draws a new one, with a
+    number after its key.
+    """
+    known = st.session_state.setdefault("controls", {})
+    edition, held = known.get(key, (0, value))
+    edition += held != value
+    known[key] = edition, value
+    widget = f"{key}--{edition}" if edition else key
+
+    def changed() -> None:
+        known[key] = edition, st.session_state[widget]
+        change(st.session_state[widget])
+
+    return {"key": widget, "on_change": changed}

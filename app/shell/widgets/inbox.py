@@ -98,11 +98,6 @@ def listen(address: str, handlers: Handlers) -> None:
         st.rerun()
 
 
-def brings_messages() -> bool:
-    """In a widget's callback: whether a view's messages, and not the widget, began this rerun."""
-    return bool(_KEY in st.session_state and st.session_state[_KEY].get("messages"))
-
-
 @st.fragment(run_every="1d")
 def _rerun_on_reconnection() -> None:
     """On reconnecting, Streamlit reruns a page only if it has a timed fragment.

@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 T = TypeVar("T")
 
@@ -66,3 +66,10 @@ class Job(Generic[T]):
     def end(self) -> None:
         self.ended.set()
         self.began.set()
+
+
+class PendingError(Exception):
+    """A job has no result yet."""
+
+    def __init__(self, job: Job[Any]) -> None:
+        self.job = job
