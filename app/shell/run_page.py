@@ -157,12 +157,13 @@ def _pinned(view: TaskView[Run], state: PageState) -> Run | None:
 
 def _refuse(state: PageState, error: InputError) -> None:
     dataset = state.spec.dataset
-    notice(f"{dataset.title}: {error}" if dataset.own else str(error), "error")
-    if isinstance(error, DownloadError):
-        st.button("Try again", help="Starts the download again.")
-    else:
-        st.button(
-            "Use the defaults",
-            help="Goes back to this dataset's default method and settings.",
-            on_click=lambda: setattr(state, "spec", Spec(dataset)),
-        )
+    with st.container(key="refusal"):
+        notice(f"{dataset.title}: {error}" if dataset.own else str(error), "error")
+        if isinstance(error, DownloadError):
+            st.button("Try again", help="Starts the download again.")
+        else:
+            st.button(
+                "Use the defaults",
+                help="Goes back to this dataset's default method and settings.",
+                on_click=lambda: setattr(state, "spec", Spec(dataset)),
+            )
