@@ -4,12 +4,13 @@ from .forecasts import accuracy_by_margin, graphml_bytes, predictions
 from .race_figures import race_figure
 from .race_tables import race_latex
 from .spreadsheet import csv_bytes
-from .weights import support_sif, weights_table
+from .weights import pathways_table, support_sif, weights_table
 
 __all__ = [
     "accuracy_by_margin",
     "csv_bytes",
     "graphml_bytes",
+    "pathways_table",
     "predictions",
     "race_figure",
     "race_latex",

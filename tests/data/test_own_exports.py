@@ -1,21 +1,25 @@
 import csv
 import io
+from dataclasses import replace
 
 import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
+from pandas.testing import assert_frame_equal
 
 from roundwise.data.exports import (
     accuracy_by_margin,
     csv_bytes,
     graphml_bytes,
+    pathways_table,
     predictions,
     support_sif,
     weights_table,
 )
 from roundwise.data.readers import Upload, example_files, read_features, read_nodes
-from roundwise.data.spec import Spec
+from roundwise.data.spec import Run, Spec
+from roundwise.engine.features.run import run_features
 from tests.support.own_files import INPUTS, edges_of, labels_of
 
 
@@ -101,3 +105,16 @@ def test_exports_take_the_best_class_whatever_the_play():
     bands = accuracy_by_margin(sampled)
     assert sampled.trace.mistakes.sum() > greedy.trace.mistakes.sum()
     assert bands.rounds @ bands.accuracy == pytest.approx((~greedy.trace.mistakes).sum())
+
+
+@pytest.mark.parametrize("iterate", ["last", "average"])
+@pytest.mark.parametrize("method", ["graphda", "adam"])
+def test_the_files_of_a_round_are_those_of_a_run_that_ends_there(method, iterate):
+    spec = Spec("grid-26", method, rounds=30, iterate=iterate)
+    run = spec.run()
+    problem = replace(run.problem, order=run.problem.rows[:12])
+    short = Run(spec, problem, run_features(problem, method, **run.trace.parameters))
+    assert_frame_equal(weights_table(run, 12), weights_table(short))
+    assert_frame_equal(pathways_table(run, 12), pathways_table(short))
+    assert sorted(support_sif(run, 12).splitlines()) == sorted(support_sif(short).splitlines())
+    assert weights_table(run, 0).weight.abs().max() == 0

@@ -14,6 +14,7 @@ from ...scene.picture import picture_of
 from ...shell.panel_context import PanelContext
 from ...shell.widgets.plots import labels, plot
 from ...shell.widgets.text import prose, small_print
+from ..signs import sign_names
 
 _SIGNED = [[0, NEGATIVE], [0.5, "rgba(139, 147, 163, 0.1)"], [1, POSITIVE]]
 #: Off a grid, only the strongest entries are drawn, and the rest would be too faint to see.
@@ -41,8 +42,10 @@ def show(context: PanelContext[FeatureRun]) -> None:
         "The weights": learner.weights if context.run.trace.has_weights else None,
     }
     shown = {title: vector for title, vector in vectors.items() if vector is not None}
+    orange, blue = sign_names(problem)
     prose(
-        f"Round {rounds:,}. Orange is positive and blue negative; each picture has its own scale."
+        f"Round {rounds:,}. Orange is above zero and blue below, on each picture's own scale. "
+        f"An orange weight {orange}, and a blue one {blue}."
     )
     for column, (title, vector) in zip(st.columns(len(shown)), shown.items(), strict=True):
         with column:

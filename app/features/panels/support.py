@@ -1,10 +1,14 @@
 """The support at the paused round: as a network, as a table, and against known groups."""
 
+from collections.abc import Callable
+from functools import partial
+
 import numpy as np
 import pandas as pd
 import streamlit as st
 
-from ....data.exports import csv_bytes, support_sif, weights_table
+from ....data.exports import csv_bytes, pathways_table, support_sif, weights_table
+from ....data.exports.weights import tree_edges
 from ....data.spec import FeatureRun
 from ....engine.arrays import Ints
 from ....engine.features.enrichment import enrichment
@@ -14,6 +18,7 @@ from ...shell.panel_context import PanelContext
 from ...shell.widgets.network import show_network
 from ...shell.widgets.plots import download, table
 from ...shell.widgets.text import prose, small_print
+from ..signs import sign_names
 from .projection import snapshot_of
 
 _MOST_DRAWN = 150
@@ -31,6 +36,8 @@ def show(context: PanelContext[FeatureRun]) -> None:
     support = learner.support[np.argsort(-np.abs(learner.weights[learner.support]), kind="stable")]
     truth = problem.phase_at(rounds).truth
     seen = first_seen(run.trace, problem.graph.n_nodes)
+    # This round's support need not be among those that the trace keeps.
+    seen[support] = np.where(seen[support] > 0, np.minimum(seen[support], rounds), rounds)
     if problem.graph.grid:
         _listing(run, learner, support, truth, seen, rounds)
         return
@@ -40,24 +47,37 @@ def show(context: PanelContext[FeatureRun]) -> None:
         _network(run, learner, support[:_MOST_DRAWN], truth, rounds)
         cut = f"The {_MOST_DRAWN} strongest are drawn. " if len(support) > _MOST_DRAWN else ""
         ringed = "" if truth is None else " Ringed nodes are in the true support."
-        small_print(f"{cut}Drag any node. Squares are positive and circles negative.{ringed}")
+        square, circle = sign_names(problem)
+        small_print(f"{cut}Drag any node. A square {square}, and a circle {circle}.{ringed}")
     with right:
         context.node_finder("Find a gene or feature")
         if (node := context.state.node) is not None:
             standing = (
                 f"has weight {learner.weights[node]:.3g}" if node in support else "is not selected"
             )
-            history = f"was first selected in round {seen[node]:,}" if seen[node] else "never is"
-            prose(f"{problem.graph.names[node]} {standing} now, and {history} in this run.")
+            prose(f"{problem.graph.names[node]} {standing} now, and {history_of(run, seen[node])}.")
         _listing(run, learner, support, truth, seen, rounds)
     if problem.groups and len(support):
-        _overlaps(run, support)
+        _overlaps(run, support, rounds)
+
+
+def history_of(run: FeatureRun, first: int) -> str:
+    """When a node joins the support, given the first round in which it is seen there, or 0."""
+    trace, kept = run.trace, len(run.trace.frames.rounds)
+    thinned = kept < trace.rounds
+    if first:
+        return f"is {'selected by' if thinned else 'first selected in'} round {first:,}"
+    if thinned:
+        return f"is in none of the {kept:,} supports kept from this run"
+    if not run.finished:
+        return f"has not been by round {trace.rounds:,}, as far as the run has got"
+    return "never is in this run"
 
 
 def _network(
     run: FeatureRun, learner: Snapshot, support: Ints, truth: Ints | None, rounds: int
 ) -> None:
-    graph, frames = run.problem.graph, run.trace.frames
+    graph = run.problem.graph
     largest = float(np.abs(learner.weights).max()) or 1.0
     nodes = {}
     for node in support.tolist():
@@ -70,10 +90,7 @@ def _network(
             "size": 7 + 9 * abs(weight) / largest,
             "ringed": truth is not None and node in truth,
         }
-    tree = set()
-    if frames.parents is not None and (frame := np.searchsorted(frames.rounds, rounds, "right")):
-        span = slice(*frames.offsets[frame - 1 : frame + 1])
-        tree = set(map(frozenset, zip(frames.nodes[span], frames.parents[span], strict=True)))
+    tree = tree_edges(run, rounds)
     # The projection's tree holds the picture together; other edges only show, faintly.
     faint = {"physics": False, "color": {"color": GREY, "opacity": 0.25}} if tree else {}
     edges = [
@@ -97,25 +114,12 @@ def _listing(
         frame["Standing"] = np.where(np.isin(support, truth), "found", "false")
     table(frame, decimals=4, height=370)
     with st.container(horizontal=True, vertical_alignment="center"):
-        about = "Downloads the support at the end of the run"
-        download(
-            "Final weights",
-            lambda: csv_bytes(weights_table(run)),
-            "weights.csv",
-            f"{about}, with its weights.",
-            run.finished,
-        )
-        download(
-            "Final network",
-            lambda: support_sif(run),
-            "support.sif",
-            f"{about}, as SIF.",
-            run.finished,
-        )
+        _download("Weights", partial(_csv, weights_table), "weights.csv", run, rounds)
+        _download("Network", support_sif, "support.sif", run, rounds)
         small_print(f"{len(support):,} selected after round {rounds:,}")
 
 
-def _overlaps(run: FeatureRun, support: Ints) -> None:
+def _overlaps(run: FeatureRun, support: Ints, rounds: int) -> None:
     st.subheader("Pathways that the support overlaps", anchor=False)
     rows = enrichment(support, run.problem.groups, run.problem.graph.n_nodes)
     columns = pd.Index(["Pathway", "In the support", "Size", "p-value", "Adjusted"])
@@ -127,3 +131,16 @@ def _overlaps(run: FeatureRun, support: Ints) -> None:
         "Hypergeometric p-values, adjusted over all pathways by Benjamini and Hochberg's method. "
         "They assume genes drawn at random; a connected support overlaps pathways more than that."
     )
+    _download("Pathways", partial(_csv, pathways_table), "pathways.csv", run, rounds)
+
+
+def _download(
+    label: str, write: Callable[[FeatureRun, int], bytes], file: str, run: FeatureRun, rounds: int
+) -> None:
+    name = f"{run.spec.method}-round-{rounds}-{file}"
+    about = f"Downloads the support's {label.lower()} after round {rounds:,}."
+    download(label, partial(write, run, rounds), name, about, as_job=True)
+
+
+def _csv(make: Callable[[FeatureRun, int], pd.DataFrame], run: FeatureRun, rounds: int) -> bytes:
+    return csv_bytes(make(run, rounds))
