@@ -1,6 +1,7 @@
 """Race other methods or settings on the same stream, and pin a run to compare with."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -9,6 +10,7 @@ import streamlit as st
 
 from ...data.races import MOST_LANES
 from ...data.spec import Run, Spec
+from ...data.studies.lanes import conditions, lane_title
 from ...data.titles import run_titles
 from ..shell.panel_context import PanelContext
 from ..shell.state import PageState
@@ -35,39 +37,44 @@ _COLUMNS = {
 
 def show(context: PanelContext) -> None:
     state = context.state
+    # Each button sets what follows from the page as drawn, so a double click acts once.
     with st.container(horizontal=True, vertical_alignment="center"):
         st.button(
             "Add a rival",
             icon=":material/add:",
             help=f"Races another method or setting on the same stream, up to {MOST_LANES} at once.",
             disabled=len(state.specs) == MOST_LANES,
-            on_click=partial(_add_rival, state),
+            on_click=partial(_add_rival, state, state.rivals),
         )
         st.button(
             "Unpin" if state.pinned else "Pin this run",
             icon=":material/keep:",
             help="Keeps this run's curves in grey while you move the sliders.",
-            on_click=lambda: setattr(state, "pinned", None if state.pinned else state.spec),
+            on_click=partial(setattr, state, "pinned", None if state.pinned else state.spec),
         )
+        if pinned := state.pinned:
+            phrases = [lane_title(pinned), *conditions([pinned]), f"seed {pinned.seed}"]
+            small_print(f"Pinned: {', '.join(phrases)}")
     for index, spec in enumerate(state.specs[1:]):
         _rival_controls(state, index, spec)
     _scores(context.runs)
     repeats.show(context)
 
 
-def _add_rival(state: PageState) -> None:
-    racing = {spec.method for spec in state.specs}
+def _add_rival(state: PageState, rivals: tuple[dict[str, Any], ...]) -> None:
+    if len(rivals) + 1 == MOST_LANES:
+        return
+    racing = {spec.method for spec in replace(state, rivals=rivals).specs}
     # Someone who has loaded a learner wants to race that first.
     methods = sorted(state.spec.methods.values(), key=lambda method: not method.outside)
-    state.rivals += ({"method": next(each.name for each in methods if each.name not in racing)},)
+    method = next(each.name for each in methods if each.name not in racing)
+    state.rivals = (*rivals, {"method": method})
 
 
 def _rival_controls(state: PageState, index: int, spec: Spec) -> None:
-    def put(*replacement: dict[str, Any]) -> None:
-        state.rivals = (*state.rivals[:index], *replacement, *state.rivals[index + 1 :])
-
     def change(name: str, value: Any) -> None:
-        put({name: value} if name == "method" else state.rivals[index] | {name: value})
+        rival = {name: value} if name == "method" else state.rivals[index] | {name: value}
+        state.rivals = (*state.rivals[:index], rival, *state.rivals[index + 1 :])
 
     own = [parameter.name for parameter in spec.learner.parameters]
     fitted = [each for each in spec.parameters() if each.name in own]
@@ -85,14 +92,31 @@ def _rival_controls(state: PageState, index: int, spec: Spec) -> None:
             with st.popover("Advanced"):
                 for parameter in advanced:
                     draw(parameter)
-        st.button("Remove", key=f"rival-{index}", help="Takes this lane out.", on_click=put)
+        others = (*state.rivals[:index], *state.rivals[index + 1 :])
+        st.button(
+            "Remove",
+            # The rival that moves up into this row gets a new button, which a late click misses.
+            key=f"rival-{index}-of-{len(state.rivals)}",
+            help="Takes this lane out.",
+            on_click=partial(setattr, state, "rivals", others),
+        )
 
 
 def _scores(runs: Sequence[Run]) -> None:
     titles = run_titles([run.spec for run in runs])
     # The figures of a run that stopped early would not compare with those of whole runs.
-    summaries = [run.summary() if run.finished and not run.trace.stopped else {} for run in runs]
+    notes = [_note(run) for run in runs]
+    summaries = [{} if note else run.summary() for run, note in zip(runs, notes, strict=True)]
     frame = pd.DataFrame(summaries).reindex(columns=list(_COLUMNS)).dropna(axis=1, how="all")
     frame.insert(0, "Run", titles)
+    if any(notes):
+        frame.insert(1, "Note", notes)
     table(frame.rename(columns=_COLUMNS))
     small_print("Figures are for whole runs. Seconds count the learner alone.")
+
+
+def _note(run: Run) -> str:
+    """Why a run has no numbers to compare. Empty if it has."""
+    if run.trace.stopped:
+        return f"Stopped after round {run.trace.rounds:,}"
+    return "" if run.finished else "Not finished"

@@ -55,7 +55,9 @@ def sweep_chart(
     """
     drawing = _Drawing(axes, cells, metrics)
     data, layout = drawing.curves() if len(axes) == 1 else drawing.heat_map()
-    troubled = [cell for cell in cells if cells[cell] and np.isnan(drawing.means[cell][0].mean)]
+    blank = [cell for cell in cells if cells[cell] and np.isnan(drawing.means[cell][0].mean)]
+    troubled = [cell for cell in blank if any(point.trouble for point in cells[cell])]
+    unmeasured = [cell for cell in blank if cell not in troubled]
     star = {
         "symbol": "star",
         "size": 15,
@@ -71,6 +73,8 @@ def sweep_chart(
         # Off the centre, the star leaves the cell's number readable.
         data += drawing.marks("chosen", chosen, star | {"color": "#fff", "size": 11}, (-0.37, 0.24))
         data += drawing.outline("in the player", playing, ink)
+    dash = cross | {"symbol": "line-ew"}
+    data += drawing.marks(f"has no {TITLES[metrics[0]].lower()}", unmeasured, dash)
     return data + drawing.marks("no result", troubled, cross), _POINTING | layout
 
 
@@ -177,6 +181,10 @@ class _Drawing:
                 f"{TITLES[name]}: {spread_text(each.mean, each.margin)}"
                 for name, each in zip(self.metrics, self.means[cell], strict=True)
             ]
+            split = points[0].split if points else None
+            if split and not self.means[cell][0].size and not points[0].trouble:
+                own = interval([point.metrics.get(split.choosing.metric) for point in points])
+                lines = [f"{TITLES[split.choosing.metric]}: {spread_text(own.mean, own.margin)}"]
             troubles = [point.trouble[:80] for point in points if point.trouble]
             lines = [cell_text(self.axes, cell), *lines, *troubles[:1]]
             texts.append("<br>".join(escape(line, quote=False) for line in lines))

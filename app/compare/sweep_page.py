@@ -7,7 +7,7 @@ from itertools import islice, product
 import plotly.io
 
 from ...data.studies.grid import Grid
-from ...data.studies.points import Point, best
+from ...data.studies.points import Point, best, common_split
 from ..scene.themes import THEMES
 from .sweep_charts import cell_text, sweep_chart
 
@@ -23,7 +23,8 @@ _STYLE = "body { font: 15px system-ui, sans-serif; max-width: 60rem; margin: 2re
 
 def sweep_html(grid: Grid, points: Sequence[Point], summary: Sequence[str]) -> bytes:
     """The first two axes that vary are drawn, once for each setting of any others."""
-    split = next(point.split for point in points if point.split)
+    split = common_split(points)
+    assert split is not None
     parts = [split.choosing.metric, split.reported.metric]
     by_spec, winners = {point.spec: point for point in points}, set(best(points))
     varied = [axis for axis in grid.axes if len(axis.values) > 1] or grid.axes[:1]

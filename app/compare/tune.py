@@ -1,6 +1,6 @@
 """Sweep one parameter or two, open any point in the player, and find the best."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 
 import streamlit as st
@@ -22,14 +22,11 @@ _DETAIL = {"Coarse": (7, 5), "Medium": (13, 7), "Fine": (25, 11)}
 #: A longer list, such as that of the pathways, makes no axis.
 _MOST_CHOICES = 12
 
-Request = tuple[tuple[str, ...], int]
-
 
 @dataclass
 class _Tuning:
     """The sweep on show, which stays when the sliders move. ``seeking`` asks for its best."""
 
-    request: Request
     grid: Grid
     job: CancellableJob[Points]
     seeking: bool = False
@@ -37,11 +34,20 @@ class _Tuning:
 
     def fits(self, spec: Spec) -> bool:
         """Whether ``spec`` differs from the sweep in nothing but what the sweep varies."""
-        names, here = self.request[0], Point.of(spec).settings
-        swept = dict.fromkeys(name for name in names if name != "method")
-        return spec.change(**swept) == self.grid.spec.change(**swept) or any(
-            point.settings == here for point in self.job.latest.values()
-        )
+        swept = dict.fromkeys(axis.name for axis in self.grid.axes if axis.name != "method")
+        return spec.change(**swept) == self.grid.spec.change(**swept) or self.covers(spec)
+
+    def covers(self, spec: Spec) -> bool:
+        """Whether the run of ``spec`` is one of the finished points."""
+        here = Point.of(spec).settings
+        return any(point.settings == here for point in self.job.latest.values())
+
+    def open(self, state: PageState, point: Spec) -> None:
+        """Set the sliders to a point. Whatever else has been changed since the sweep stays."""
+        if not self.fits(state.spec):
+            names = point.given.keys() & {axis.name for axis in self.grid.axes}
+            point = state.spec.change(method=point.method, **{n: point.given[n] for n in names})
+        state.spec = point
 
 
 def show(context: PanelContext) -> None:
@@ -65,7 +71,8 @@ def show(context: PanelContext) -> None:
     if tuning.seeking and job.finished:
         tuning.seeking = False
         tuning.winner = next(iter(best(job.latest[spec] for spec in tuning.grid.specs())), None)
-        if tuning.winner:
+        # The winner has been weighed against the sliders only if they still stand on a point.
+        if tuning.winner and tuning.covers(state.spec):
             state.spec = tuning.winner.spec
             st.rerun()
     # In a box of their own, these come and go without moving the chart to another place.
@@ -73,13 +80,15 @@ def show(context: PanelContext) -> None:
         job.progress("runs")
         if not tuning.fits(state.spec):
             notice(
-                "Other settings have changed since this sweep. Sweep again to use them.", "warning"
+                "Other settings have changed since this sweep. Opening a point keeps them, and "
+                "sets only the method and what was swept. Sweep again to measure with them.",
+                "warning",
             )
         elif job.finished and not best(job.latest.values()):
             notice("No run got far enough to be chosen.", "warning")
         elif tuning.winner:
             notice(_verdict(tuning.grid, tuning.winner))
-    show_results(state, tuning.grid, job.latest, tuning.winner)
+    show_results(state.spec, tuning.grid, job.latest, tuning.winner, partial(tuning.open, state))
 
 
 def _controls(state: PageState, key: str, tuning: _Tuning | None) -> None:
@@ -116,14 +125,13 @@ def _controls(state: PageState, key: str, tuning: _Tuning | None) -> None:
         )
         detail = pick("Detail", list(_DETAIL), "Medium", "How many values each number takes.")
         names = (first, second) if second else (first,)
-        request = names, _DETAIL[detail][len(names) - 1]
+        steps = _DETAIL[detail][len(names) - 1]
         fixed = [offered[name].label for name in names if not tunable(spec, name)]
 
         def start(seeking: bool) -> None:
-            same = tuning and tuning.request == request and tuning.fits(spec)
-            begun = tuning if tuning and same else _begin(spec, request, offered)
-            begun.job.cancelled = False
-            st.session_state[key] = replace(begun, seeking=seeking)
+            grid = _grid_through(spec, [offered[name] for name in names], steps)
+            job = _sweeping(grid, tuning.job.latest if tuning else {})
+            st.session_state[key] = _Tuning(grid, job, seeking)
 
         st.button(
             "Sweep",
@@ -147,16 +155,17 @@ def _short(parameter: Parameter) -> bool:
     return not isinstance(parameter, Choice) or len(parameter.titles()) <= _MOST_CHOICES
 
 
-def _begin(spec: Spec, request: Request, offered: dict[str, Parameter]) -> _Tuning:
+def _grid_through(spec: Spec, varied: list[Parameter], steps: int) -> Grid:
     """The sliders' own values are among the points, so the best is measured against them."""
-    (names, steps), here = request, Point.of(spec).settings
-    grid = Grid(
-        spec, tuple(Axis.across(offered[name], steps).through(here[name]) for name in names)
-    )
+    here = Point.of(spec).settings
+    return Grid(spec, tuple(Axis.across(each, steps).through(here[each.name]) for each in varied))
+
+
+def _sweeping(grid: Grid, earlier: Points) -> CancellableJob[Points]:
+    """The job that runs those of the grid's points that an earlier sweep has not."""
     specs = grid.specs()
-    return _Tuning(
-        request, grid, CancellableJob(("sweep", grid), partial(growing, specs), {}, len(specs), len)
-    )
+    kept = {spec: earlier[spec] for spec in specs if spec in earlier}
+    return CancellableJob(("sweep", grid), partial(growing, specs), kept, len(specs), len)
 
 
 def _verdict(grid: Grid, winner: Point) -> str:

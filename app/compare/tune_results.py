@@ -1,32 +1,34 @@
 """A sweep's chart, the ways to open one of its points, and its table."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import streamlit as st
 
 from ...data.exports import csv_bytes
+from ...data.spec import Spec
 from ...data.studies.grid import Cell, Grid
-from ...data.studies.points import Point, Points, measured, tidy
+from ...data.studies.points import Point, Points, common_split, measured, tidy
 from ...data.studies.scores import TITLES, evaluation_split
 from ..scene.palette import INK
-from ..shell.state import PageState
 from ..shell.widgets.plots import download, plot, table
 from ..shell.widgets.text import small_print
 from .sweep_charts import cell_text, sweep_chart
 
 
-def show_results(state: PageState, grid: Grid, points: Points, winner: Point | None) -> None:
+def show_results(
+    spec: Spec, grid: Grid, points: Points, winner: Point | None, open_point: Callable[[Spec], None]
+) -> None:
     specs = {cell: grid.specs_at(cell)[0] for cell in grid.cells()}
-    cells = {cell: [points[spec]] if spec in points else [] for cell, spec in specs.items()}
-    here = Point.of(state.spec).settings
+    cells = {cell: [points[own]] if own in points else [] for cell, own in specs.items()}
+    here = Point.of(spec).settings
     playing = next((cell for cell, own in cells.items() if own and own[0].settings == here), None)
-    split = evaluation_split(grid.spec.problem())
+    split = common_split(points.values()) or evaluation_split(grid.spec.problem())
     choosing, reported = split.choosing.metric, split.reported.metric
 
     def play(cell: Cell | None) -> None:
         # A point that failed would only replace the page with its error.
         if cell in specs and not any("failed" in point.metrics for point in cells[cell]):
-            state.spec = specs[cell]
+            open_point(specs[cell])
 
     chart, beside = st.columns([3, 1], gap="medium")
     with beside:
@@ -34,7 +36,7 @@ def show_results(state: PageState, grid: Grid, points: Points, winner: Point | N
             "Show",
             list(dict.fromkeys([choosing, reported, *measured(points.values())])),
             format_func=TITLES.__getitem__,
-            key="sweep-figure",
+            key=f"sweep-figure-{choosing}",
             help="The figure to draw. Find the best always chooses on the first in this list.",
         )
         labels = {cell_text(grid.axes, cell): cell for cell in cells}

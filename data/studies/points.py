@@ -1,5 +1,6 @@
 """The points of a sweep: scoring them one after another, choosing among them, and their table."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -93,6 +94,13 @@ def best(points: Iterable[Point]) -> list[Point]:
         if data not in winners or merit > winners[data][0]:
             winners[data] = merit, point
     return [point for _, point in winners.values()]
+
+
+def common_split(points: Iterable[Point]) -> EvaluationSplit | None:
+    """The split by which most points are judged. A data parameter may change the kind of task."""
+    splits = [point.split for point in points if point.split]
+    counts = Counter(split.choosing.metric for split in splits)
+    return max(splits, key=lambda split: counts[split.choosing.metric], default=None)
 
 
 def measured(points: Iterable[Point]) -> list[str]:
