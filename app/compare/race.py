@@ -11,7 +11,7 @@ import streamlit as st
 from ...data.races import MOST_LANES
 from ...data.spec import Run, Spec
 from ...data.studies.lanes import conditions, lane_title
-from ...data.titles import run_titles
+from ...data.titles import pinned_title, run_titles
 from ..shell.panel_context import PanelContext
 from ..shell.state import PageState
 from ..shell.widgets.controls import control
@@ -57,7 +57,7 @@ def show(context: PanelContext) -> None:
             small_print(f"Pinned: {', '.join(phrases)}")
     for index, spec in enumerate(state.specs[1:]):
         _rival_controls(state, index, spec)
-    _scores(context.runs)
+    _scores(context.runs, context.pinned)
     repeats.show(context)
 
 
@@ -102,8 +102,10 @@ def _rival_controls(state: PageState, index: int, spec: Spec) -> None:
         )
 
 
-def _scores(runs: Sequence[Run]) -> None:
+def _scores(runs: Sequence[Run], pinned: Run | None) -> None:
     titles = run_titles([run.spec for run in runs])
+    if pinned:
+        runs, titles = [*runs, pinned], [*titles, pinned_title(pinned.spec, runs[0].spec)]
     # The figures of a run that stopped early would not compare with those of whole runs.
     notes = [_note(run) for run in runs]
     summaries = [{} if note else run.summary() for run, note in zip(runs, notes, strict=True)]

@@ -28,6 +28,7 @@ class PanelContext(Generic[RunT]):
     shown: PageState
     runs: Sequence[RunT]
     lane: int = 0
+    pinned: RunT | None = None
 
     @property
     def run(self) -> RunT:

@@ -11,7 +11,7 @@ from ...data.spec import Spec
 from ...engine.errors import InputError
 from ...engine.parameters import Number
 
-GRAPH_VIEWS = ("run", "beliefs", "certificate")
+GRAPH_VIEWS = ("run", "beliefs", "certificate", "graph")
 
 
 @dataclass

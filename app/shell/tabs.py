@@ -39,7 +39,7 @@ def show_panels(view: TaskView[Run], shown: Shown) -> None:
             with st.container(key="panel-choice"):
                 _segments("Panel", list(panels[tab]), **_showing(panel, f"{key}-{tab}", key))
         lane = _lane(view.task, shown.runs) if tab in view.panels else 0
-        context = PanelContext(shown.source, shown.state(), shown.runs, lane)
+        context = PanelContext(shown.source, shown.state(), shown.runs, lane, shown.pinned)
         if context.state.playing and tab == _TABS[0]:
             small_print("The run is playing. Pause, and this follows the round on screen.")
         try:

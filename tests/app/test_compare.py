@@ -96,6 +96,9 @@ def test_repeat_runs_the_other_lanes_when_a_rival_is_left_out():
 def test_compare_names_the_pinned_run():
     app = opened("nodes", "Race", dataset="karate", pin="method:relaxation,kappa:5,seed:3")
     assert "Pinned: Relaxation, κ = 5, seed 3" in text_of(app)
+    row = app.dataframe[0].value.iloc[-1]
+    accuracy = Spec("karate", kappa=5, seed=3).run().summary()["accuracy"]
+    assert (row["Run"], row["Accuracy"]) == ("pinned (κ = 5, seed 3)", accuracy)
 
 
 def test_the_search_says_never_only_of_a_whole_run(monkeypatch):
