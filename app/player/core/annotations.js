@@ -1,6 +1,6 @@
 // What both painters draw over the graph: names, and the ring around a chosen node.
 
-import { edgesAt, strokeLines } from "./edges.js";
+import { edgesAt, strokeEdges } from "./edges.js";
 import { traceCorners } from "./glyphs.js";
 
 /** @typedef {import("./stage.js").Stage} Stage */
@@ -65,12 +65,12 @@ export function nameable(stage) {
  */
 export function spotlight(stage, node, look = "ring") {
   const { overlay: pen, ratio } = stage;
-  const ends = edgesAt(stage.picture, node).slice(0, 2 * MOST_LIT);
+  const edges = edgesAt(stage.picture, node).slice(0, MOST_LIT);
   pen.save();
   pen.strokeStyle = stage.theme.ink;
-  pen.lineWidth = ends.length > 100 ? 1 : 1.3 * ratio;
-  pen.globalAlpha = ends.length > 100 ? 0.35 : 0.7;
-  strokeLines(stage, pen, ends);
+  pen.lineWidth = edges.length > 50 ? 1 : 1.3 * ratio;
+  pen.globalAlpha = edges.length > 50 ? 0.35 : 0.7;
+  strokeEdges(stage, pen, edges);
   pen.globalAlpha = 1;
   pen.beginPath();
   const [x, y, reach] = [stage.x[node], stage.y[node], spotlightReach(stage)];

@@ -30,6 +30,25 @@ export function strokeLines(stage, pen, ends) {
   }
 }
 
+/**
+ * Stroke some of the picture's edges, the negative ones dashed.
+ * @param {Stage} stage
+ * @param {CanvasRenderingContext2D} pen
+ * @param {number[]} chosen Their numbers.
+ */
+export function strokeEdges(stage, pen, chosen) {
+  const { edges, negative } = stage.picture;
+  /** @type {number[][]} */
+  const [solid, dashed] = [[], []];
+  for (const edge of chosen) {
+    (negative?.[edge] ? dashed : solid).push(edges[2 * edge], edges[2 * edge + 1]);
+  }
+  strokeLines(stage, pen, solid);
+  pen.setLineDash([3 * stage.ratio, 4 * stage.ratio]);
+  strokeLines(stage, pen, dashed);
+  pen.setLineDash([]);
+}
+
 export class EdgeLayer {
   canvas = element("canvas");
   #drawn = { frame: "", scale: 1, x: 0, y: 0 };
@@ -66,14 +85,13 @@ export class EdgeLayer {
     if (picture.grid) return;
     const total = picture.edges.length / 2;
     const stride = Math.max(1, total / (MOST_DRAWN * camera.zoom));
-    /** @type {number[][]} */
-    const [friendly, hostile] = [[], []];
+    const shown = [];
     let length = 1;
     for (let position = 0; position < total; position += stride) {
       const edge = Math.floor(position);
       const [from, to] = [picture.edges[2 * edge], picture.edges[2 * edge + 1]];
       if (!stage.shows(from) && !stage.shows(to)) continue;
-      (picture.negative?.[edge] ? hostile : friendly).push(from, to);
+      shown.push(edge);
       length += Math.min(Math.hypot(x[from] - x[to], y[from] - y[to]), stage.width / 2);
     }
     const pen = penOf(this.canvas);
@@ -84,23 +102,21 @@ export class EdgeLayer {
     const opacity = Math.min(Math.max(ink, 0.008), total < 500 ? DENSEST : 0.16 * stage.ratio);
     pen.globalAlpha = Math.min(opacity / DENSEST, 1);
     this.canvas.style.opacity = `${DENSEST}`;
-    strokeLines(stage, pen, friendly);
-    pen.setLineDash([3 * stage.ratio, 4 * stage.ratio]);
-    strokeLines(stage, pen, hostile);
+    strokeEdges(stage, pen, shown);
   }
 }
 
 /**
- * The edges at a node, as two ends for each.
+ * The numbers of the edges at a node.
  * @param {Picture} picture
  * @param {number} node
  */
 export function edgesAt({ edges }, node) {
-  const ends = [];
+  const found = [];
   for (let at = 0; at < edges.length; at += 2) {
-    if (edges[at] === node || edges[at + 1] === node) ends.push(edges[at], edges[at + 1]);
+    if (edges[at] === node || edges[at + 1] === node) found.push(at / 2);
   }
-  return ends;
+  return found;
 }
 
 /** @type {WeakMap<Numbers, number[][]>} By a picture's edges: each is listed at its first end. */

@@ -5,6 +5,7 @@ import { sprite } from "./glyphs.js";
 import { themeOf } from "./theme.js";
 
 const SPRITE_RADIUS = 40;
+const WIDEST_NAME = 150;
 
 /**
  * @param {HTMLElement} parent
@@ -40,16 +41,24 @@ export async function drawNetwork(parent, script, nodes, edges) {
       layout: { randomSeed: 1 },
       nodes: {
         font: { color: ink, size: nodes.length > 20 ? 23 : 16, face: "system-ui, sans-serif" },
+        widthConstraint: { maximum: WIDEST_NAME },
       },
       edges: { color: { color: "#8b93a3", highlight: ink }, smooth: false },
       physics: { solver: "forceAtlas2Based", stabilization: { iterations: 250 } },
     },
   );
+  // A name counts towards the network's extent only once it has been drawn, and so is in view.
+  const fit = () => {
+    network.fit();
+    network.redraw();
+    network.fit();
+    parent.dataset.settled = "true";
+  };
   // Once settled, nothing moves but what is dragged.
   network.once("stabilizationIterationsDone", () => {
     network.setOptions({ physics: false });
-    network.fit();
-    parent.dataset.settled = "true";
+    fit();
+    network.on("resize", fit);
   });
   Object.assign(window, { network });
 }
