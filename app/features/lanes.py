@@ -45,12 +45,14 @@ def feature_parts(runs: Sequence[FeatureRun]) -> dict[str, Any]:
 
 def _lane(run: FeatureRun, picture: Picture, budget: int) -> dict[str, Any]:
     trace = run.trace
-    detail = "" if trace.has_weights or not trace.rounds else "no weights to draw"
+    has_weights = trace.has_weights or not trace.rounds
+    detail = "" if has_weights else "no weights to draw"
     if "projection" in run.spec.learner.offers:
         detail = f"{trace.parameters['projection']} projection"
     frames = _frames(trace.frames, picture, budget)
     return {
         "detail": detail,
+        "hasWeights": has_weights,
         "target": trace.target,
         "margin": trace.margin,
         "mistakes": trace.mistakes if run.problem.classes else None,

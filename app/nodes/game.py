@@ -18,11 +18,11 @@ def answers_of(run: NodeRun) -> Answers:
     """Under noise or an adversary, what is revealed is not the truth."""
     settings = run.trace.parameters
     if settings["adversary"]:
-        told = "an adversary picks the answer that it least expects"
-        return Answers("answer", "the adversary's labels", told)
+        told = "an adversary picks the label that it least expects"
+        return Answers("label", "the adversary's labels", told)
     if settings["noise"]:
-        told = f"is told an answer that is false {100 * settings['noise']:.3g}% of the time"
-        return Answers("answer", "the noisy labels", told)
+        told = f"is told a label that is false {100 * settings['noise']:.3g}% of the time"
+        return Answers("label", "the noisy labels", told)
     return Answers("truth", "the true labels", "is told the truth")
 
 

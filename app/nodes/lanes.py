@@ -15,6 +15,7 @@ from ..scene.packing import for_each_problem, narrowed
 from ..scene.palette import class_colors
 from ..scene.picture import picture_of
 from .bound import BoundSummary
+from .game import answers_of
 
 MOST_BARS = 10
 #: Beliefs are kept for every round while nodes × rounds stays under this, else for even steps.
@@ -36,6 +37,7 @@ def node_parts(runs: Sequence[NodeRun]) -> dict[str, Any]:
     return {
         "lanes": lanes,
         "classes": list(problem.classes),
+        "answer": answers_of(runs[0]).word,
         "colors": class_colors(problem.n_classes),
         "images": _images(problem),
         "views": views_of(runs),

@@ -4,7 +4,7 @@ import { actionFor, actionsOf, shortcutList } from "./core/actions.js";
 import { Camera } from "./core/camera.js";
 import { Chart } from "./core/chart.js";
 import { dock } from "./core/dock.js";
-import { element, segments, write } from "./core/dom.js";
+import { count, element, segments, write } from "./core/dom.js";
 import { Panel } from "./core/panel.js";
 import { Playhead } from "./core/playhead.js";
 import { themeOf } from "./core/theme.js";
@@ -12,7 +12,6 @@ import { Transport } from "./core/transport.js";
 import { featureView } from "./features/view.js";
 import { nodeView } from "./nodes/view.js";
 
-const VERDICT = /(?<=”\.) (A mistake|Right)\./;
 /** @type {Record<Scene["task"], Record<string, string>>} */
 const VIEW_TITLES = {
   nodes: { run: "Run", beliefs: "Beliefs", certificate: "Smooth labelling" },
@@ -280,18 +279,11 @@ export class Player {
     const { lanes, captions } = this.scene;
     this.#transport.update(lanes.some((lane) => lane.mistakes));
     this.#task?.update(round);
-    const told = lanes.map((lane, index) =>
-      lane.stopped && round >= lane.rounds
-        ? `Stopped. ${lane.stopped}`
-        : (this.#task?.sentence(index, round) ?? ""),
-    );
     this.#sentence.ariaLive = playing ? "off" : "polite";
-    write(this.#sentence, told[0]);
+    const racing = lanes.length > 1;
+    write(this.#sentence, racing ? "" : this.#tell(0, round));
     for (const [index, panel] of this.#panels.entries()) {
-      // The lanes of a race share their round, so a footer has the verdict in its place.
-      const verdict = ["✓ ", "✗ "][lanes[index].mistakes?.[round - 1] ?? -1] ?? "";
-      const brief = told[index].replace(/^Round [\d,]+: /, verdict).replace(VERDICT, "");
-      write(panel.footer, lanes.length > 1 ? brief : "");
+      write(panel.footer, racing ? this.#tell(index, round) : "");
     }
     const at = Math.max(
       captions.findLastIndex((caption) => caption.round <= round),
@@ -299,6 +291,25 @@ export class Player {
     );
     this.#caption.dataset.step = `${at + 1} / ${captions.length}`;
     write(this.#caption, captions[at]?.text ?? "");
+  }
+
+  /**
+   * What a lane did in a round. The lanes of a race share their round, and have less room.
+   * @param {number} index
+   * @param {number} round
+   */
+  #tell(index, round) {
+    const { lanes } = this.scene;
+    const { stopped, rounds, mistakes } = lanes[index];
+    if (stopped && round >= rounds) return `Stopped. ${stopped}`;
+    if (round === 0 || !this.#task) return "Nothing is revealed yet.";
+    const { outcome, state } = this.#task.account(index, round);
+    const wrong = mistakes?.[round - 1] ?? -1;
+    const parts =
+      lanes.length > 1
+        ? [["✓", "✗"][wrong], outcome, state]
+        : [`Round ${count(round)}:`, outcome, ["Right.", "A mistake."][wrong], state];
+    return parts.filter(Boolean).join(" ");
   }
 }
 

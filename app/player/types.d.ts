@@ -55,6 +55,8 @@ interface Beliefs {
 }
 
 interface FeatureLane extends Lane {
+  /** False for a learner from outside that shows none, and so has no support. */
+  hasWeights: boolean;
   target: Numbers;
   margin: Numbers;
   frameRounds: Numbers;
@@ -116,6 +118,8 @@ interface NodeScene extends Common {
   task: "nodes";
   lanes: NodeLane[];
   classes: string[];
+  /** What a revealed label is called: "truth", unless it may be false. */
+  answer: string;
   colors: string[];
   images: { height: number; width: number; pixels: Numbers } | null;
 }
@@ -177,7 +181,8 @@ interface TaskView {
   legend: HTMLElement[];
   card: HTMLElement | null;
   update(round: number): void;
-  sentence(lane: number, round: number): string;
+  /** What a lane predicted in a round, from round 1 on, and where that left it. */
+  account(lane: number, round: number): { outcome: string; state?: string };
 }
 
 interface PlayerState {

@@ -60,7 +60,7 @@ def test_the_node_tabs_show_the_runs_numbers():
     trace, summary = run.trace, run.summary()
     right = (~trace.mistakes[:20]).sum()
     for tab, expected in {
-        "Why this prediction?": "” in round 20, and is",
+        "Why this prediction?": "” in round 20, and the truth was",
         "Guarantee": f"stay under {summary['guarantee']:.2f}",
         "Classes": f"Up to round 20: {right} right",
         "Predictions": "not a calibrated probability",

@@ -15,6 +15,7 @@ from ...shell.panel_context import PanelContext
 from ...shell.widgets.network import show_network
 from ...shell.widgets.plots import named_axis, plot, table
 from ...shell.widgets.text import prose, small_print
+from ..game import answers_of
 
 _MOST_SOURCES = 12
 #: A chance from here up reads as 100%.
@@ -57,7 +58,8 @@ def show(context: PanelContext[NodeRun]) -> None:
         st.subheader("Who moved its scores", anchor=False)
         _neighbourhood(run, found, strongest, pull)
         small_print(
-            "Marks show classes; a larger one pulled harder. Dashes join nodes with no edge."
+            "Marks show classes; a larger one pulled harder. Dots join nodes with no edge."
+            + " A dashed edge is negative." * run.problem.graph.signed
         )
     with right:
         st.subheader("From scores to q", anchor=False)
@@ -106,7 +108,8 @@ def _outcome(run: NodeRun, round_number: int) -> str:
     trace, row = run.trace, round_number - 1
     guess, truth = (run.problem.classes[each[row]] for each in (trace.prediction, trace.label))
     verdict = "a mistake" if trace.mistakes[row] else "right"
-    told = f"was predicted “{guess}” in round {round_number:,}, and is “{truth}”: {verdict}."
+    revealed = f"the {answers_of(run).word} was “{truth}”"
+    told = f"was predicted “{guess}” in round {round_number:,}, and {revealed}: {verdict}."
     chance = trace.played[row, trace.prediction[row]]
     if not trace.evidence[row]:
         return f"{told} That was a guess."
@@ -131,9 +134,13 @@ def _neighbourhood(run: NodeRun, found: Explanation, rows: np.ndarray, pull: Flo
         }
     members = np.array(list(nodes))
     near = graph.subgraph(members)
-    edges = [(u, v, {"width": 2 if u == found.node else 1}) for u, v in members[near.edges()[0]]]
+    ends, weights = near.edges()
+    edges = [
+        (u, v, {"width": 2 if u == found.node else 1, "dashes": weight < 0 and [8, 6]})
+        for (u, v), weight in zip(members[ends], weights.tolist(), strict=True)
+    ]
     afar = np.setdiff1d(members[1:], members[near.neighbours(0)])
-    edges += [(found.node, source, {"dashes": True, "length": 190}) for source in afar]
+    edges += [(found.node, source, {"dashes": [1, 5], "length": 190}) for source in afar]
     show_network(
         nodes, edges, description="The revealed nodes that moved the scores most", height=340
     )

@@ -31,7 +31,7 @@ export function featureView(scene, theme, view) {
     "div",
     { class: "rw-card rw-beside rw-tally" },
     thumbnail ? element("figure", {}, thumbnail.root, element("figcaption", {}, "sample")) : "",
-    ...tiles,
+    ...(lane.hasWeights ? tiles : ["It shows no weights, so it has no support."]),
   );
   const status = element("span", { class: "rw-remark" });
 
@@ -53,7 +53,7 @@ export function featureView(scene, theme, view) {
       const values = [selected, found, missed, selected - found];
       for (const [index, figure] of figures.entries()) write(figure, count(values[index]));
     },
-    sentence: (index, round) => sentenceOf(scene, scene.lanes[index], round),
+    account: (index, round) => accountOf(scene, scene.lanes[index], round),
   };
 }
 
@@ -62,6 +62,10 @@ export function featureView(scene, theme, view) {
  * @param {Theme} theme
  */
 function legendOf({ colors, signs, lanes, truths, picture }, theme) {
+  const outline = picture.grid ? { boxed: true } : { ringed: true };
+  if (!lanes.some((lane) => lane.hasWeights)) {
+    return truths.length ? [legendEntry(outline, "the true support", theme)] : [];
+  }
   const lit = { fill: colors.positive, shape: SQUARE };
   const entries = [
     legendEntry(lit, signs.positive, theme),
@@ -71,7 +75,6 @@ function legendOf({ colors, signs, lanes, truths, picture }, theme) {
     entries.push(legendEntry({ fill: GREY, size: 0.6 }, "connector", theme));
   }
   if (truths.length) {
-    const outline = picture.grid ? { boxed: true } : { ringed: true };
     entries.push(
       legendEntry({ ...lit, ...outline }, "found", theme),
       legendEntry(outline, "missed", theme),
@@ -87,9 +90,7 @@ function legendOf({ colors, signs, lanes, truths, picture }, theme) {
  * @param {FeatureLane} lane
  * @param {number} round
  */
-function sentenceOf(scene, lane, round) {
-  if (round === 0)
-    return "Every weight is zero. Each round brings one sample, and the learner predicts its target.";
+function accountOf(scene, lane, round) {
   const [margin, target] = [lane.margin[round - 1], lane.target[round - 1]];
   let outcome = `predicted ${margin.toPrecision(3)}, truth ${target.toPrecision(3)}.`;
   if (scene.classes) {
@@ -97,9 +98,9 @@ function sentenceOf(scene, lane, round) {
     const truth = Number(target > 0);
     const guess = scene.classes[wrong ? 1 - truth : truth];
     outcome = `predicted “${guess}” (score ${margin.toFixed(2)}), truth “${scene.classes[truth]}”.`;
-    outcome += wrong ? " A mistake." : " Right.";
   }
+  if (!lane.hasWeights) return { outcome };
   const { selected, found } = countsAt(lane, round);
   const share = scene.truths.length ? `, ${count(found)} of them true` : "";
-  return `Round ${count(round)}: ${outcome} The support has ${count(selected)} nodes${share}.`;
+  return { outcome, state: `The support has ${count(selected)} nodes${share}.` };
 }

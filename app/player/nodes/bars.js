@@ -70,7 +70,8 @@ export class Bars {
       this.#stretch(parts.q, q);
       this.#stretch(parts.played, round && lane.played ? lane.played[first + bar] / WHOLE : 0);
       write(parts.value, round ? q.toFixed(2).replace("-", "−") : "");
-      write(parts.tag, truth ? (guessed ? "✓ truth" : "◀ truth") : guessed ? "✗ guess" : "");
+      const revealed = `${guessed ? "✓" : "◀"} ${this.#scene.answer}`;
+      write(parts.tag, truth ? revealed : guessed ? "✗ guess" : "");
       parts.row.classList.toggle("rw-truth", truth);
     }
   }

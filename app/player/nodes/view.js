@@ -49,7 +49,7 @@ export function nodeView(scene, theme, view) {
       bars.update(round);
       if (images) thumbnail?.show(images.pixels, round ? lane.node[round - 1] : -1);
     },
-    sentence: (index, round) => sentenceOf(scene, scene.lanes[index], round),
+    account: (index, round) => ({ outcome: outcomeOf(scene, scene.lanes[index], round) }),
   };
 }
 
@@ -105,8 +105,7 @@ function statusOf({ beliefs, certificate, rounds }, view, round) {
  * @param {NodeLane} lane
  * @param {number} round
  */
-function sentenceOf({ classes, picture, images }, lane, round) {
-  if (round === 0) return "Nothing is revealed yet.";
+function outcomeOf({ classes, picture, images, answer }, lane, round) {
   const row = round - 1;
   const name = `${images ? "image" : "node"} ${lane.names?.[row] ?? picture.names[lane.node[row]]}`;
   const guess = classes[lane.prediction[row]];
@@ -115,6 +114,5 @@ function sentenceOf({ classes, picture, images }, lane, round) {
   const act = lane.evidence[row]
     ? `${drawn ? "drew" : "predicted"} “${guess}” (q = ${share})`
     : `no evidence, so it guessed “${guess}”`;
-  const verdict = lane.mistakes?.[row] ? "A mistake." : "Right.";
-  return `Round ${count(round)}: ${name}, ${act}, truth “${classes[lane.label[row]]}”. ${verdict}`;
+  return `${name}, ${act}, ${answer} “${classes[lane.label[row]]}”.`;
 }
