@@ -16,13 +16,17 @@ from ..data.learners import TASKS
 from ..data.spec import Run, Spec, node_run
 from ..engine.errors import InputError
 from ..engine.nodes.explain import explain
+from ..engine.nodes.recent import restore
 from ..engine.nodes.solvers.factor import mirror
 from .nodes.lanes import belief_frames
+from .scene.packing import pack
 from .scene.scene import InitialView, scene_of
 from .shell.jobs import JOBS, Visitor
+from .shell.opening import store_scene
 from .shell.pages import TITLES
 from .shell.run_jobs import computing, drawing
-from .shell.state import default_dataset
+from .shell.sliders import described, main_numbers
+from .shell.state import PageState, default_dataset
 from .views import view_of
 
 
@@ -43,6 +47,16 @@ def prepare_first_page() -> None:
     for job in jobs:
         job.ended.wait()
     JOBS.leave(nobody)
+    computed, picture = (job.latest for job in jobs)
+    if computed and picture:
+        restore(graph, picture)
+        _store_opening(computed.restored())
+
+
+def _store_opening(run: Run) -> None:
+    view, state = view_of(run.spec), PageState(run.spec)
+    sliders = described(main_numbers(state), state, view.slider_marks(run))
+    store_scene(pack(scene_of(view, [run], InitialView()) | {"sliders": sliders}))
 
 
 def warm_in_worker() -> None:

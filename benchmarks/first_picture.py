@@ -35,9 +35,9 @@ USABLE = f"""async () => {{ {_UNTIL}
     .getImageData(0, canvas.height / 2, canvas.width, 1).data.some(Boolean);
   await until(() => [...document.querySelectorAll(".rw-stage canvas")].some(painted));
   const scrubber = document.querySelector(".rw-player input[aria-label=Round]");
-  const before = scrubber.value;
+  const next = scrubber.valueAsNumber + 1;
   document.querySelector("[aria-label='Next round']").click();
-  await until(() => scrubber.value !== before);
+  await until(() => scrubber.valueAsNumber === next && document.querySelector("[aria-label=Play]"));
   return Date.now();
 }}"""
 

@@ -8,7 +8,7 @@ lane, and at every value of a slider. player/features/places.js settles who gets
 from typing import Any
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
+import scipy
 from scipy.sparse.csgraph import connected_components
 
 from ...data.layout.stress import stress_layouts
@@ -96,7 +96,9 @@ def _places_of(graph: Graph, core: Ints, owned: dict[int, int]) -> dict[int, int
     # The two phases of a moving support are never wanted at once, so they may share places.
     free = np.setdiff1d(np.arange(len(PLACES)), [owned.get(node, -1) for node in core.tolist()])
     new = ~np.isin(core, list(owned))
-    nodes, places = linear_sum_assignment(_squared_distances(points[new], PLACES[free]))
+    nodes, places = scipy.optimize.linear_sum_assignment(
+        _squared_distances(points[new], PLACES[free])
+    )
     return dict(zip(core[new][nodes].tolist(), free[places].tolist(), strict=True))
 
 
@@ -138,7 +140,7 @@ def _spread(wanted: Ints, spare: Ints) -> Ints:
     distances = _squared_distances(PLACES, PLACES[spare])
     for first in range(0, min(len(wanted), _LIKELY_GUESTS), len(spare)):
         batch = slice(first, first + len(spare))
-        homes[batch] = spare[linear_sum_assignment(distances[wanted[batch]])[1]]
+        homes[batch] = spare[scipy.optimize.linear_sum_assignment(distances[wanted[batch]])[1]]
     return homes
 
 

@@ -12,7 +12,9 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, PlainTextResponse, RedirectResponse, Response
 from starlette.routing import BaseRoute, Route
 
-from .assets import root_path, scripts, scripts_version, with_imports
+from ..scene.themes import THEMES
+from .assets import player_style, root_path, scripts, scripts_version, with_imports
+from .opening import stored_scene
 from .pages import TITLES
 
 _RECHECK = {"Cache-Control": "no-cache"}
@@ -24,15 +26,22 @@ _FIRST = ("player/core/mount.js", "player/live/hosted.js")
 def routes(base_path: str) -> list[BaseRoute]:
     root = root_path(base_path)
     index = _index(root)
+    with_opening = index.replace("</body>", f"{_opening(root)}</body>", 1)
     home, *others = TITLES
+
+    def first_page(request: Request) -> Response:
+        return HTMLResponse(index if request.url.query else with_opening, headers=_RECHECK)
+
     return [
+        Route(f"{root}/", first_page),
+        Route(f"{root}/opening", lambda _: Response(stored_scene(), headers=_RECHECK)),
         Route(f"{root}/live/{{token}}/{{wanted}}", _live),
         Route(f"{root}/scripts/{{version}}/{{name:path}}", _script),
         Route(f"{root}/label/revision", _session_revision),
         Route(f"{root}/{home}", lambda request: RedirectResponse(f"{root}/?{request.url.query}")),
         *(
             Route(f"{root}/{page}", lambda _: HTMLResponse(index, headers=_RECHECK))
-            for page in ("", *others)
+            for page in others
         ),
     ]
 
@@ -50,6 +59,17 @@ def _index(root: str) -> str:
     )
     index = index.replace("<head>", f"<head><script>{server}</script>", 1)
     return index.replace("</head>", f"{preloads}</head>", 1)
+
+
+def _opening(root: str) -> str:
+    """What plays the opening run until the page has come. A link opens on its own run instead."""
+    sheets = (Path(__file__).with_name(name) for name in ("page.css", "opening.css"))
+    style = player_style() + "".join(sheet.read_text(encoding="utf-8") for sheet in sheets)
+    module = json.dumps(f"{root}/scripts/{scripts_version()}/player/live/opening.js")
+    return f"""<div class="rw-opening" hidden><style>{style}</style></div><script>{{
+      const answer = fetch({json.dumps(f"{root}/opening")});
+      import({module}).then(({{ showOpening }}) => showOpening(answer, {json.dumps(THEMES)}));
+    }}</script>"""
 
 
 def _script(request: Request) -> Response:

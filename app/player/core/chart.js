@@ -107,7 +107,8 @@ export class Chart {
   hold(held) {
     const released = this.#held && !held;
     this.#held = held;
-    if (released) this.#draw();
+    if (held) clearTimeout(this.#timer);
+    else if (released) this.#draw();
   }
 
   /** @param {number} round */

@@ -6,6 +6,7 @@ import { Player } from "../player.js";
 import { address } from "./address.js";
 import { freeKeysAfterChoices } from "./focus.js";
 import { moves } from "./moves.js";
+import { closeOpening } from "./opening.js";
 import { Position } from "./position.js";
 import { fetchScene, wholeScene } from "./route.js";
 import { SliderList } from "./sliders.js";
@@ -70,11 +71,12 @@ export class HostedPlayer {
     const placed = this.#position.placement !== hosted.placement;
     if (moves.takenIn(hosted.settled) || replaced || renamed) moves.clear();
     this.#sliders.show(hosted);
+    const opened = closeOpening(scene);
     this.#player ??= this.#newPlayer(scene);
     if (this.#moved) this.#follow();
     else if (replaced || placed) this.#present(scene);
     else this.#presentOnceReady(scene, hosted.awaited);
-    if (placed) this.#position.place(this.#player, hosted.placement, hosted.placed);
+    if (placed) this.#position.place(this.#player, hosted.placement, hosted.placed, opened);
     if (hosted.outdated && !this.#moved) this.#player.outdate(hosted.outdated);
   }
 

@@ -27,12 +27,12 @@ export class Position {
    * @param {import("../player.js").Player} player
    * @param {string} placement
    * @param {PlayerState} placed
+   * @param {PlayerState} [before] Where an earlier player had come to.
    */
-  place(player, placement, placed) {
+  place(player, placement, placed, before = left.get(placement)) {
     const { playing, planned } = player.playhead;
     const still = !playing && matchMedia("(prefers-reduced-motion: reduce)").matches;
     const round = reloadedAt ?? (placed.playing && still ? Math.floor(planned / 3) : undefined);
-    const before = left.get(placement);
     clearTimeout(this.#timer);
     reloadedAt = undefined;
     this.placement = placement;

@@ -1,0 +1,72 @@
+// Plays the opening run while Streamlit starts, which takes it several times as long. The page's
+// own player then carries on from the same round. app/shell/opening.py is the other end.
+
+import { unpack } from "../core/scene.js";
+import { Player } from "../player.js";
+import { Position } from "./position.js";
+import { SliderList } from "./sliders.js";
+
+const root = /** @type {HTMLElement | null} */ (document.querySelector(".rw-opening"));
+const lifetime = new AbortController();
+lifetime.signal.addEventListener("abort", () => root?.remove());
+/** @type {{key: string, state: PlayerState} | null} How far the opening run has come. */
+let reached = null;
+
+/**
+ * @param {Promise<Response>} answer The scene, if the server has one.
+ * @param {Record<string, Record<string, string>>} themes
+ */
+export async function showOpening(answer, themes) {
+  const { signal } = lifetime;
+  // Whoever uses the page that is appearing around it may be on their way elsewhere.
+  document.querySelector("#root")?.addEventListener("click", () => lifetime.abort(), { signal });
+  const bytes = new Uint8Array(await (await answer).arrayBuffer());
+  if (!root || !bytes.length || signal.aborted) return;
+  const { sliders: data, ...scene } = unpack(bytes);
+  dress(root, themes);
+  root.hidden = false;
+  // The sliders need the page, and only keep their place until it has come.
+  const sliders = new SliderList(root, { sliders: data });
+  sliders.root.inert = true;
+  const player = new Player(root, scene, sliders.root);
+  // Loading Plotly would hold the page up.
+  player.hold(true);
+  player.host = {
+    moved: (state) => {
+      reached = { key: scene.key, state };
+    },
+    stepPrimary: () => {},
+  };
+  new Position(() => {}).place(player, "", { round: 1, node: null, view: "run", playing: true });
+  signal.addEventListener("abort", () => {
+    player.destroy();
+    sliders.destroy();
+  });
+}
+
+/**
+ * End the opening run.
+ * @param {Scene} scene The page's own.
+ * @returns {PlayerState | undefined} Where it was, if it was of this scene. That is told once.
+ */
+export function closeOpening(scene) {
+  lifetime.abort();
+  const state = reached?.key === scene.key ? reached.state : undefined;
+  reached = null;
+  return state;
+}
+
+/**
+ * Give `root` the colours that Streamlit will choose.
+ * @param {HTMLElement} root
+ * @param {Record<string, Record<string, string>>} themes
+ */
+function dress(root, themes) {
+  const chosen = localStorage.getItem(`stActiveTheme-${location.pathname}-v2`)?.match(/Light|Dark/);
+  const system = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
+  const name = chosen?.[0].toLowerCase() ?? system;
+  root.style.colorScheme = name;
+  for (const [role, color] of Object.entries(themes[name])) {
+    root.style.setProperty(`--st-${role.replace(/[A-Z]/g, "-$&").toLowerCase()}`, color);
+  }
+}

@@ -1,0 +1,42 @@
+"""The opening run's scene, kept on disk. player/live/opening.js shows it while the page loads.
+
+The server answers for it before the engine has been imported, so this imports none of that.
+"""
+
+import gzip
+import hashlib
+import zlib
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+
+from ...data.home import cache_folder
+from ...data.storage.atomic import write_atomically
+from .assets import scripts_version
+
+
+def stored_scene() -> bytes | None:
+    """None if there is none, or it is damaged, or other code than this made it."""
+    try:
+        stamp, _, scene = gzip.decompress(_path().read_bytes()).partition(b"\n")
+    except (OSError, EOFError, zlib.error):
+        return None
+    return scene if stamp == _stamp() else None
+
+
+def store_scene(scene: bytes) -> None:
+    with suppress(OSError):
+        _path().parent.mkdir(parents=True, exist_ok=True)
+        write_atomically(_path(), gzip.compress(_stamp() + b"\n" + scene, 1))
+
+
+def _path() -> Path:
+    return cache_folder("opening") / "scene.gz"
+
+
+@cache
+def _stamp() -> bytes:
+    root = Path(__file__).parents[2]
+    sources = (path for layer in ("app", "data", "engine") for path in (root / layer).rglob("*.py"))
+    times = sorted(path.stat().st_mtime for path in sources)
+    return hashlib.sha256(repr([times, scripts_version()]).encode()).hexdigest().encode()
