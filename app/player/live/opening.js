@@ -8,7 +8,10 @@ import { SliderList } from "./sliders.js";
 
 const root = /** @type {HTMLElement | null} */ (document.querySelector(".rw-opening"));
 const lifetime = new AbortController();
-lifetime.signal.addEventListener("abort", () => root?.remove());
+lifetime.signal.addEventListener("abort", () => {
+  root?.remove();
+  document.body.style.background = "";
+});
 /** @type {{key: string, state: PlayerState} | null} How far the opening run has come. */
 let reached = null;
 
@@ -66,6 +69,7 @@ function dress(root, themes) {
   const system = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
   const name = chosen?.[0].toLowerCase() ?? system;
   root.style.colorScheme = name;
+  document.body.style.background = themes[name].backgroundColor;
   for (const [role, color] of Object.entries(themes[name])) {
     root.style.setProperty(`--st-${role.replace(/[A-Z]/g, "-$&").toLowerCase()}`, color);
   }
