@@ -67,7 +67,7 @@ def _pathway(run: FeatureRun) -> Iterator[Caption]:
     yield Caption(
         n * 2 // 3,
         f"The average gradient sharpens, and links pull in a gene's neighbours: "
-        f"{_found(run, n * 2 // 3)} found. Zoom in to read the names.",
+        f"{_found(run, n * 2 // 3)} found.",
         _found(run, n * 2 // 3) > _found(run, 40),
     )
     best = enrichment(run.trace.support, problem.groups, genes)[0]

@@ -275,6 +275,6 @@ function counted(number, noun) {
  */
 function brief(value, decimals) {
   if (!Number.isFinite(value)) return "–";
-  if (Math.abs(value) >= 1e7) return value.toExponential(1);
+  if (Math.abs(value) >= (decimals ? 1e5 : 1e7)) return value.toExponential(1);
   return decimals ? value.toFixed(decimals) : count(Math.round(value));
 }
