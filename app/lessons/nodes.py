@@ -89,7 +89,7 @@ def _crossing(run: NodeRun) -> Iterator[Caption]:
     made = np.cumsum(run.trace.mistakes) / n
     yield Caption(
         0,
-        f"The paper's own algorithm, with a small κ of {number(bound.kappa)}. The dashed line is "
+        f"The paper's own algorithm, with a small κ of {number(bound.kappa)}. The level line is "
         f"√(2·trace M)/n = {bound.regret:.2f}. Will the mistakes stay under it?",
     )
     yield Caption(

@@ -83,6 +83,7 @@ def test_with_every_node_labelled_there_are_no_predictions_to_download():
             {"dataset": "grid-26", "rounds": "12"},
             {
                 "How it works": "declares no formula",
+                "Projection": "declares no projection",
                 "Support": "shows no weights",
             },
         ),

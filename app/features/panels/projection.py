@@ -44,9 +44,11 @@ def show(context: PanelContext[FeatureRun]) -> None:
     shown = {title: vector for title, vector in vectors.items() if vector is not None}
     orange, blue = sign_names(problem)
     prose(
-        f"Round {rounds:,}. Orange is above zero and blue below, on each picture's own scale. "
-        f"An orange weight {orange}, and a blue one {blue}."
+        f"Round {rounds:,}. Orange is above zero and blue below, on each picture's own scale."
+        + f" An orange weight {orange}, and a blue one {blue}." * context.run.trace.has_weights
     )
+    if learner.before is None:
+        small_print(f"{context.run.spec.learner.title} declares no projection.")
     for column, (title, vector) in zip(st.columns(len(shown)), shown.items(), strict=True):
         with column:
             st.subheader(title, anchor=False)

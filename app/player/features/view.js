@@ -31,7 +31,7 @@ export function featureView(scene, theme, view) {
     "div",
     { class: "rw-card rw-beside rw-tally" },
     thumbnail ? element("figure", {}, thumbnail.root, element("figcaption", {}, "sample")) : "",
-    ...(lane.hasWeights ? tiles : ["It shows no weights, so it has no support."]),
+    ...(lane.hasWeights ? tiles : [element("p", {}, "It shows no weights, so it has no support.")]),
   );
   const status = element("span", { class: "rw-remark" });
 
