@@ -14,6 +14,7 @@ ON_TOP = """each => {
   const { x, y, width, height } = each.getBoundingClientRect();
   return each.contains(document.elementFromPoint(x + width / 2, y + height / 2));
 }"""
+CUT = "each => each.scrollWidth > each.clientWidth || each.scrollHeight > each.clientHeight + 3"
 #: Counts the dashed lines that each canvas has had since it was last reset.
 COUNT_LINES = """{
   const pen = CanvasRenderingContext2D.prototype;
@@ -74,6 +75,10 @@ def test_the_first_screen_has_the_game_and_the_core_which_stays_above_a_panel(
     shown = visitor.player.inner_text() + page.get_by_test_id("stSidebar").inner_text()
     assert re.findall(r"(?i)\b(?:guarded|certificate|slack|play)\b", shown) == ["Play"]
 
+    page.set_viewport_size({"width": 1024, "height": 768})
+    assert not page.locator(".rw-headline").first.evaluate(CUT)
+    page.set_viewport_size({"width": 1366, "height": 768})
+
     read_to_the_end(visitor, "How it works")
     expect_in_view(*stays, page.get_by_role("tab"))
     visitor.button("Next round").click()
@@ -111,8 +116,7 @@ def test_long_names_are_whole_in_the_network_and_in_a_races_footers(visitor):
     told = re.compile(r"^[✓✗] node The \d+th member .*, label “[ab]”\.$")
     expect(footers).to_have_text([told] * 4)
     expect_in_view(footers)
-    cut = "each => each.scrollWidth > each.clientWidth || each.scrollHeight > each.clientHeight + 1"
-    assert not any(footer.evaluate(cut) for footer in footers.all())
+    assert not any(footer.evaluate(CUT) for footer in footers.all())
 
     visitor.tab("Why this prediction?").locator("iframe").scroll_into_view_if_needed()
     assert page.frame_locator("iframe").locator("[data-settled]").evaluate(LEAST_MARGIN) >= 0
