@@ -56,7 +56,7 @@ def prepare_first_page() -> None:
 def _store_opening(run: Run) -> None:
     view, state = view_of(run.spec), PageState(run.spec)
     sliders = described(main_numbers(state), state, view.slider_marks(run))
-    store_scene(pack(scene_of(view, [run], InitialView()) | {"sliders": sliders}))
+    store_scene(pack(scene_of(view, [run], InitialView(start=1)) | {"sliders": sliders}))
 
 
 def warm_in_worker() -> None:

@@ -4,6 +4,9 @@ python -m benchmarks.first_picture [--repeats N] [--cold]
 
 A picture is usable once the graph is painted and Next round has moved the player. The bare page is
 one button, and is usable once that shows. Every visit is by a browser with an empty cache.
+
+That first picture is of the stored opening run. The page's own player, whose sliders work, comes
+later and is timed too.
 """
 
 import argparse
@@ -21,14 +24,20 @@ from typing import Any
 
 from tests.support.dashboard import COMMAND, chromium, free_port
 
-# Each runs in the page, and resolves to the time of day in milliseconds.
+MEASURES = (
+    "From the command to a picture",
+    "From the command to working sliders",
+    "From a visit to a picture",
+    "From a visit to working sliders",
+)
+# Each runs in the page, and resolves to two times of day in milliseconds: picture, then page.
 _UNTIL = """const until = async (found) => {
   while (!found()) await new Promise(requestAnimationFrame);
   return found();
 };"""
 BARE = f"""async () => {{ {_UNTIL}
   await until(() => document.querySelector("[data-testid=stButton] button"));
-  return Date.now();
+  return [Date.now(), Date.now()];
 }}"""
 USABLE = f"""async () => {{ {_UNTIL}
   const painted = (canvas) => canvas.width && canvas.getContext("2d")
@@ -38,7 +47,9 @@ USABLE = f"""async () => {{ {_UNTIL}
   const next = scrubber.valueAsNumber + 1;
   document.querySelector("[aria-label='Next round']").click();
   await until(() => scrubber.valueAsNumber === next && document.querySelector("[aria-label=Play]"));
-  return Date.now();
+  const usable = Date.now();
+  await until(() => [...document.querySelectorAll(".rw-hosted .rw-stage canvas")].some(painted));
+  return [usable, Date.now()];
 }}"""
 
 
@@ -58,23 +69,22 @@ def serving(command: list[str], port: int) -> Iterator[str]:
             server.kill()
 
 
-def measure(browser: Any, command: Callable[[int], list[str]], ready: str) -> tuple[float, float]:
-    """The seconds from the command, and those of a second visitor once the server is at rest."""
+def measure(browser: Any, command: Callable[[int], list[str]], ready: str) -> list[float]:
+    """The seconds of each of ``MEASURES``. The visit is a second one, to a server at rest."""
 
-    def usable_at(page: Any, url: str) -> float:
+    def seconds(page: Any, url: str, began: float) -> list[float]:
         page.goto(url, wait_until="commit")
-        moment = page.evaluate(ready) / 1000
+        moments = page.evaluate(ready)
         page.locator("[data-test-script-state=notRunning]").wait_for(timeout=120_000)
         page.close()
-        return moment
+        return [moment / 1000 - began for moment in moments]
 
     first, second = (browser.new_page(viewport={"width": 1366, "height": 768}) for _ in range(2))
     port, began = free_port(), time.time()
     with serving(command(port), port) as url:
-        from_command = usable_at(first, url) - began
+        from_command = seconds(first, url, began)
         time.sleep(1)
-        began = time.time()
-        return from_command, usable_at(second, url) - began
+        return from_command + seconds(second, url, time.time())
 
 
 def main() -> None:
@@ -98,19 +108,20 @@ def main() -> None:
         def ours(port: int) -> list[str]:
             return [COMMAND, "--no-browser", "--port", str(port)]
 
-        # The kernels are compiled and the layout is stored, as after any earlier start.
+        # As after any earlier start, the kernels are compiled and the opening run is stored.
         subprocess.run([sys.executable, "-m", "roundwise.app.warm"], check=True)
+        measure(browser, ours, USABLE)
         pairs = [
             (measure(browser, ours, USABLE), measure(browser, bare, BARE))
             for _ in range(options.repeats)
         ]
         print(f"| Median of {options.repeats} | Roundwise | Bare page | Ratio |\n|---|---|---|---|")
-        for at, title in enumerate(("From the command", "A visit to a running server")):
+        for at, title in enumerate(MEASURES):
             own, plain = (statistics.median(pair[side][at] for pair in pairs) for side in (0, 1))
             print(f"| {title} | {own:.2f} s | {plain:.2f} s | {own / plain:.2f}× |")
         if options.cold:
             os.environ |= {"ROUNDWISE_HOME": f"{home}/new", "NUMBA_CACHE_DIR": f"{home}/kernels"}
-            seconds, _ = measure(browser, ours, USABLE)
+            seconds = measure(browser, ours, USABLE)[0]
             print(f"The first start after installing, which compiles, takes {seconds:.1f} s.")
 
 

@@ -62,7 +62,7 @@ def _index(root: str) -> str:
 
 
 def _opening(root: str) -> str:
-    """What plays the opening run until the page has come. A link opens on its own run instead."""
+    """What shows the opening run until the page has come. A link opens on its own run instead."""
     sheets = (Path(__file__).with_name(name) for name in ("page.css", "opening.css"))
     style = player_style() + "".join(sheet.read_text(encoding="utf-8") for sheet in sheets)
     module = json.dumps(f"{root}/scripts/{scripts_version()}/player/live/opening.js")

@@ -49,6 +49,12 @@ def test_a_page_draws_plays_and_follows_its_slider(tab, server, link, symbol, na
     assert tab.errors == []
 
 
+def test_a_first_visit_plays(tab, server):
+    tab.open(f"{server.url}/")
+    tab.until(f"$('.rw-hosted .rw-player') && !$('.rw-opening') && {ROUND} > 1")
+    assert tab.errors == []
+
+
 def test_the_offline_file_draws_and_plays(tab, tmp_path):
     page = tmp_path / "run.html"
     page.write_bytes(page_bytes(Race((Spec("digits").run(),), round=20)))

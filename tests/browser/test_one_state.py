@@ -66,9 +66,7 @@ def test_a_first_visit_plays_and_a_reload_keeps_its_place(visitor):
     expect(visitor.button("Pause")).to_be_visible()
     expect(page.get_by_role("tabpanel")).to_contain_text("Pause, and this follows")
     page.get_by_label("Speed").select_option("5")
-    # The opening run has been playing since before the page came.
-    visitor.scrubber.fill("1")
-    page.wait_for_function("history.state.round > 3 && history.state.round < 99")
+    page.wait_for_function("history.state.round > 3")
     reached = page.evaluate("history.state.round")
     page.reload()
     expect(visitor.button("Play")).to_be_visible()

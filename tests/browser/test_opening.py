@@ -1,4 +1,4 @@
-"""The opening run, which plays from a stored scene until Streamlit has started."""
+"""The opening run, which is shown from a stored scene until Streamlit has started."""
 
 import re
 
@@ -19,7 +19,7 @@ def before_streamlit(visitor):
         visitor.open("?dataset=digits")
     visitor.page.route(STREAMLIT, lambda route: held.append(route))
     visitor.page.goto(f"{visitor.url}/", wait_until="commit")
-    expect(visitor.button("Pause")).to_be_visible()
+    expect(visitor.sentence).to_contain_text("Round 1:")
     return lambda: held.pop().continue_()
 
 
@@ -29,7 +29,6 @@ def test_the_page_carries_on_from_the_opening_run_in_its_place_and_colours(visit
     page.get_by_role("menuitemradio", name="Dark").click()
 
     start_streamlit = before_streamlit(visitor)
-    visitor.button("Pause").click()
     visitor.scrubber.fill("300")
     visitor.button("Next round").click()
     mistakes = Spec("digits").run().trace.mistakes[:301].sum()

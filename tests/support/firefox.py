@@ -18,28 +18,28 @@ _PREFERENCES = 'user_pref("network.dns.disabled", true);\n'
 
 @contextmanager
 def firefox(profile):
-    """The one tab of a headless Firefox, whose profile is in the empty folder ``profile``."""
+    """A headless Firefox, whose profile is in the empty folder ``profile``."""
     (profile / "user.js").write_text(_PREFERENCES)
     command = [FIREFOX, "--headless", "--profile", profile, "--remote-debugging-port", "0"]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+    with subprocess.Popen(
+        command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True
+    ) as process:
         try:
             address = next(line for line in process.stderr if "BiDi listening" in line).split()[-1]
             threading.Thread(target=process.stderr.read, daemon=True).start()
             with connect(f"{address}/session", proxy=None, max_size=None) as socket:
-                yield Tab(socket)
+                yield Firefox(socket)
         finally:
             process.terminate()
 
 
-class Tab:
-    """``errors`` has what its pages have thrown, or logged as an error."""
+class Firefox:
+    """One page at a time. ``errors`` has what that page has thrown, or logged as an error."""
 
     def __init__(self, socket):
-        self._socket, self.errors = socket, []
+        self._socket, self._context, self.errors = socket, None, []
         self._send("session.new", capabilities={})
         self._send("session.subscribe", events=["log.entryAdded"])
-        self._context = self._send("browsingContext.create", type="tab")["context"]
-        self.send("browsingContext.setViewport", viewport={"width": 1366, "height": 768})
 
     def _send(self, method, **params):
         self._socket.send(json.dumps({"id": 0, "method": method, "params": params}))
@@ -53,6 +53,11 @@ class Tab:
         return self._send(method, context=self._context, **params)
 
     def open(self, url):
+        if self._context:
+            self.send("browsingContext.close")
+        self._context = self._send("browsingContext.create", type="tab")["context"]
+        self.errors = []
+        self.send("browsingContext.setViewport", viewport={"width": 1366, "height": 768})
         self.send("browsingContext.navigate", url=url, wait="complete")
 
     def _until(self, expression):

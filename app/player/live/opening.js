@@ -1,9 +1,9 @@
-// Plays the opening run while Streamlit starts, which takes it several times as long. The page's
-// own player then carries on from the same round. app/shell/opening.py is the other end.
+// Shows the opening run while Streamlit starts, which takes it several times as long. The run can
+// be played, but does not play by itself, which would hold the page up. If it has been moved, the
+// page's own player carries on from there. app/shell/opening.py is the other end.
 
 import { unpack } from "../core/scene.js";
 import { Player } from "../player.js";
-import { Position } from "./position.js";
 import { SliderList } from "./sliders.js";
 
 const root = /** @type {HTMLElement | null} */ (document.querySelector(".rw-opening"));
@@ -12,7 +12,7 @@ lifetime.signal.addEventListener("abort", () => {
   root?.remove();
   document.body.style.background = "";
 });
-/** @type {{key: string, state: PlayerState} | null} How far the opening run has come. */
+/** @type {{key: string, state: PlayerState} | null} Where the visitor has taken the run. */
 let reached = null;
 
 /**
@@ -32,7 +32,7 @@ export async function showOpening(answer, themes) {
   const sliders = new SliderList(root, { sliders: data });
   sliders.root.inert = true;
   const player = new Player(root, scene, sliders.root);
-  // Loading Plotly would hold the page up.
+  // Plotly is not loaded for a chart that is held.
   player.hold(true);
   player.host = {
     moved: (state) => {
@@ -40,7 +40,6 @@ export async function showOpening(answer, themes) {
     },
     stepPrimary: () => {},
   };
-  new Position(() => {}).place(player, "", { round: 1, node: null, view: "run", playing: true });
   signal.addEventListener("abort", () => {
     player.destroy();
     sliders.destroy();
