@@ -76,7 +76,7 @@ class WireVisitor:
         """Tell the page where the sliders were let go, and wait for its rerun."""
         number = time.time_ns() // 1000
         value = {"values": values, "together": True, "number": number}
-        await self.rerun({"id": number, "sender": self._sender, "name": "settle", "value": value})
+        await self.rerun({"id": number, "sender": self._sender, "name": "release", "value": value})
 
     async def rerun(self, *messages: dict[str, Any]) -> None:
         request = BackMsg()

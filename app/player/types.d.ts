@@ -196,7 +196,7 @@ interface PlayerState {
 interface Host {
   report(state: (PlayerState & { placement: string }) | { point: number }): Promise<void>;
   /** Says where the sliders were let go. */
-  settle(release: { values: Record<string, number>; together: boolean; number: number }): void;
+  release(sliders: { values: Record<string, number>; together: boolean; number: number }): void;
 }
 
 /** What the player asks of the page that serves it. An exported page has none. */
@@ -231,7 +231,7 @@ interface HostedData {
   /** Why the scene is not of the runs asked for. Empty if it is. */
   outdated: string;
   /** The number of the last release of a slider that the scene reflects. */
-  settled: number;
+  lastRelease: number;
   /** Whether the view on show needs something that is still being computed. */
   awaited: boolean;
 }

@@ -53,16 +53,16 @@ _moving = TTLCache[str, bool](maxsize=1000, ttl=5)
 class LivePage:
     """One visitor's run page, as the route sees it. It lasts as long as their visit does.
 
-    ``settled`` is the number of the last release of a slider that ``state`` has taken in.
+    ``last_release`` is the number of the last release of a slider that ``state`` has taken in.
     """
 
     view: TaskView[Run]
     state: PageState
-    settled: int = 0
+    last_release: int = 0
     token: str = field(default_factory=lambda: secrets.token_urlsafe(24))
     visitor: Visitor = field(default_factory=Visitor)
     parts: LRUCache[str, bytes] = field(default_factory=lambda: LRUCache(_PARTS))
-    _released: int = 0
+    _dropped_at: int = 0
 
     def __post_init__(self) -> None:
         with _lock:
@@ -75,10 +75,10 @@ class LivePage:
             self.parts.update(scene.parts)
         return scene.content
 
-    def release(self) -> None:
+    def drop_previews(self) -> None:
         """Once the page holds the runs of a slider's release, let go of the previews' jobs."""
-        if self._released != self.settled:
-            self._released = self.settled
+        if self._dropped_at != self.last_release:
+            self._dropped_at = self.last_release
             JOBS.keep(self.visitor, ())
 
 

@@ -15,7 +15,7 @@ from .live import LivePage, progress_of
 from .placement import Placement, Position
 from .scenes import packed_scene
 from .shown import Shown
-from .sliders import settle
+from .sliders import take_release
 from .state import GRAPH_VIEWS
 from .visit import visit
 from .widgets.embed import embed
@@ -40,7 +40,7 @@ def play(
         "placement": placement.token,
         "placed": placement.placed._replace(node=slot if slot >= 0 else None)._asdict(),
         "outdated": progress or ("The last run that worked" if obstacle else ""),
-        "settled": 0 if progress else page.settled,
+        "lastRelease": 0 if progress else page.last_release,
         "awaited": state.view in page.view.overlays and not all(overlays),
     }
 
@@ -53,7 +53,8 @@ def play(
         )
         placement.take(event["placement"], reported)
 
-    key, handlers = f"{page.view.task}-player", {"report": report, "settle": partial(settle, page)}
+    key = f"{page.view.task}-player"
+    handlers = {"report": report, "release": partial(take_release, page)}
     embed("live/hosted.js", "HostedPlayer", pack(hosted), key=key, **handlers)
 
 

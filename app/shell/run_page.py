@@ -92,7 +92,7 @@ def _jobs(page: LivePage) -> list[Job[Computed]]:
         _follow(page.view, spec, f"rival {lane}" if lane else "the run")
         for lane, spec in enumerate(page.state.specs)
     ]
-    page.release()
+    page.drop_previews()
     _picture(page.state.spec)
     work.wait(jobs[0], _PATIENCE)
     return jobs

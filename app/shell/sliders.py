@@ -1,6 +1,7 @@
 """The sliders that the picture follows, in the player and in the sidebar."""
 
 from collections.abc import Iterable, Mapping
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -64,11 +65,12 @@ def sidebar_sliders(
 ) -> None:
     numbers = [parameter for parameter in parameters if isinstance(parameter, Number)]
     if numbers:
-        scene = pack({"sliders": described(numbers, page.state, marks), "settled": page.settled})
-        embed("live/sliders.js", "SliderList", scene, key=key, settle=lambda x: settle(page, x))
+        sliders = described(numbers, page.state, marks)
+        scene = pack({"sliders": sliders, "lastRelease": page.last_release})
+        embed("live/sliders.js", "SliderList", scene, key=key, release=partial(take_release, page))
 
 
-def settle(page: LivePage, release: Mapping[str, Any]) -> None:
+def take_release(page: LivePage, release: Mapping[str, Any]) -> None:
     """Take in the values at which the sliders were let go."""
     state, visitor = page.state, visit()
     visitor.notices.clear()
@@ -77,4 +79,4 @@ def settle(page: LivePage, release: Mapping[str, Any]) -> None:
         state.spec, state.rivals = moved.spec.without_defaults(), moved.rivals
     except InputError as error:
         visitor.notices.append(f"That setting was not taken. {error}")
-    page.settled = int(release["number"])
+    page.last_release = int(release["number"])

@@ -36,7 +36,7 @@ export function mount({ parentElement, data }, Kind) {
   views.set(parentElement, view);
   view.host = {
     report: (value) => outbox.send(address, "report", value),
-    settle: (release) => outbox.send(address, "settle", release),
+    release: (sliders) => outbox.send(address, "release", sliders),
   };
   existing?.show(scene);
 }

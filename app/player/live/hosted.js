@@ -69,7 +69,7 @@ export class HostedPlayer {
     const replaced = scene.key !== this.#player?.scene.key;
     const renamed = this.#player?.scene.lanes[0].method !== scene.lanes[0].method;
     const placed = this.#position.placement !== hosted.placement;
-    if (moves.takenIn(hosted.settled) || replaced || renamed) moves.clear();
+    if (moves.takenIn(hosted.lastRelease) || replaced || renamed) moves.clear();
     this.#sliders.show(hosted);
     const opened = closeOpening(scene);
     this.#player ??= this.#newPlayer(scene);

@@ -57,7 +57,7 @@ class Moves extends EventTarget {
   send() {
     if (this.held || this.#sent || !Object.keys(this.values).length) return;
     this.#sent = Date.now();
-    this.#host?.settle({ values: this.values, together: this.together, number: this.#sent });
+    this.#host?.release({ values: this.values, together: this.together, number: this.#sent });
   }
 
   /**
@@ -69,9 +69,9 @@ class Moves extends EventTarget {
     this.dispatchEvent(new Event("expect"));
   }
 
-  /** Whether `settled` is the number of the last release, with nothing moved since. */
-  takenIn(/** @type {number} */ settled) {
-    return this.#sent > 0 && settled === this.#sent;
+  /** Whether `lastRelease` is the number of the last release, with nothing moved since. */
+  takenIn(/** @type {number} */ lastRelease) {
+    return this.#sent > 0 && lastRelease === this.#sent;
   }
 
   /** Leave the sliders to the page again. */
