@@ -95,8 +95,9 @@ def _rival_controls(state: PageState, index: int, spec: Spec) -> None:
         others = (*state.rivals[:index], *state.rivals[index + 1 :])
         st.button(
             "Remove",
-            # The rival that moves up into this row gets a new button, which a late click misses.
-            key=f"rival-{index}-of-{len(state.rivals)}",
+            # The rival that moves up into this row gets a new button, which a click that is
+            # already on its way misses. player/live/double-click.js stops a later one.
+            key=f"remove-{index}-of-{len(state.rivals)}",
             help="Takes this lane out.",
             on_click=partial(setattr, state, "rivals", others),
         )
@@ -113,7 +114,8 @@ def _scores(runs: Sequence[Run], pinned: Run | None) -> None:
     frame.insert(0, "Run", titles)
     if any(notes):
         frame.insert(1, "Note", notes)
-    table(frame.rename(columns=_COLUMNS))
+    whole = {"Mistakes": st.column_config.NumberColumn(format="%d")}
+    table(frame.rename(columns=_COLUMNS), formats=whole)
     small_print("Figures are for whole runs. Seconds count the learner alone.")
 
 

@@ -14,10 +14,19 @@ def test_a_double_click_removes_one_rival(visitor):
     remove = panel.get_by_role("button", name="Remove")
     expect(remove).to_have_count(3)
     visitor.settle()
-    remove.first.dblclick(delay=60)
+    remove.first.dblclick()
     visitor.wait_for_query("vs", "method:harmonic")
     visitor.scrub(9)
     assert visitor.query["vs"] == ["method:harmonic", "method:majority"]
+
+    # A slow double click, whose second half finds the page drawn anew.
+    remove.first.click()
+    expect(remove).to_have_count(1)
+    remove.hover()
+    visitor.page.mouse.down(click_count=2)
+    visitor.page.mouse.up(click_count=2)
+    visitor.scrub(10)
+    assert visitor.query["vs"] == ["method:majority"]
 
 
 def test_a_stopped_rivals_count_says_which_round_it_is_from(visitor):

@@ -4,6 +4,7 @@
 import { element } from "../core/dom.js";
 import { Player } from "../player.js";
 import { address } from "./address.js";
+import { removeOncePerDoubleClick } from "./double-click.js";
 import { freeKeysAfterChoices } from "./focus.js";
 import { moves } from "./moves.js";
 import { closeOpening } from "./opening.js";
@@ -49,6 +50,7 @@ export class HostedPlayer {
     moves.addEventListener("expect", () => this.#fetch(), { signal });
     window.addEventListener("popstate", () => moves.clear(), { signal });
     freeKeysAfterChoices(signal);
+    removeOncePerDoubleClick(signal);
     this.show(hosted);
   }
 
