@@ -1,5 +1,6 @@
 """The catalog, the readers of your own files, and specs that name a run.
 
+>>> from roundwise.data import Spec
 >>> run = Spec("karate", kappa=34, seed=1).run()
 >>> run.summary()["rounds"]
 34

@@ -73,7 +73,8 @@ def _segments(label: str, options: Sequence[Any], **more: Any) -> None:
 def _showing(value: object, widget: str, kept: str) -> dict[str, Any]:
     """The arguments of a widget that shows ``value`` and writes a change to ``kept``.
 
-    Streamlit forgets a widget's own value whenever the widget is off the page.
+    Streamlit forgets a widget's own value whenever the widget is off the page, so it is put back.
+    ``controls.showing`` would not do: tabs with a new default are built anew, and lose the focus.
     """
     session = st.session_state
     if session.get(widget) != value:

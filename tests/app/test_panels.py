@@ -48,7 +48,7 @@ def opened(task, tab, **link):
 
 
 def text_of(app):
-    parts = [each.proto.body for each in app.get("html")]
+    parts = [each.proto.body for each in app.get("html") if "<style>" not in each.proto.body]
     parts += [
         each.value for kind in (app.markdown, app.latex, app.subheader, app.code) for each in kind
     ]
@@ -157,7 +157,7 @@ def test_a_setting_that_the_data_refuses_is_not_taken():
     app = opened("features", "Share", dataset="mnist-pixels", rounds="20")
     app.sidebar.selectbox(key="features-loss").set_value("logistic").run()
     assert "That setting was not taken" in text_of(app)
-    assert app.sidebar.selectbox(key="features-loss").value == "squared"
+    assert [box.value for box in app.sidebar.selectbox if box.label == "Loss"] == ["squared"]
 
 
 def test_a_rival_or_a_pin_that_cannot_run_leaves_the_page_working():

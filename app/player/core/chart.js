@@ -3,7 +3,7 @@
 
 import { axisOver, rangeOf, tickText } from "./axes.js";
 import { drawCurves } from "./curves.js";
-import { button, count, element, icon, penOf, segments, write } from "./dom.js";
+import { count, element, icon, penOf, segments, write } from "./dom.js";
 import { CONFIG, dressed, INK, loadPlotly, saveButtons } from "./plotting.js";
 import { lastAtMost } from "./scene.js";
 
@@ -17,10 +17,7 @@ const DWARFED = 0.5;
 export class Chart {
   #choice = element("div", { class: "rw-choice" });
   #headline = element("strong", { class: "rw-headline" });
-  #zoom = button("Zoom to the curves", "Zoom in", () => {
-    this.#zoomed = !this.#zoomed;
-    this.#draw();
-  });
+  #zoom = element("button", { type: "button" });
   #legend = element("div", { class: "rw-legend" });
   #plot = element("div", { class: "rw-plot" });
   #pen = penOf(element("canvas", { class: "rw-curves" }));
@@ -65,6 +62,10 @@ export class Chart {
   constructor(theme, seek) {
     this.#theme = theme;
     this.#observer.observe(this.#frame);
+    this.#zoom.addEventListener("click", () => {
+      this.#zoomed = !this.#zoomed;
+      this.#draw();
+    });
     // Plotly covers the page during a press, so no click ever reaches the chart.
     this.#frame.addEventListener("pointerdown", (event) => {
       const { left, width } = this.#area.getBoundingClientRect();
@@ -193,8 +194,7 @@ export class Chart {
     const { l, r, t, b } = frame.margin;
     this.#area.style.inset = `${t}px ${r}px ${b}px ${l}px`;
     this.#zoom.hidden = !frame.dwarfed;
-    this.#zoom.ariaPressed = `${this.#zoomed}`;
-    write(this.#zoom, this.#zoomed ? "Zoom out" : "Zoom in");
+    write(this.#zoom, this.#zoomed ? "Show the bound" : "Zoom to the curves");
     drawCurves(this.#pen, this.#figure.data, frame, this.#theme);
     this.#frame.dataset.drawn = "canvas";
     if (this.#held) return;
