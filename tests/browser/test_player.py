@@ -68,6 +68,21 @@ def test_the_page_tells_the_engines_run(visitor):
     expect(rate).to_have_text(f"{trace.mistakes[:12].mean():.3f}")
 
 
+def test_one_click_fits_the_chart_to_curves_that_the_bound_dwarfs(visitor):
+    trace = Spec("digits").run().trace
+    made, bound = trace.mistakes.sum(), trace.regret_total
+    page = visitor.open("?dataset=digits").page
+    reaches = """([least, most]) => {
+      const { yaxis, yaxis2 } = document.querySelector(".rw-plot").layout;
+      return [1797 * yaxis.range[1], yaxis2.range[1]].every(top => least <= top && top < most);
+    }"""
+    page.wait_for_function(reaches, arg=[bound, 1.3 * bound])
+    visitor.button("Zoom to the curves").click()
+    page.wait_for_function(reaches, arg=[int(made), 1.3 * made])
+    visitor.button("Show the bound").click()
+    page.wait_for_function(reaches, arg=[bound, 1.3 * bound])
+
+
 def test_the_keyboard_drives_the_player(visitor):
     wrong = Spec("digits").run().trace.mistakes.nonzero()[0] + 1
     page = visitor.open("?dataset=digits&round=300").page
