@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from importlib import import_module
-from typing import Any
+from typing import Any, TypeVar
 
 import streamlit as st
 
@@ -12,7 +12,10 @@ from ...engine.errors import InputError
 from ..scene.view import TaskView
 from .panel_context import PanelContext
 from .shown import Shown
+from .widgets.controls import showing
 from .widgets.text import literal, notice, small_print
+
+T = TypeVar("T")
 
 _TABS = ("Explain", "Results", "Compare", "Share")
 #: The panels that every task has, as in ``TaskView.panels``. They take in all lanes of a race.
@@ -28,16 +31,25 @@ def panels_of(view: TaskView[Any]) -> dict[str, Mapping[str, str]]:
 
 
 def show_panels(view: TaskView[Run], shown: Shown) -> None:
-    """The session's ``{task}-tab`` names the panel on show, or a tab for its first panel."""
-    panels, key = panels_of(view), f"{view.task}-tab"
-    places = {name: (tab, name) for tab, names in panels.items() for name in names}
-    places |= {tab: (tab, next(iter(names))) for tab, names in panels.items()}
-    tab, panel = places.get(st.session_state.get(key, ""), next(iter(places.values())))
-    tabs = st.tabs(_TABS, **_showing(tab, f"{view.task}-tabs", key))
+    """The session's ``{task}-tab`` names the panel on show, or a tab for its first panel.
+
+    A restarted server has no such entry, and learns it from the widgets.
+    """
+    session, panels, key = st.session_state, panels_of(view), f"{view.task}-tab"
+    tab_of = {name: tab for tab, names in panels.items() for name in (tab, *names)}
+    widget, asked = f"{view.task}-tabs", session.get(key)
+    # Streamlit forgets tabs that are off the page, and new ones would take the focus away.
+    if asked and session.get(widget) != tab_of[asked]:
+        session[widget] = tab_of[asked]
+    tabs = st.tabs(_TABS, key=widget, on_change=lambda: session.update({key: session[widget]}))
+    tab = session[widget]
+    names = list(panels[tab])
+    panel = asked if asked in names else names[0]
     with tabs[_TABS.index(tab)]:
-        if len(panels[tab]) > 1:
+        if len(names) > 1:
             with st.container(key="panel-choice"):
-                _segments("Panel", list(panels[tab]), **_showing(panel, f"{key}-{tab}", key))
+                panel = _segments("Panel", names, panel, key, f"{key}-{tab}")
+        session[key] = panel
         lane = _lane(view.task, shown.runs) if tab in view.panels else 0
         context = PanelContext(shown.source, shown.state(), shown.runs, lane, shown.pinned)
         if context.state.playing and tab == _TABS[0]:
@@ -54,29 +66,21 @@ def _lane(task: str, runs: Sequence[Run]) -> int:
         return 0
     key, titles = f"{task}-lane", run_titles([run.spec for run in runs])
     lane = st.session_state.get(key, 0)
-    lane = lane if lane < len(runs) else 0
     with st.container(key="lanes", horizontal=True, vertical_alignment="center"):
         st.markdown("About the lane", width="content")
-        _segments(
+        return _segments(
             "Lane",
             range(len(runs)),
+            lane if lane < len(runs) else 0,
+            key,
+            f"{task}-lanes",
             format_func=lambda index: literal(titles[index]),
-            **_showing(lane, f"{task}-lanes", key),
         )
-    return lane
 
 
-def _segments(label: str, options: Sequence[Any], **more: Any) -> None:
-    st.segmented_control(label, options, required=True, label_visibility="collapsed", **more)
-
-
-def _showing(value: object, widget: str, kept: str) -> dict[str, Any]:
-    """The arguments of a widget that shows ``value`` and writes a change to ``kept``.
-
-    Streamlit forgets a widget's own value whenever the widget is off the page, so it is put back.
-    ``controls.showing`` would not do: tabs with a new default are built anew, and lose the focus.
-    """
-    session = st.session_state
-    if session.get(widget) != value:
-        session[widget] = value
-    return {"key": widget, "on_change": lambda: session.update({kept: session[widget]})}
+def _segments(label: str, options: Sequence[T], value: T, kept: str, key: str, **more: Any) -> T:
+    """A row of choices that shows ``value``, and writes a change to the session's ``kept``."""
+    more |= showing(value, lambda chosen: st.session_state.update({kept: chosen}), key)
+    return st.segmented_control(
+        label, options, default=value, required=True, label_visibility="collapsed", **more
+    )

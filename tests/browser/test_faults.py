@@ -71,6 +71,7 @@ def test_the_hosting_guides_proxy_serves_a_sub_path(arrive, tmp_path):
             try:
                 assert any("getrlimit" in line for line in nginx.stderr)
                 visitor = arrive(f"http://127.0.0.1:{port}/roundwise").open("features")
+                visitor.button("Pause").click()
                 visitor.scrub(7)
                 visitor.page.get_by_role("link", name="Node prediction").click()
                 expect(visitor.sentence).to_contain_text("image")

@@ -37,7 +37,7 @@ def test_a_long_run_outlives_its_worker_is_cancelled_and_stops_on_leaving(visito
     for child in psutil.Process(server.process.pid).children():
         if child.cmdline()[-1].endswith(".workers"):
             child.kill()
-    expect(page.get_by_role("alert")).to_contain_text("The process that was computing this died")
+    expect(page.locator(".st-key-refusal")).to_contain_text("that was computing this died")
     visitor.button("Try again").click()
     expect(visitor.sentence).to_contain_text("Round")
 

@@ -45,6 +45,7 @@ def test_a_race_shares_one_playhead_and_one_camera(visitor):
     shown = page.locator(".rw-chart").first.locator(".rw-legend b")
     visitor.scrub(20)
     expect(shown).to_have_text([f"{run.trace.mistakes[:20].sum()}" for run in runs])
+    page.get_by_test_id("stMain").evaluate("page => page.scrollTo(0, 0)")
     visitor.button("Zoom in").last.click()
     expect(page.locator(".rw-stage[data-zoom='1.50']")).to_have_count(4)
     assert visitor.query["vs"] == [f"method:{method}" for method in methods[1:]]

@@ -60,7 +60,7 @@ def test_the_best_sets_the_slider_and_a_click_or_a_key_opens_another_point(visit
     visitor.tab("Classes")
     visitor.tab("Tune")
     box = panel.locator(".st-key-sweep-point").get_by_role("combobox")
-    expect(box).to_have_value(f"κ = {kappas[1]:g}")
+    expect(box).to_have_value(f"Roughness κ = {kappas[1]:g}")
     box.fill(f"κ = {kappas[2]:g}")
     visitor.page.get_by_role("option").first.wait_for()
     box.press("ArrowDown")
@@ -72,7 +72,7 @@ def test_a_heat_map_opens_the_cell_that_is_clicked(visitor):
     panel = visitor.open("features?dataset=grid-26&method=da-iht&rounds=40").tab("Tune")
     visitor.choose("features-tuning-against", "Signal")
     expect(panel.get_by_role("button", name="Find the best")).to_be_disabled()
-    visitor.choose("features-tuning-against", "Sparsity")
+    visitor.choose("features-tuning-against", "Support size")
     expect(panel.get_by_role("button", name="Find the best")).to_be_enabled()
     visitor.choose("features-tuning-detail", "Coarse")
     press(visitor, "Sweep")
@@ -87,7 +87,7 @@ def test_a_heat_map_opens_the_cell_that_is_clicked(visitor):
 
 def test_a_long_sweep_is_cancelled_and_keeps_its_points(visitor):
     panel = visitor.open("features?dataset=grid-26&rounds=1500").tab("Tune")
-    visitor.choose("features-tuning-against", "Sparsity")
+    visitor.choose("features-tuning-against", "Support size")
     visitor.settle()
     visitor.choose("features-tuning-detail", "Fine")
     press(visitor, "Sweep")
