@@ -41,7 +41,12 @@ def show_panels(view: TaskView[Run], shown: Shown) -> None:
     # Streamlit forgets tabs that are off the page, and new ones would take the focus away.
     if asked and session.get(widget) != tab_of[asked]:
         session[widget] = tab_of[asked]
-    tabs = st.tabs(_TABS, key=widget, on_change=lambda: session.update({key: session[widget]}))
+    tabs = st.tabs(
+        _TABS,
+        default=next(iter(panels)),
+        key=widget,
+        on_change=lambda: session.update({key: session[widget]}),
+    )
     tab = session[widget]
     names = list(panels[tab])
     panel = asked if asked in names else names[0]
