@@ -167,4 +167,6 @@ PARTS = {"frames": frames, "drag": drag, "step": step, "loop": loop}
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as home, Server(home) as server, chromium() as browser:
         for name in sys.argv[1:] or ["frames", "drag", "step"]:
-            PARTS[name](Visitor(browser, server.url))
+            visitor = Visitor(browser, server.url)
+            PARTS[name](visitor)
+            visitor.context.close()

@@ -4,13 +4,15 @@ import { actionFor, actionsOf, shortcutList } from "./core/actions.js";
 import { Camera } from "./core/camera.js";
 import { Chart } from "./core/chart.js";
 import { dock } from "./core/dock.js";
-import { count, element, segments, write } from "./core/dom.js";
+import { contain, count, element, reusing, write } from "./core/dom.js";
+import { legendEntry } from "./core/glyphs.js";
+import { LaneHeading } from "./core/heading.js";
 import { Panel } from "./core/panel.js";
 import { Playhead } from "./core/playhead.js";
 import { themeOf } from "./core/theme.js";
 import { Transport } from "./core/transport.js";
-import { featureView } from "./features/view.js";
-import { nodeView } from "./nodes/view.js";
+import { featureViews } from "./features/view.js";
+import { nodeViews } from "./nodes/view.js";
 
 /** @type {Record<Scene["task"], Record<string, string>>} */
 const VIEW_TITLES = {
@@ -26,8 +28,15 @@ export class Player {
   host = null;
   /** @type {Panel[]} */
   #panels = [];
+  /** @type {LaneHeading[]} */
+  #headings = [];
   /** @type {Chart[]} */
   #charts = [];
+  #nodeView = nodeViews();
+  #featureView = featureViews();
+  #entriesOf = reusing((/** @type {TaskView["legend"]} */ legend, /** @type {Theme} */ theme) =>
+    legend.map(([glyph, meaning]) => legendEntry(glyph, meaning, theme)),
+  );
   /** @type {TaskView | null} */
   #task = null;
   /** @type {number | null} */
@@ -42,6 +51,7 @@ export class Player {
   #caption = element("p", { class: "rw-caption", "aria-live": "polite" });
   #lanes = element("div", { class: "rw-lanes" });
   #legend = element("div", { class: "rw-legend rw-marks" });
+  #remark = element("span", { class: "rw-remark" });
   #side = element("div", { class: "rw-side" });
   #card = element("div", { class: "rw-slot" });
   #status = element("p", { class: "rw-status", role: "status" });
@@ -130,7 +140,7 @@ export class Player {
     this.playhead.pauseAt(round);
   }
 
-  /** Build the view again from the scene and the page's theme. */
+  /** Bring the view to the scene and the page's theme. */
   refresh() {
     const { scene } = this;
     this.root.dataset.task = scene.task;
@@ -140,14 +150,15 @@ export class Player {
     if (!scene.views.includes(this.#view)) this.#view = "run";
     const task =
       scene.task === "nodes"
-        ? nodeView(scene, theme, this.#view)
-        : featureView(scene, theme, this.#view);
+        ? this.#nodeView(scene, theme, this.#view)
+        : this.#featureView(scene, this.#view);
     this.#task = task;
     write(this.#title, [scene.title, scene.primary].filter(Boolean).join(" · "));
     // A tour's captions tell the game in their own words.
     write(this.#game, scene.captions.length ? "" : scene.game);
-    this.#card.replaceChildren(task.card ?? "");
-    this.#legend.replaceChildren(...task.legend, element("span", {}, scene.picture.note));
+    contain(this.#card, ...(task.card ? [task.card] : []));
+    const entries = this.#entriesOf([...task.legend, [null, scene.picture.note]], theme);
+    contain(this.#legend, ...entries, this.#remark);
     this.#sentence.hidden = scene.lanes.length > 1;
     resize(
       this.#panels,
@@ -221,18 +232,13 @@ export class Player {
    */
   #entitle(panel, index) {
     const { scene } = this;
-    const { title, detail, color } = scene.lanes[index];
+    const lane = scene.lanes[index];
     const views = index === 0 ? scene.views : [];
     const titles = views.map((view) => VIEW_TITLES[scene.task][view]);
-    panel.root.style.setProperty("--lane", color);
-    panel.stage.root.ariaLabel = `${scene.title}: the graph, as learned by ${title}`;
-    panel.heading.replaceChildren(
-      element("strong", { title }, title),
-      element("span", { class: "rw-remark", title: detail }, detail),
-      views.length > 1
-        ? segments("View", titles, views.indexOf(this.#view), (at) => this.#look(views[at]))
-        : "",
-    );
+    panel.root.style.setProperty("--lane", lane.color);
+    panel.stage.root.ariaLabel = `${scene.title}: the graph, as learned by ${lane.title}`;
+    this.#headings[index] ??= new LaneHeading((at) => this.#look(this.scene.views[at]));
+    contain(panel.heading, ...this.#headings[index].parts(lane, titles, views.indexOf(this.#view)));
   }
 
   /** @param {string} view */
@@ -278,7 +284,7 @@ export class Player {
     const { round, playing } = this.playhead;
     const { lanes, captions } = this.scene;
     this.#transport.update(lanes.some((lane) => lane.mistakes));
-    this.#task?.update(round);
+    write(this.#remark, this.#task?.update(round) ?? "");
     this.#sentence.ariaLive = playing ? "off" : "polite";
     const racing = lanes.length > 1;
     write(this.#sentence, racing ? "" : this.#tell(0, round));

@@ -165,6 +165,8 @@ interface Theme {
 interface Painter {
   /** A painter that has one marks the selected node itself. */
   arrangement?: Arrangement;
+  /** Painters that have the same text here draw the same glyph for each code. */
+  glyphs?: string;
   paint(stage: import("./core/stage.js").Stage, round: number, selected: number | null): void;
   describe(node: number, round: number): string[];
 }
@@ -178,9 +180,10 @@ interface Arrangement {
 /** The parts of the player that differ between the two tasks. */
 interface TaskView {
   painters: Painter[];
-  legend: HTMLElement[];
+  legend: [glyph: import("./core/glyphs.js").Glyph | null, meaning: string][];
   card: HTMLElement | null;
-  update(round: number): void;
+  /** Bring the card to a round, and give the legend's remark on that round. */
+  update(round: number): string;
   /** What a lane predicted in a round, from round 1 on, and where that left it. */
   account(lane: number, round: number): { outcome: string; state?: string };
 }

@@ -92,6 +92,8 @@ def _prepare() -> None:
     with loading():
         import_module("..dashboard", __package__)
         warming = import_module("..warm", __package__)
+    # Only quick runs stay in the server, and after each an idle BLAS thread would spin on a core.
+    import_module("threadpoolctl").threadpool_limits(1)
     warming.prepare_first_page()
     # Numba has loaded much by now.
     gc.freeze()

@@ -3,7 +3,7 @@
 
 import { axisOver, rangeOf, tickText } from "./axes.js";
 import { drawCurves } from "./curves.js";
-import { count, element, icon, penOf, segments, write } from "./dom.js";
+import { contain, count, element, icon, penOf, reusing, segments, write } from "./dom.js";
 import { CONFIG, dressed, INK, loadPlotly, saveButtons } from "./plotting.js";
 import { lastAtMost } from "./scene.js";
 
@@ -41,8 +41,8 @@ export class Chart {
   );
   /** @type {Figure[]} */
   #figures = [];
-  /** @type {HTMLElement[]} */
-  #values = [];
+  #entriesOf = reusing((/** @type {Series["line"][]} */ lines) => lines.map(entryFor));
+  #entries = this.#entriesOf([]);
   #chosen = 0;
   #round = 0;
   #zoomed = false;
@@ -123,7 +123,7 @@ export class Chart {
       const value = brief(now[index] * (mistakes?.per ?? 1), mistakes ? 0 : meta.decimals);
       // The last value of a run that ended early must not pass for this round's.
       const end = x ? x[x.length - 1] : y.length;
-      write(this.#values[index], end < round ? `${value} at round ${count(end)}` : value);
+      write(this.#entries[index].value, end < round ? `${value} at round ${count(end)}` : value);
     }
     let headline = this.#figures.length > 1 ? "" : title;
     if (mistakes && mistakes.series !== null) {
@@ -144,17 +144,9 @@ export class Chart {
 
   #fill() {
     const { data, note } = this.#figure;
-    this.#values = data.map(() => element("b"));
-    this.#legend.replaceChildren(
-      ...data.map(({ name, line }, index) => {
-        const look = {
-          stroke: line.color.replace(INK, "currentColor"),
-          "stroke-dasharray": DASHES[line.dash],
-          "stroke-width": "3",
-        };
-        return element("span", {}, icon("M0 12h24", look), name, this.#values[index]);
-      }),
-    );
+    this.#entries = this.#entriesOf(data.map(({ line }) => line));
+    for (const [index, { name }] of data.entries()) write(this.#entries[index].name, name);
+    contain(this.#legend, ...this.#entries.map(({ root }) => root));
     write(this.#note, note);
     this.#note.title = note;
     this.update(this.#round);
@@ -228,6 +220,17 @@ export class Chart {
     const drawing = { data, layout: { ...layout, showlegend: true, legend } };
     return { name: title, drawing, theme: this.#theme };
   }
+}
+
+/** A line's place in the legend. @param {Series["line"]} line */
+function entryFor({ color, dash }) {
+  const look = {
+    stroke: color.replace(INK, "currentColor"),
+    "stroke-dasharray": DASHES[dash],
+    "stroke-width": "3",
+  };
+  const [name, value] = [element("span"), element("b")];
+  return { root: element("span", {}, icon("M0 12h24", look), name, value), name, value };
 }
 
 /**

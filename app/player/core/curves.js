@@ -30,8 +30,9 @@ export function drawCurves(pen, series, frame, theme) {
   const [left, right, top, bottom] = [margin.l, width - margin.r, margin.t, height - margin.b];
   const across = scaleOf(x, left, right);
   const up = scaleOf(y, bottom, top);
-  pen.canvas.width = Math.round(width * ratio);
-  pen.canvas.height = Math.round(height * ratio);
+  const size = { width: Math.round(width * ratio), height: Math.round(height * ratio) };
+  if (pen.canvas.width === size.width && pen.canvas.height === size.height) pen.reset();
+  else Object.assign(pen.canvas, size);
   pen.scale(ratio, ratio);
 
   pen.fillStyle = faded(theme.ink, 0.09);

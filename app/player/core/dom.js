@@ -76,6 +76,36 @@ export function write(target, text) {
   if (target.textContent !== text) target.textContent = text;
 }
 
+/**
+ * Change an element's children only if they differ.
+ * @param {Element} target
+ * @param {Element[]} children
+ */
+export function contain(target, ...children) {
+  const held = target.children;
+  if (held.length !== children.length || children.some((child, at) => child !== held[at])) {
+    target.replaceChildren(...children);
+  }
+}
+
+/**
+ * A function that gives its last result again for equal plain data. A dragged slider brings many
+ * scenes a second, and new elements for each would cost more than its run does.
+ * @template {unknown[]} Data
+ * @template Made
+ * @param {(...data: Data) => Made} make
+ * @returns {(...data: Data) => Made}
+ */
+export function reusing(make) {
+  /** @type {{key: string, made: Made} | undefined} */
+  let last;
+  return (...data) => {
+    const key = JSON.stringify(data);
+    if (last?.key !== key) last = { key, made: make(...data) };
+    return last.made;
+  };
+}
+
 /** @param {HTMLCanvasElement} canvas */
 export function penOf(canvas) {
   return /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));

@@ -98,12 +98,12 @@ export function swatch(glyph, theme) {
 }
 
 /**
- * @param {Glyph} glyph
+ * @param {Glyph | null} glyph
  * @param {string} meaning
  * @param {Theme} theme
  */
 export function legendEntry(glyph, meaning, theme) {
-  return element("span", {}, swatch(glyph, theme), meaning);
+  return element("span", {}, glyph ? swatch(glyph, theme) : "", meaning);
 }
 
 /**

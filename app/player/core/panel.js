@@ -55,8 +55,7 @@ export class Panel {
    */
   show(picture, theme, painter) {
     this.#picture = picture;
-    Object.assign(this.stage, { picture, theme });
-    this.stage.invalidate();
+    this.stage.renew(picture, theme, painter.glyphs);
     this.#painter = painter;
   }
 

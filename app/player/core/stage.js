@@ -25,6 +25,10 @@ export class Stage {
   /** @type {Map<number, HTMLCanvasElement>} */
   #sprites = new Map();
   #fitted = "";
+  /** @type {string | undefined} */
+  #glyphs;
+  /** @type {number | null} The code that every node has on the ground, if all have one. */
+  #uniform = null;
 
   /**
    * @param {Picture} picture
@@ -61,12 +65,27 @@ export class Stage {
     this.#project();
     this.#edges.follow(this, frame);
     this.root.dataset.zoom = camera.zoom.toFixed(2);
-    this.invalidate();
+    this.#forget();
+    this.version += 1;
   }
 
-  invalidate() {
-    this.#sprites.clear();
+  /**
+   * Begin with a new painter. What the last one drew with is kept if their glyphs are the same.
+   * @param {Picture} picture
+   * @param {Theme} theme
+   * @param {string} [glyphs]
+   */
+  renew(picture, theme, glyphs) {
+    if (!glyphs || glyphs !== this.#glyphs) this.#forget();
+    this.picture = picture;
+    this.theme = theme;
+    this.#glyphs = glyphs;
     this.version += 1;
+  }
+
+  #forget() {
+    this.#sprites.clear();
+    this.#uniform = null;
   }
 
   #project() {
@@ -113,6 +132,19 @@ export class Stage {
   /** @param {CanvasRenderingContext2D} pen */
   wipe(pen) {
     pen.clearRect(0, 0, this.width, this.height);
+    if (pen === this.ground) this.#uniform = null;
+  }
+
+  /**
+   * Give every node the same glyph on the ground.
+   * @param {number} code
+   * @param {(code: number) => import("./glyphs.js").Glyph} glyphOf
+   */
+  cover(code, glyphOf) {
+    if (this.#uniform === code) return;
+    this.wipe(this.ground);
+    for (let node = 0; node < this.x.length; node++) this.stamp(this.ground, node, code, glyphOf);
+    this.#uniform = code;
   }
 
   /** @param {number} node */

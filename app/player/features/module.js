@@ -39,6 +39,7 @@ export class ModulePainter {
     this.#lane = lane;
     this.#plan = plan;
     this.arrangement = new Places(scene, lane, plan);
+    this.glyphs = `module ${Object.values(scene.colors)}`;
   }
 
   /**

@@ -38,6 +38,7 @@ export class FeaturePainter {
     this.#scene = scene;
     this.#lane = lane;
     this.#isGrid = Boolean(scene.picture.grid);
+    this.glyphs = `support ${Object.values(scene.colors)}`;
   }
 
   /**
@@ -51,7 +52,7 @@ export class FeaturePainter {
       this.#truth = new Set(truth ?? []);
       const wanted = Math.min(Math.max(stage.width / 130, 3.5 * stage.ratio), 7 * stage.ratio);
       this.#enlargement = this.#isGrid ? 1.2 : Math.max(wanted / stage.radius, 1);
-      this.#paintGround(stage);
+      stage.cover(UNLIT, this.#glyphOf);
     }
     const support = supportAt(this.#lane, round);
     const crowded = support.length > CROWD;
@@ -113,14 +114,6 @@ export class FeaturePainter {
       inkOpacity: code & SMALL ? markOpacity(strength) : 1,
     };
   };
-
-  /** @param {Stage} stage */
-  #paintGround(stage) {
-    stage.wipe(stage.ground);
-    for (let node = 0; node < stage.x.length; node++) {
-      stage.stamp(stage.ground, node, UNLIT, this.#glyphOf);
-    }
-  }
 
   /**
    * @param {Stage} stage

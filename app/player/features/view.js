@@ -1,7 +1,7 @@
 // How a feature run is told: its painters, legend, sample and sentence.
 
-import { count, element, write } from "../core/dom.js";
-import { CIRCLE, legendEntry, SQUARE } from "../core/glyphs.js";
+import { count, element, reusing, write } from "../core/dom.js";
+import { CIRCLE, SQUARE } from "../core/glyphs.js";
 import { GREY } from "../core/node-glyphs.js";
 import { lastAtMost } from "../core/scene.js";
 import { Thumbnail } from "../core/thumbnail.js";
@@ -10,78 +10,84 @@ import { FeaturePainter } from "./painter.js";
 import { countsAt } from "./supports.js";
 
 /**
- * @param {FeatureScene} scene
- * @param {Theme} theme
- * @param {string} view
- * @returns {TaskView}
+ * Makes one player's views, which share their card while its form stays the same.
+ * @returns {(scene: FeatureScene, view: string) => TaskView}
  */
-export function featureView(scene, theme, view) {
-  const [lane] = scene.lanes;
-  const {
-    samples,
-    picture: { grid },
-  } = scene;
-  const plan = view === "run" && scene.module;
-  const racing = scene.lanes.length > 1;
-  const thumbnail = samples && grid && new Thumbnail("This round's sample", ...grid);
-  const names = scene.truths.length ? ["selected", "found", "missed", "false"] : ["selected"];
+export function featureViews() {
+  const tallyFor = reusing(tallyCard);
+  return (scene, view) => {
+    const [lane] = scene.lanes;
+    const { samples, picture, truths } = scene;
+    const plan = view === "run" && scene.module;
+    const racing = scene.lanes.length > 1;
+    const { card, figures, thumbnail } = tallyFor(
+      truths.length ? ["selected", "found", "missed", "false"] : ["selected"],
+      lane.hasWeights,
+      samples ? picture.grid : null,
+    );
+    return {
+      painters: scene.lanes.map((each) =>
+        plan ? new ModulePainter(scene, each, plan) : new FeaturePainter(scene, each),
+      ),
+      legend: legendOf(scene),
+      card: racing ? null : card,
+      update(round) {
+        if (!racing) {
+          if (samples) thumbnail?.show(samples, round - 1);
+          const { selected, found, missed } = countsAt(lane, round);
+          const values = [selected, found, missed, selected - found];
+          for (const [index, figure] of figures.entries()) write(figure, count(values[index]));
+        }
+        const asOf = lane.frameRounds[lastAtMost(lane.frameRounds, round)] ?? 0;
+        return lane.frameRounds.length < lane.rounds ? `Weights as of round ${count(asOf)}` : "";
+      },
+      account: (index, round) => accountOf(scene, scene.lanes[index], round),
+    };
+  };
+}
+
+/**
+ * @param {string[]} names
+ * @param {boolean} hasWeights
+ * @param {Picture["grid"]} sample Its rows and columns, if it is a picture.
+ */
+function tallyCard(names, hasWeights, sample) {
+  const thumbnail = sample && new Thumbnail("This round's sample", ...sample);
   const figures = names.map(() => element("strong"));
   const tiles = names.map((name, index) => element("div", {}, figures[index], name));
   const card = element(
     "div",
     { class: "rw-card rw-beside rw-tally" },
     thumbnail ? element("figure", {}, thumbnail.root, element("figcaption", {}, "sample")) : "",
-    ...(lane.hasWeights ? tiles : [element("p", {}, "It shows no weights, so it has no support.")]),
+    ...(hasWeights ? tiles : [element("p", {}, "It shows no weights, so it has no support.")]),
   );
-  const status = element("span", { class: "rw-remark" });
-
-  return {
-    painters: scene.lanes.map((each) =>
-      plan ? new ModulePainter(scene, each, plan) : new FeaturePainter(scene, each),
-    ),
-    legend: [...legendOf(scene, theme), status],
-    card: racing ? null : card,
-    update(round) {
-      const asOf = lane.frameRounds[lastAtMost(lane.frameRounds, round)] ?? 0;
-      write(
-        status,
-        lane.frameRounds.length < lane.rounds ? `Weights as of round ${count(asOf)}` : "",
-      );
-      if (racing) return;
-      if (samples && thumbnail) thumbnail.show(samples, round - 1);
-      const { selected, found, missed } = countsAt(lane, round);
-      const values = [selected, found, missed, selected - found];
-      for (const [index, figure] of figures.entries()) write(figure, count(values[index]));
-    },
-    account: (index, round) => accountOf(scene, scene.lanes[index], round),
-  };
+  return { card, figures, thumbnail };
 }
 
 /**
  * @param {FeatureScene} scene
- * @param {Theme} theme
+ * @returns {TaskView["legend"]}
  */
-function legendOf({ colors, signs, lanes, truths, picture }, theme) {
+function legendOf({ colors, signs, lanes, truths, picture }) {
   const outline = picture.grid ? { boxed: true } : { ringed: true };
   if (!lanes.some((lane) => lane.hasWeights)) {
-    return truths.length ? [legendEntry(outline, "the true support", theme)] : [];
+    return truths.length ? [[outline, "the true support"]] : [];
   }
   const lit = { fill: colors.positive, shape: SQUARE };
+  /** @type {TaskView["legend"]} */
   const entries = [
-    legendEntry(lit, signs.positive, theme),
-    legendEntry({ fill: colors.negative, shape: CIRCLE }, signs.negative, theme),
+    [lit, signs.positive],
+    [{ fill: colors.negative, shape: CIRCLE }, signs.negative],
   ];
-  if (lanes.some((lane) => lane.parents)) {
-    entries.push(legendEntry({ fill: GREY, size: 0.6 }, "connector", theme));
-  }
+  if (lanes.some((lane) => lane.parents)) entries.push([{ fill: GREY, size: 0.6 }, "connector"]);
   if (truths.length) {
     entries.push(
-      legendEntry({ ...lit, ...outline }, "found", theme),
-      legendEntry(outline, "missed", theme),
-      legendEntry({ ...lit, crossed: true }, "false", theme),
+      [{ ...lit, ...outline }, "found"],
+      [outline, "missed"],
+      [{ ...lit, crossed: true }, "false"],
     );
   }
-  if (lanes.length > 1) entries.push(legendEntry({ ...lit, haloed: true }, "they disagree", theme));
+  if (lanes.length > 1) entries.push([{ ...lit, haloed: true }, "they disagree"]);
   return entries;
 }
 

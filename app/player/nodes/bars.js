@@ -20,26 +20,26 @@ export function shareOf({ bars, barClass, q }, round, label, shares = q) {
   return shares[first + bar] / WHOLE;
 }
 
+/** @typedef {{classes: string[], colors: string[], answer: string, rows: number}} Labels */
+
 export class Bars {
   root = element("div", { class: "rw-bars" });
-  #scene;
-  #lane;
+  #labels;
+  /** @type {NodeLane | null} */
+  #lane = null;
   #theme;
   #rows;
   /** The left end of the axis: below zero only if minimax's q goes negative. */
   #lowest = 0;
 
   /**
-   * @param {NodeScene} scene
-   * @param {NodeLane} lane
+   * @param {Labels} labels
    * @param {Theme} theme
    */
-  constructor(scene, lane, theme) {
-    this.#scene = scene;
-    this.#lane = lane;
+  constructor(labels, theme) {
+    this.#labels = labels;
     this.#theme = theme;
-    if (lane.stopped) for (const q of lane.q) this.#lowest = Math.min(this.#lowest, q / WHOLE);
-    this.#rows = Array.from({ length: lane.bars }, () => {
+    this.#rows = Array.from({ length: labels.rows }, () => {
       const name = element("span", { class: "rw-bar-name" });
       const [q, played] = [element("i", { class: "rw-q" }), element("i", { class: "rw-p" })];
       const value = element("span", { class: "rw-bar-value" });
@@ -51,14 +51,22 @@ export class Bars {
     });
   }
 
+  /** @param {NodeLane} lane */
+  take(lane) {
+    this.#lane = lane;
+    this.#lowest = 0;
+    if (lane.stopped) for (const q of lane.q) this.#lowest = Math.min(this.#lowest, q / WHOLE);
+  }
+
   /** @param {number} round */
   update(round) {
     const lane = this.#lane;
+    if (!lane) return;
     const first = Math.max(round - 1, 0) * lane.bars;
     for (const [bar, parts] of this.#rows.entries()) {
       const label = lane.barClass?.[first + bar] ?? bar;
       if (label !== parts.label) {
-        const [title, fill] = [this.#scene.classes[label], this.#scene.colors[label]];
+        const [title, fill] = [this.#labels.classes[label], this.#labels.colors[label]];
         const mark = swatch({ fill, shape: label }, this.#theme);
         parts.name.replaceChildren(mark, element("span", { title }, title));
         parts.q.style.background = fill;
@@ -70,7 +78,7 @@ export class Bars {
       this.#stretch(parts.q, q);
       this.#stretch(parts.played, round && lane.played ? lane.played[first + bar] / WHOLE : 0);
       write(parts.value, round ? q.toFixed(2).replace("-", "−") : "");
-      const revealed = `${guessed ? "✓" : "◀"} ${this.#scene.answer}`;
+      const revealed = `${guessed ? "✓" : "◀"} ${this.#labels.answer}`;
       write(parts.tag, truth ? revealed : guessed ? "✗ guess" : "");
       parts.row.classList.toggle("rw-truth", truth);
     }

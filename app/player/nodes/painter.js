@@ -30,6 +30,7 @@ export class NodePainter {
     this.#scene = scene;
     this.#lane = lane;
     this.#glyphOf = glyphsIn(scene.colors, Boolean(scene.picture.grid));
+    this.glyphs = `classes ${scene.colors}`;
     this.#beliefs = view === "beliefs" ? lane.beliefs : null;
     this.#certificate = view === "certificate" ? lane.certificate : null;
     this.#believed = new Int16Array(scene.picture.names.length).fill(-1);
@@ -104,6 +105,7 @@ export class NodePainter {
    * @param {number} round
    */
   #paintGround(stage, round) {
+    if (!this.#beliefs && !this.#certificate) return stage.cover(codeOf(-1), this.#glyphOf);
     stage.wipe(stage.ground);
     const asOf = this.#beliefs?.rounds[this.#frame] ?? 0;
     for (let node = 0; node < this.#believed.length; node++) {

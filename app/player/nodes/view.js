@@ -1,7 +1,6 @@
 // How a node run is told: its painters, legend, bars and sentence.
 
-import { count, element, write } from "../core/dom.js";
-import { legendEntry } from "../core/glyphs.js";
+import { count, element, reusing } from "../core/dom.js";
 import { BELIEVED, codeOf, GREY, glyphsIn, RINGED } from "../core/node-glyphs.js";
 import { lastAtMost } from "../core/scene.js";
 import { Thumbnail } from "../core/thumbnail.js";
@@ -9,23 +8,46 @@ import { Bars, shareOf } from "./bars.js";
 import { NodePainter } from "./painter.js";
 
 /**
- * @param {NodeScene} scene
- * @param {Theme} theme
- * @param {string} view
- * @returns {TaskView}
+ * Makes one player's views, which share their card while its form stays the same.
+ * @returns {(scene: NodeScene, theme: Theme, view: string) => TaskView}
  */
-export function nodeView(scene, theme, view) {
-  const [lane] = scene.lanes;
-  const { images } = scene;
-  const racing = scene.lanes.length > 1;
-  const bars = new Bars(scene, lane, theme);
-  const thumbnail = images && new Thumbnail("This round's image", images.height, images.width);
-  const played = element(
-    "span",
-    { class: "rw-key" },
-    element("i", { class: "rw-p" }),
-    "chance of being guessed",
-  );
+export function nodeViews() {
+  const forecastFor = reusing(forecastCard);
+  return (scene, theme, view) => {
+    const [lane] = scene.lanes;
+    const { classes, colors, answer, images } = scene;
+    const racing = scene.lanes.length > 1;
+    const { card, bars, thumbnail } = forecastFor(
+      { classes, colors, answer, rows: lane.bars },
+      Boolean(lane.played),
+      images ? [images.height, images.width] : null,
+      theme,
+    );
+    bars.take(lane);
+    return {
+      painters: scene.lanes.map((each) => new NodePainter(scene, each, view)),
+      legend: legendOf(scene, view),
+      card: racing ? null : card,
+      update(round) {
+        if (!racing) bars.update(round);
+        if (!racing && images) thumbnail?.show(images.pixels, round ? lane.node[round - 1] : -1);
+        return statusOf(lane, view, round);
+      },
+      account: (index, round) => ({ outcome: outcomeOf(scene, scene.lanes[index], round) }),
+    };
+  };
+}
+
+/**
+ * @param {import("./bars.js").Labels} labels
+ * @param {boolean} played Whether the chances of being guessed are shown.
+ * @param {[height: number, width: number] | null} image
+ * @param {Theme} theme
+ */
+function forecastCard(labels, played, image, theme) {
+  const bars = new Bars(labels, theme);
+  const thumbnail = image && new Thumbnail("This round's image", ...image);
+  const line = element("i", { class: "rw-p" });
   const card = element(
     "div",
     { class: "rw-card rw-forecast" },
@@ -33,58 +55,40 @@ export function nodeView(scene, theme, view) {
       "div",
       { class: "rw-heading" },
       element("strong", {}, "The forecast q", element("sub", {}, "t")),
-      lane.played ? played : "",
+      played ? element("span", { class: "rw-key" }, line, "chance of being guessed") : "",
     ),
     element("div", { class: "rw-beside" }, bars.root, thumbnail?.root ?? ""),
   );
-  const status = element("span", { class: "rw-remark" });
-
-  return {
-    painters: scene.lanes.map((each) => new NodePainter(scene, each, view)),
-    legend: [...legendOf(scene, theme, view), status],
-    card: racing ? null : card,
-    update(round) {
-      write(status, statusOf(lane, view, round));
-      if (racing) return;
-      bars.update(round);
-      if (images) thumbnail?.show(images.pixels, round ? lane.node[round - 1] : -1);
-    },
-    account: (index, round) => ({ outcome: outcomeOf(scene, scene.lanes[index], round) }),
-  };
+  return { card, bars, thumbnail };
 }
 
 /**
  * @param {NodeScene} scene
- * @param {Theme} theme
  * @param {string} view
  */
-function legendOf(scene, theme, view) {
+function legendOf({ lanes, classes, colors, picture }, view) {
   const plain = glyphsIn([GREY]);
-  const certified = view === "certificate" && scene.lanes[0].certificate;
-  /** @type {[number, string][]} */
-  const entries = certified
-    ? [
-        [codeOf(0), "class in the best smooth labelling found"],
-        [codeOf(0, RINGED), "differs from the label revealed"],
-      ]
-    : [
-        view === "beliefs"
-          ? [codeOf(0, BELIEVED), "would be predicted"]
-          : [codeOf(-1), "not revealed"],
-        [codeOf(0), "revealed"],
-        [codeOf(0, RINGED), "mistake"],
-      ];
-  const racing = scene.lanes.length > 1;
-  const named = racing ? scene.classes.slice(0, 12) : [];
-  return [
-    ...entries.map(([code, meaning]) => legendEntry(plain(code), meaning, theme)),
-    legendEntry({ cornered: true }, "this round", theme),
-    ...(scene.lanes[0].disputed
-      ? [legendEntry({ fill: GREY, haloed: true }, "they disagree", theme)]
-      : []),
-    ...named.map((name, shape) => legendEntry({ fill: scene.colors[shape], shape }, name, theme)),
-    element("span", {}, scene.picture.negative ? "dashed: negative edge" : ""),
-  ];
+  /** @type {TaskView["legend"]} */
+  const entries =
+    view === "certificate" && lanes[0].certificate
+      ? [
+          [plain(codeOf(0)), "class in the best smooth labelling found"],
+          [plain(codeOf(0, RINGED)), "differs from the label revealed"],
+        ]
+      : [
+          view === "beliefs"
+            ? [plain(codeOf(0, BELIEVED)), "would be predicted"]
+            : [plain(codeOf(-1)), "not revealed"],
+          [plain(codeOf(0)), "revealed"],
+          [plain(codeOf(0, RINGED)), "mistake"],
+        ];
+  entries.push([{ cornered: true }, "this round"]);
+  if (lanes[0].disputed) entries.push([{ fill: GREY, haloed: true }, "they disagree"]);
+  for (const [shape, name] of classes.slice(0, lanes.length > 1 ? 12 : 0).entries()) {
+    entries.push([{ fill: colors[shape], shape }, name]);
+  }
+  if (picture.negative) entries.push([null, "dashed: negative edge"]);
+  return entries;
 }
 
 /**
