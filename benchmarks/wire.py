@@ -41,6 +41,8 @@ class WireVisitor:
         self.errors: list[str] = []
         #: Seconds for which the server has asked that a release be put off.
         self.wait = 0.0
+        #: Names the page that is open. A rerun without it counts as a change of page.
+        self.page_hash = ""
         self._sender = self._inbox = ""
 
     async def __aenter__(self) -> Self:
@@ -82,6 +84,7 @@ class WireVisitor:
         request = BackMsg()
         state = request.rerun_script
         state.query_string, state.page_name = self._query, self._page
+        state.page_script_hash = self.page_hash
         if messages:
             trigger = state.widget_states.widgets.add(id=self._inbox)
             trigger.json_trigger_value = json.dumps([{"event": "messages", "value": messages}])
@@ -91,8 +94,8 @@ class WireVisitor:
             finished = answer.WhichOneof("type") == "script_finished"
             if finished and answer.script_finished == ForwardMsg.FINISHED_SUCCESSFULLY:
                 return
-            if answer.WhichOneof("type") == "page_info_changed":
-                self._query = answer.page_info_changed.query_string
+            if answer.WhichOneof("type") == "navigation":
+                self.page_hash = answer.navigation.page_script_hash
             self._read(answer.delta.new_element)
 
     def _read(self, element: Any) -> None:

@@ -1,11 +1,14 @@
+import asyncio
 import re
 import shutil
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
+from benchmarks.wire import WireVisitor
 from roundwise.app.shell.widgets.controls import stops
 from roundwise.data import Spec
 from roundwise.engine.nodes.units import KAPPA
@@ -52,6 +55,19 @@ def test_play_outlives_a_server_restart(browser, tmp_path):
         visitor.sit_through_restart(server)
         assert visitor.download("CSV").count(b"\n") == 1798
         visitor.context.close()
+
+
+def test_a_message_that_comes_with_a_change_of_page_is_taken(server):
+    async def visit():
+        async with WireVisitor(server.origin, "", "dataset=karate") as visitor:
+            await visitor.preview(kappa=5)
+            visitor.page_hash = ""
+            await visitor.release(kappa=5)
+            return visitor.errors, visitor.scene["shown"]
+
+    # Playwright has this thread's event loop.
+    with ThreadPoolExecutor() as threads:
+        assert threads.submit(asyncio.run, visit()).result() == ([], 5)
 
 
 @pytest.mark.skipif(not shutil.which("nginx"), reason="needs nginx")

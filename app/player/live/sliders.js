@@ -73,6 +73,7 @@ class Slider {
     this.#mark.style.setProperty("--at", `${at}`);
     this.#mark.dataset.words = at > 0.5 ? "left" : "right";
     this.update();
+    if (this.#input.matches(":focus, :hover")) this.#expect();
   }
 
   update() {

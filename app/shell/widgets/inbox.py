@@ -75,7 +75,8 @@ def receiving() -> Iterator[None]:
     inbox.deliver()
 
     def take() -> None:
-        inbox.messages = st.session_state[_KEY]["messages"] or inbox.messages
+        # A rerun that also changes the page has cleared the component's state by now.
+        inbox.messages = st.session_state.get(_KEY, {}).get("messages") or inbox.messages
 
     with st.container(key="connection"):
         result = _component()(key=_KEY, data=dict(inbox.acknowledged), on_messages_change=take)
