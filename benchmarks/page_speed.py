@@ -3,7 +3,8 @@
     python -m benchmarks.page_speed [frames] [drag] [step] [loop]
 
 ``drag`` and ``step`` use a seed that nothing has used, so every run is computed anew. ``step``
-compares with a bare Streamlit page whose slider changes one line of text.
+compares with two empty reruns: of our page, between two seeds whose runs it has, and of a bare
+Streamlit page whose slider changes one line of text.
 ``loop`` plays Cora over and over for ten minutes and watches the browser's memory.
 """
 
@@ -111,7 +112,7 @@ def pressed(page: Page, slider: Locator, selector: str, keys: list[str]) -> floa
     return statistics.median(times)
 
 
-def empty_rerun(visitor: Visitor) -> float:
+def bare_rerun(visitor: Visitor) -> float:
     port, page = free_port(), visitor.page
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "bare.py").write_text(BARE_PAGE)
@@ -132,17 +133,26 @@ def empty_rerun(visitor: Visitor) -> float:
                 bare.kill()
 
 
+def empty_rerun(visitor: Visitor) -> float:
+    seed = visitor.page.get_by_role("spinbutton", name="Seed", include_hidden=True)
+    visitor.unfold(seed)
+    pressed(visitor.page, seed, ".rw-side", ["ArrowUp", "ArrowDown"])
+    return pressed(visitor.page, seed, ".rw-side", ["ArrowUp", "ArrowDown"] * 4)
+
+
 def step(visitor: Visitor) -> None:
     """The player fetches the next stop ahead, but not one that a page key leaps to."""
-    empty = empty_rerun(visitor)
-    print(f"an empty Streamlit rerun: {empty:.0f} ms")
+    bare = bare_rerun(visitor)
+    print(f"a bare page's rerun: {bare:.0f} ms")
     leaps = ["PageDown"] * 5 + ["ArrowRight", "ArrowRight"] + ["PageUp"] * 5
     for seed, (link, name, _) in enumerate(DRAGS[:3], 200):
         whole(visitor, f"{link}&seed={seed}&round=200")
+        empty = empty_rerun(visitor)
+        print(f"{link}, a rerun with nothing to compute: {empty:.0f} ms")
         visitor.slider(name).press("End")
         for kind, keys in (("a leap", leaps), ("a step", ["ArrowLeft"] * 8)):
             ours = pressed(visitor.page, visitor.slider(name), ".rw-player", keys)
-            print(f"{link}, {kind}: {ours:.0f} ms, {ours / empty:.2f}×")
+            print(f"{link}, {kind}: {ours:.0f} ms, {ours / empty:.2f}× and {ours / bare:.2f}×")
 
 
 def loop(visitor: Visitor) -> None:

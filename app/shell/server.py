@@ -8,12 +8,14 @@ import webbrowser
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib import import_module
+from typing import Any
 
 import click
 import streamlit as st
 from cachetools import TTLCache, cached
 from starlette.middleware import Middleware
 from streamlit import runtime
+from streamlit.web.server.starlette import starlette_server
 
 from ..scene.themes import THEMES
 from .cookie import VisitorCookie
@@ -67,6 +69,7 @@ def serve(host: str, port: int | None, base_path: str, browse: bool) -> None:
         yield
 
     sys.setswitchinterval(_SWITCH_INTERVAL)
+    _send_without_delay()
     address = {"server.address": host, "server.port": port, "server.baseUrlPath": base_path}
     middleware = [Middleware(VisitorCookie)]
     app = st.App(_page, routes=routes(base_path), middleware=middleware, lifespan=lifespan)
@@ -75,6 +78,21 @@ def serve(host: str, port: int | None, base_path: str, browse: bool) -> None:
 
 def _page() -> None:
     import_module("..dashboard", __package__).show()
+
+
+def _send_without_delay() -> None:
+    """Streamlit's socket names no protocol, so asyncio leaves Nagle's algorithm on.
+
+    An answer's body would then wait for the browser to acknowledge its head, which takes 40 ms.
+    """
+    bind = starlette_server._bind_socket
+
+    def bound(*arguments: Any, **named: Any) -> socket.socket:
+        listener = bind(*arguments, **named)
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        return listener
+
+    starlette_server._bind_socket = bound
 
 
 def _keep_downloads() -> None:

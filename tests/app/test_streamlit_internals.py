@@ -1,12 +1,23 @@
 """What we rely on in Streamlit though it does not promise it. docs/architecture.md has the list."""
 
+import socket
 import threading
 
 from streamlit.testing.v1 import AppTest
+from streamlit.web.server.starlette import starlette_server
 
-from roundwise.app.shell import work
+from roundwise.app.shell import server, work
 from roundwise.app.shell.jobs import Jobs, Visitor
 from roundwise.app.uploads.form import Form
+
+
+def test_the_servers_connections_send_without_delay(monkeypatch):
+    monkeypatch.setattr(starlette_server, "_bind_socket", starlette_server._bind_socket)
+    server._send_without_delay()
+    listener, _ = starlette_server._bind_server_socket("127.0.0.1", "127.0.0.1", 0, 1)
+    listener.setblocking(True)
+    with listener, socket.create_connection(listener.getsockname()), listener.accept()[0] as served:
+        assert served.getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY)
 
 
 def page_with_a_job(name, finish, jobs, superseded):
