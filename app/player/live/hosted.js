@@ -15,7 +15,7 @@ import { SliderList } from "./sliders.js";
 /** A press of [ or ] moves the main slider by this many stops. */
 const STOPS_PER_PRESS = 5;
 /** Runs that come within this many milliseconds are worth fetching ahead. */
-const QUICK = 150;
+const QUICK = 300;
 const RETRY = 1000;
 const MOST_PREVIEWS = 150;
 
