@@ -86,16 +86,17 @@ def plain_loop() -> None:
 def built_in_seconds() -> dict[str, float]:
     """Each node run is on a fresh copy of its graph, so that nothing is reused."""
 
-    def cold(problem: NodeProblem, method: str, settings: dict) -> None:
-        graph = Graph(problem.graph.names, problem.graph.adjacency)
-        run_nodes(NodeProblem(graph, problem.labels, problem.classes), method, **settings)
+    def cold(problem: NodeProblem, method: str, settings: dict) -> float:
+        graphs = [Graph(problem.graph.names, problem.graph.adjacency) for _ in range(REPEATS)]
+        copies = [NodeProblem(graph, problem.labels, problem.classes) for graph in graphs]
+        return least_seconds(lambda: run_nodes(copies.pop(), method, **settings))
 
     seconds, grid = {}, CATALOG["grid-26"].load()
     for name, (dataset, settings) in NODE_RUNS.items():
         problem, method = CATALOG[dataset].load(), name.partition(",")[0]
         if method in ("relaxation", "minimax"):
             settings = settings | {"kappa": problem.graph.n_nodes}
-        seconds[name] = least_seconds(lambda p=problem, m=method, s=settings: cold(p, m, s))
+        seconds[name] = cold(problem, method, settings)
     for method in FEATURE_LEARNERS:
         seconds[method] = least_seconds(lambda m=method: run_features(grid, m))
     return seconds

@@ -48,7 +48,11 @@ class WireVisitor:
     async def __aenter__(self) -> Self:
         address = f"{self._origin.replace('http', 'ws', 1)}/_stcore/stream"
         self._socket = await connect(address, max_size=None, proxy=None, ping_interval=None)
-        await self.rerun()
+        try:
+            await self.rerun()
+        except BaseException:
+            await self._socket.close()
+            raise
         return self
 
     async def __aexit__(self, *_: object) -> None:
