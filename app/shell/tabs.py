@@ -57,8 +57,11 @@ def show_panels(view: TaskView[Run], shown: Shown) -> None:
         session[key] = panel
         lane = _lane(view.task, shown.runs) if tab in view.panels else 0
         context = PanelContext(shown.source, shown.state(), shown.runs, lane, shown.pinned)
+        # The note keeps its place, or the browser would build the whole panel anew at each Play.
+        note = st.empty()
         if context.state.playing and tab == _TABS[0]:
-            small_print("The run is playing. Pause, and this follows the round on screen.")
+            with note:
+                small_print("The run is playing. Pause, and this follows the round on screen.")
         try:
             import_module(panels[tab][panel], __package__).show(context)
         except InputError as error:

@@ -119,6 +119,14 @@ def test_why_follows_the_next_mistake_and_says_what_chance_did(visitor):
     expect(why).to_contain_text(f"Node {names[trace.node[wrong]]} was predicted")
 
 
+def test_play_does_not_build_the_open_panel_anew(visitor):
+    page = visitor.open("?dataset=digits&round=20").page
+    finder = page.get_by_role("combobox", name="Explain a node").element_handle()
+    visitor.button("Play").click()
+    expect(page.get_by_role("tabpanel")).to_contain_text("The run is playing.")
+    assert finder.evaluate("finder => finder.isConnected")
+
+
 def test_the_sidebar_keeps_what_applies_its_folds_and_the_players_keys(visitor):
     link = "?dataset=karate&order=degree&noise=0.1&kappa=68&vs=method:vote&pin=method:harmonic"
     page = visitor.open(f"{link}&round=5").page
