@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
+from ..compiled import compiled
 from ..errors import InputError
 from .losses import predicted_class
 from .problem import FeatureProblem, Phase, Samples
@@ -56,8 +57,17 @@ def support_counts(support: Ints, in_truth: Bools) -> SupportCounts:
     >>> support_counts(np.array([0, 1, 2]), np.array([False, False, True, True]))
     SupportCounts(selected=3, found=1, missed=1)
     """
-    found = int(np.count_nonzero(in_truth.take(support)))
-    return SupportCounts(len(support), found, int(np.count_nonzero(in_truth)) - found)
+    return SupportCounts._make(_count(support, in_truth))
+
+
+@compiled(boundscheck=True)
+def _count(support: Ints, in_truth: Bools) -> tuple[int, int, int]:
+    found = true = 0
+    for node in support:
+        found += in_truth[node]
+    for node in range(len(in_truth)):
+        true += in_truth[node]
+    return len(support), found, true - found
 
 
 def support_metrics(counts: SupportCounts) -> dict[str, Floats]:

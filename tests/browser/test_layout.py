@@ -58,9 +58,10 @@ def read_to_the_end(visitor, panel):
     ("path", "game", "core", "ends"),
     [
         ("?dataset=digits", "one image's digit", ".rw-bars", ["smooth", "rough"]),
+        pytest.param("?dataset=cora", "paper's topic", ".rw-bars", [], marks=pytest.mark.download),
         ("features?dataset=grid-26", "“shape” or “noise”", ".rw-tally", ["long steps"]),
     ],
-    ids=["nodes", "features"],
+    ids=["nodes", "long class names", "features"],
 )
 def test_the_first_screen_has_the_game_and_the_core_which_stays_above_a_panel(
     visitor, path, game, core, ends
@@ -83,6 +84,10 @@ def test_the_first_screen_has_the_game_and_the_core_which_stays_above_a_panel(
     expect_in_view(*stays, page.get_by_role("tab"))
     visitor.button("Next round").click()
     expect(page.get_by_role("tabpanel")).to_contain_text("Round 201")
+    card, chart = (
+        page.locator(f".rw-{each}").first.bounding_box() for each in ("slot > *", "chart")
+    )
+    assert card["x"] + card["width"] < chart["x"]
 
     page.keyboard.press("f")
     page.locator(".rw-player:fullscreen").wait_for()
