@@ -10,7 +10,7 @@ import json
 import secrets
 import threading
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
@@ -20,7 +20,7 @@ from cachetools import LRUCache, TTLCache
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 
-from ...data.spec import Run
+from ...data.spec import Run, Spec
 from ...engine.errors import InputError
 from ...engine.nodes.recent import restore
 from ...engine.parameters import Number
@@ -30,6 +30,7 @@ from .jobs import JOBS, Visitor
 from .run_jobs import Computed, computing, drawing
 from .scenes import packed_scene
 from .state import PageState
+from .work import CancelledError
 from .workers.job import Job, PendingError
 
 #: A request waits this many seconds for its runs, and then answers with their progress.
@@ -54,6 +55,7 @@ class LivePage:
     """One visitor's run page, as the route sees it. It lasts as long as their visit does.
 
     ``last_release`` is the number of the last release of a slider that ``state`` has taken in.
+    ``cancelled`` are the runs that the visitor has given up, which no request may start again.
     """
 
     view: TaskView[Run]
@@ -62,6 +64,7 @@ class LivePage:
     token: str = field(default_factory=lambda: secrets.token_urlsafe(24))
     visitor: Visitor = field(default_factory=Visitor)
     parts: LRUCache[str, bytes] = field(default_factory=lambda: LRUCache(_PARTS))
+    cancelled: Sequence[Spec] = ()
     _dropped_at: int = 0
 
     def __post_init__(self) -> None:
@@ -77,9 +80,15 @@ class LivePage:
 
     def drop_previews(self) -> None:
         """Once the page holds the runs of a slider's release, let go of the previews' jobs."""
+        self.cancelled = ()
         if self._dropped_at != self.last_release:
             self._dropped_at = self.last_release
             JOBS.keep(self.visitor, ())
+
+    def cancel_previews(self) -> None:
+        """The player asks for a released value until its run is on show, and so holds its job."""
+        self.cancelled = self.state.specs
+        JOBS.keep(self.visitor, ())
 
 
 def answer(request: Request) -> Response:
@@ -102,6 +111,8 @@ def answer(request: Request) -> Response:
         )
     except PendingError as pending:
         return JSONResponse({"progress": progress_of(pending.job)}, headers=_UNCACHED)
+    except CancelledError:
+        return Response(status_code=204, headers=_UNCACHED)
     except InputError as error:
         return JSONResponse({"refusal": str(error)}, headers=_UNCACHED)
     finally:
@@ -125,6 +136,8 @@ def _preview(page: LivePage, query: Mapping[str, str]) -> PackedScene:
     except (ValueError, TypeError):
         raise InputError("The values must be a JSON object.") from None
     view, state = page.view, page.state.moved(values, "together" in query)
+    if state.specs == page.cancelled:
+        raise CancelledError
     deadline = time.monotonic() + _PATIENCE
 
     def follow(slot: str, key: Any, produce: Callable[[], Any]) -> Job[Any]:

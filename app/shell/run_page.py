@@ -56,6 +56,7 @@ def show(view: TaskView[Run]) -> None:
             obstacle = error
         except work.CancelledError as error:
             obstacle = error
+            page.cancel_previews()
             notice("The run was cancelled. Resume it, or choose other settings.")
         except InputError as error:
             obstacle = error
@@ -106,11 +107,22 @@ def _results(page: LivePage, jobs: Sequence[Job[Computed]]) -> Shown:
     first = work.first(jobs[0], patience)
     runs = [first.restored(), *_rivals(jobs[1:], patience)]
     pinned = _pinned(page.view, state)
+    if shown := _shown_for(state):
+        _check_caught_up(shown, runs, jobs)
     for reason in filter(None, (run.trace.stopped for run in runs)):
         notice(f"A run stopped early. {reason}", "warning")
     if first.warning:
         notice(first.warning, "warning")
     return Shown(state, replace(asked, pinned=state.pinned), runs, pinned)
+
+
+def _check_caught_up(shown: Shown, runs: Sequence[Run], jobs: Sequence[Job[Computed]]) -> None:
+    """A new run that is still growing replaces those on show only once it has come as far."""
+    behind = {run.spec for run in runs if not run.finished and run.trace.rounds < shown.reached}
+    behind -= {run.spec for run in shown.runs}
+    for job in jobs:
+        if job.key in behind:
+            raise work.CancelledError() if job.dropped else PendingError(job)
 
 
 def _shown_for(state: PageState) -> Shown | None:

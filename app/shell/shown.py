@@ -24,6 +24,13 @@ class Shown:
     runs: Sequence[Run]
     pinned: Run | None
 
+    @property
+    def reached(self) -> int:
+        """The round on screen. The page does not follow a run in play, which may be at any."""
+        growing = [run.trace.rounds for run in self.runs if not run.finished]
+        last = min(growing, default=max(run.trace.rounds for run in self.runs))
+        return last if self.source.playing else min(self.source.round or 0, last)
+
     def state(self) -> PageState:
         """A page state with these runs' settings, at the player's position."""
         asked = self.asked

@@ -36,7 +36,7 @@ _ticker = component(
 
 
 class CancelledError(InputError):
-    """The visitor cancelled a job before its first result."""
+    """The visitor cancelled a job before it had a result to show."""
 
 
 @dataclass

@@ -1,5 +1,6 @@
 """Work that moves to a worker process, as a visitor meets it."""
 
+import re
 import time
 from contextlib import suppress
 
@@ -7,8 +8,29 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 
+from tests.support.dashboard import Server
+
 #: A run of minutes, of which not even the first round is played in the server.
 LONG = "features?dataset=kegg&projection=pcst&rounds=1000"
+SLOW = """
+import time
+from roundwise.engine import Number
+
+class Slow:
+    parameters = [Number(name="effort", default=0, low=0, high=1)]
+
+    def __init__(self, effort):
+        self.effort = effort
+
+    def predict_one(self, node):
+        until = time.thread_time() + self.effort / 10
+        while time.thread_time() < until:
+            pass
+        return 0
+
+    def learn_one(self, node, label):
+        pass
+"""
 
 
 def wait_for(server, busy):
@@ -49,3 +71,20 @@ def test_a_long_run_outlives_its_worker_is_cancelled_and_stops_on_leaving(visito
     wait_for(server, busy=True)
     page.close()
     wait_for(server, busy=False)
+
+
+def test_a_slow_run_is_not_shown_before_it_reaches_the_round_nor_once_cancelled(arrive, tmp_path):
+    (tmp_path / "slow.py").write_text(SLOW)
+    with Server(tmp_path, "--learner", f"{tmp_path / 'slow.py'}:Slow") as server:
+        visitor = arrive(server.url).open("?dataset=digits&method=slow&round=1500")
+        status, before = visitor.page.locator(".rw-status"), visitor.query
+        visitor.drag(re.compile("effort", re.I), 1)
+        visitor.page.mouse.up()
+        expect(visitor.page.locator(".st-key-activity")).to_contain_text("Computing the run")
+        expect(status).to_contain_text(re.compile(r"Computing [1-9]\d*%"))
+        visitor.button("Cancel").click()
+        expect(status).to_contain_text("The last run that worked")
+        wait_for(server, busy=False)
+        assert (visitor.shown, visitor.query) == ("0", before)
+        expect(visitor.tab("Classes")).to_contain_text("Up to round 1,500")
+        visitor.page.close()

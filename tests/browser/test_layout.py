@@ -105,6 +105,13 @@ def test_a_phone_keeps_a_races_graphs_above_formulas_that_fit(arrive):
     assert page.locator(".katex-html > *").evaluate_all(widest) <= 390 - 16
 
 
+def test_a_race_of_four_has_the_choice_of_views_and_graphs_of_one_size(visitor):
+    page = visitor.open("?dataset=karate&round=9&vs=method:vote&vs=method:harmonic&vs=kappa:5").page
+    visitor.button("Beliefs").click()
+    visitor.wait_for_query("view", "beliefs")
+    assert len({each.bounding_box()["height"] for each in page.locator(".rw-stage").all()}) == 1
+
+
 def test_long_names_are_whole_in_the_network_and_in_a_races_footers(visitor):
     names = [f"The {number}th member of a rather long name" for number in range(4, 16)]
     edges = "".join(f"{names[row - 1]},{name}\n" for row, name in enumerate(names))

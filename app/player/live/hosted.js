@@ -106,17 +106,13 @@ export class HostedPlayer {
   }
 
   /**
-   * A run that is still being computed replaces the last picture once it has come as far.
+   * A run replaces the last picture once it has all that the view on show needs.
    * @param {Scene} scene
    * @param {boolean} awaited Whether the view on show needs something that has yet to come.
    */
   #presentOnceReady(scene, awaited) {
     const player = /** @type {Player} */ (this.#player);
-    const growing = scene.lanes.filter((lane) => !lane.stopped && lane.rounds < lane.planned);
-    const least = Math.min(...growing.map((lane) => lane.rounds));
-    if (least < player.playhead.round) {
-      player.outdate(`Computing ${Math.floor((100 * least) / growing[0].planned)}%`);
-    } else if (!awaited || !player.showsOverlay) this.#present(scene);
+    if (!awaited || !player.showsOverlay) this.#present(scene);
     else if (scene.shown !== player.scene.shown) player.outdate("Computing");
   }
 
