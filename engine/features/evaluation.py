@@ -64,9 +64,9 @@ def support_counts(support: Ints, in_truth: Bools) -> SupportCounts:
 def _count(support: Ints, in_truth: Bools) -> tuple[int, int, int]:
     found = true = 0
     for node in support:
-        found += in_truth[node]
+        found += int(in_truth[node])
     for node in range(len(in_truth)):
-        true += in_truth[node]
+        true += int(in_truth[node])
     return len(support), found, true - found
 
 
