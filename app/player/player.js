@@ -12,6 +12,7 @@ import { Playhead } from "./core/playhead.js";
 import { themeOf } from "./core/theme.js";
 import { Transport } from "./core/transport.js";
 import { featureViews } from "./features/view.js";
+import { Captions } from "./lessons/captions.js";
 import { nodeViews } from "./nodes/view.js";
 
 /** @type {Record<Scene["task"], Record<string, string>>} */
@@ -24,6 +25,7 @@ export class Player {
   playhead = new Playhead(() => this.#moved());
   camera = new Camera(() => this.#paintSoon());
   help = shortcutList();
+  captions = new Captions(this);
   /** @type {PlayerHost | null} */
   host = null;
   /** @type {Panel[]} */
@@ -48,7 +50,6 @@ export class Player {
   #transport = new Transport(this.playhead, this.#actions);
   #title = element("div", { class: "rw-title" });
   #game = element("p", { class: "rw-game" });
-  #caption = element("p", { class: "rw-caption", "aria-live": "polite" });
   #lanes = element("div", { class: "rw-lanes" });
   #legend = element("div", { class: "rw-legend rw-marks" });
   #remark = element("span", { class: "rw-remark" });
@@ -63,7 +64,7 @@ export class Player {
     this.#title,
     this.#game,
     this.#transport.root,
-    this.#caption,
+    this.captions.root,
     element(
       "div",
       { class: "rw-body" },
@@ -113,7 +114,6 @@ export class Player {
       ...scene.lanes.map((lane) => (lane.stopped ? lane.rounds : lane.planned)),
     );
     playhead.available = Math.min(playhead.planned, ...growing.map((lane) => lane.rounds));
-    playhead.stops = scene.captions.map(({ round }) => round);
     if (afresh) {
       playhead.reset(scene.start);
       this.camera.reset();
@@ -124,12 +124,13 @@ export class Player {
   }
 
   /** @param {PlayerState} state */
-  place({ round, node, view, playing }) {
+  place({ round, node, view, playing, step }) {
     this.#selected = node;
-    if (view !== this.#view && this.scene.task === "nodes") {
+    if (view !== this.#view && this.scene.views.includes(view)) {
       this.#view = view;
       this.refresh();
     }
+    this.captions.step = step ?? 0;
     if (playing) this.playhead.playFrom(round);
     else this.playhead.pauseAt(round);
   }
@@ -154,8 +155,8 @@ export class Player {
         : this.#featureView(scene, this.#view);
     this.#task = task;
     write(this.#title, [scene.title, scene.primary].filter(Boolean).join(" · "));
-    // A tour's captions tell the game in their own words.
-    write(this.#game, scene.captions.length ? "" : scene.game);
+    // A lesson tells the game in its own words.
+    write(this.#game, this.captions.active ? "" : scene.game);
     contain(this.#card, ...(task.card ? [task.card] : []));
     const entries = this.#entriesOf([...task.legend, [null, scene.picture.note]], theme);
     contain(this.#legend, ...entries, this.#remark);
@@ -265,7 +266,8 @@ export class Player {
 
   #report() {
     const { wanted: round, playing } = this.playhead;
-    this.host?.moved({ round, node: this.#selected, view: this.#view, playing });
+    const { step } = this.captions;
+    this.host?.moved({ round, node: this.#selected, view: this.#view, playing, step });
   }
 
   #paintSoon() {
@@ -282,7 +284,7 @@ export class Player {
 
   #narrate() {
     const { round, playing } = this.playhead;
-    const { lanes, captions } = this.scene;
+    const { lanes } = this.scene;
     this.#transport.update(lanes.some((lane) => lane.mistakes));
     write(this.#remark, this.#task?.update(round) ?? "");
     this.#sentence.ariaLive = playing ? "off" : "polite";
@@ -291,12 +293,7 @@ export class Player {
     for (const [index, panel] of this.#panels.entries()) {
       write(panel.footer, racing ? this.#tell(index, round) : "");
     }
-    const at = Math.max(
-      captions.findLastIndex((caption) => caption.round <= round),
-      0,
-    );
-    this.#caption.dataset.step = `${at + 1} / ${captions.length}`;
-    write(this.#caption, captions[at]?.text ?? "");
+    this.captions.update();
   }
 
   /**

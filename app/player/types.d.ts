@@ -96,7 +96,7 @@ interface Figure {
 }
 
 interface Common {
-  /** Names the dataset and the tour. While it stays the same, so do the round and the zoom. */
+  /** Names the dataset and the lesson. While it stays the same, so do the round and the zoom. */
   key: string;
   title: string;
   /** One line that says what the learner is doing. */
@@ -108,7 +108,8 @@ interface Common {
   selected: number | null;
   /** Each chart is a choice of figures. */
   charts: Figure[][];
-  captions: { round: number; text: string }[];
+  /** Empty outside a lesson. */
+  steps: LessonStep[];
   /** The parameter that [ and ] turn, with its value. */
   primary: string | null;
   shown: number | null;
@@ -193,19 +194,27 @@ interface PlayerState {
   node: number | null;
   view: string;
   playing: boolean;
+  /** Whether Guess first is on. */
+  guess?: boolean;
+  /** The index of the lesson's step. */
+  step?: number;
 }
 
 /** The server. Each promise resolves once it has handled the message. */
 interface Host {
+  /** Sends a message to the view's handler of that name. */
+  send(name: string, value: unknown): Promise<void>;
   report(state: (PlayerState & { placement: string }) | { point: number }): Promise<void>;
   /** Says where the sliders were let go. */
   release(sliders: { values: Record<string, number>; together: boolean; number: number }): void;
 }
 
-/** What the player asks of the page that serves it. An exported page has none. */
+/** What the player asks of the page around it. */
 interface PlayerHost {
   moved(state: PlayerState): void;
   stepPrimary(direction: number): void;
+  /** Show a step of the lesson that has other runs. */
+  openStep?(step: number): void;
 }
 
 interface SliderData {

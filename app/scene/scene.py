@@ -57,7 +57,7 @@ def scene_of(
         "start": initial.start,
         "view": initial.view,
         "selected": slot if slot >= 0 else None,
-        "captions": [{"round": at, "text": text} for at, text in initial.captions],
+        "steps": [],
         "shown": primary and runs[0].trace.parameters[primary.name],
         "primary": setting(primary, runs[0].trace.parameters[primary.name])
         if primary and len(runs) == 1

@@ -58,8 +58,14 @@ def with_imports(*modules: str) -> list[str]:
 
 def player_style() -> str:
     """The player's style sheets as one. Later ones override earlier ones."""
-    names = ("base", "transport", "frame", "graph", "round", "charts", "sliders", "modes", "dock")
-    sheets = (FOLDERS["player"] / "styles" / f"{name}.css" for name in names)
+    parts = ("base", "transport", "frame", "graph", "round", "charts", "sliders")
+    names = (
+        *(f"styles/{name}" for name in parts),
+        "lessons/captions",
+        "styles/modes",
+        "styles/dock",
+    )
+    sheets = (FOLDERS["player"] / f"{name}.css" for name in names)
     return "\n".join(sheet.read_text(encoding="utf-8") for sheet in sheets)
 
 

@@ -20,16 +20,14 @@ export function actionsOf(player) {
     }
   }
 
-  /** A presenter's clicker moves between captions or, with none, by a tenth of the run. */
+  /** A presenter's clicker moves between a lesson's steps or, with none, by a tenth of the run. */
   function leap(/** @type {number} */ direction) {
-    const { round, stops, planned } = playhead;
-    const ahead = stops.filter((stop) => (stop - round) * direction > 0);
-    const tenth = round + direction * Math.ceil(planned / 10);
-    playhead.pauseAt(ahead.at(direction > 0 ? 0 : -1) ?? tenth);
+    if (player.captions.active) player.captions.go(direction);
+    else playhead.pauseAt(playhead.round + direction * Math.ceil(playhead.planned / 10));
   }
 
   return {
-    toggle: () => playhead.toggle(),
+    toggle: () => player.captions.skip() || playhead.toggle(),
     forward: () => playhead.pauseAt(playhead.round + 1),
     back: () => playhead.pauseAt(playhead.round - 1),
     start: () => playhead.pauseAt(0),
@@ -61,7 +59,7 @@ const SHORTCUTS = [
   ["← →", "Step", { ArrowLeft: "back", ArrowRight: "forward" }],
   ["↑ ↓", "Faster, slower", { ArrowUp: "faster", ArrowDown: "slower" }],
   ["Home End", "Start, end", { Home: "start", End: "end" }],
-  ["PgUp PgDn", "Leap, or change caption", { PageUp: "leapBack", PageDown: "leapForward" }],
+  ["PgUp PgDn", "Leap, or change a lesson's step", { PageUp: "leapBack", PageDown: "leapForward" }],
   ["P N", "Previous, next mistake", { p: "previousMistake", n: "nextMistake" }],
   ["+ − 0", "Zoom in, out, fit", { "+": "zoomIn", "=": "zoomIn", "-": "zoomOut", 0: "fit" }],
   ["W A S D", "Pan", { w: "panUp", a: "panLeft", s: "panDown", d: "panRight" }],

@@ -35,6 +35,7 @@ export function mount({ parentElement, data }, Kind) {
   const view = existing ?? new Kind(parentElement, scene);
   views.set(parentElement, view);
   view.host = {
+    send: (name, value) => outbox.send(address, name, value),
     report: (value) => outbox.send(address, "report", value),
     release: (sliders) => outbox.send(address, "release", sliders),
   };

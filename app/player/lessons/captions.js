@@ -1,0 +1,140 @@
+// A lesson's caption, and the way from step to step. A caption shows only at its own round of its
+// own run, so it is always true of the screen.
+
+import { button, count, element, icon, write } from "../core/dom.js";
+
+export class Captions {
+  /** The index of the step that the player is at, or has last passed. */
+  step = 0;
+  #player;
+  #counter = element("b");
+  #heading = element("strong");
+  #text = element("span");
+  #question = element("p", { class: "rw-question" });
+  #return = button("Back to this step", "Back to this step", () => this.#open(this.step));
+  #previous = button("Previous step", icon("M15 6l-6 6l6 6"), () => this.go(-1), "Page Up");
+  #next = button("Next step", icon("M9 6l6 6l-6 6"), () => this.go(1), "Page Down");
+  #words = element(
+    "div",
+    { class: "rw-words", "aria-live": "polite" },
+    element("div", {}, element("p", {}, this.#heading, this.#text, this.#return), this.#question),
+  );
+  root = element(
+    "div",
+    { class: "rw-caption", role: "group", "aria-label": "Lesson", hidden: "" },
+    this.#words,
+    element("span", { class: "rw-steps" }, this.#previous, this.#counter, this.#next),
+  );
+
+  /** @param {import("../player.js").Player} player */
+  constructor(player) {
+    this.#player = player;
+  }
+
+  get active() {
+    return this.#steps.length > 0;
+  }
+
+  get #steps() {
+    return this.#player.scene.steps;
+  }
+
+  /** Follow the playhead. */
+  update() {
+    const [steps, { playhead }] = [this.#steps, this.#player];
+    this.root.hidden = !this.active;
+    if (!this.active) {
+      playhead.stops = [];
+      return;
+    }
+    this.step = Math.min(this.step, steps.length - 1);
+    const stretch = this.#stretch();
+    playhead.stops = stretch.map((at) => steps[at].round);
+    if (steps[this.step].round !== playhead.round) {
+      this.step =
+        stretch.find((at) => steps[at].round === playhead.round) ??
+        stretch.findLast((at) => steps[at].round < playhead.round) ??
+        stretch[0];
+    }
+    this.#write();
+  }
+
+  /** @param {number} direction 1 for the next step, and -1 for the one before. */
+  go(direction) {
+    const target = this.#toward(direction);
+    if (this.#steps[target]) this.#open(target);
+  }
+
+  /** Open the next step if playing would never reach it, and say whether that was so. */
+  skip() {
+    const { playhead } = this.#player;
+    const [here, next] = this.#steps.slice(this.step);
+    if (playhead.playing || !next || here.caption === null || playhead.round < here.round) {
+      return false;
+    }
+    const reachable = this.#stretch().includes(this.step + 1) && next.round > playhead.round;
+    if (!reachable) this.#open(this.step + 1);
+    return !reachable;
+  }
+
+  /** The steps around this one that lie along one playing of the run on screen. */
+  #stretch() {
+    const steps = this.#steps;
+    const leadsOn = (/** @type {number} */ at) => {
+      const [one, next] = [steps[at], steps[at + 1]];
+      if (!one || !next || one.caption === null || next.caption === null) return false;
+      return one.round <= next.round && one.view === next.view && one.guess === next.guess;
+    };
+    const stretch = [this.step];
+    while (leadsOn(stretch[0] - 1)) stretch.unshift(stretch[0] - 1);
+    for (let at = this.step; leadsOn(at); at++) stretch.push(at + 1);
+    return stretch;
+  }
+
+  /** @param {number} direction */
+  #toward(direction) {
+    const { round, caption } = this.#steps[this.step];
+    const lies = caption === null ? 0 : Math.sign(round - this.#player.playhead.round);
+    return lies === direction ? this.step : this.step + direction;
+  }
+
+  /** @param {number} step */
+  #open(step) {
+    const { round, view, guess, caption } = this.#steps[step];
+    if (caption === null) this.#player.host?.openStep?.(step);
+    else this.#player.place({ round, view, guess, step, node: null, playing: false });
+  }
+
+  #write() {
+    const steps = this.#steps;
+    const { round, heading, caption, question } = steps[this.step];
+    const arrived = round === this.#player.playhead.round;
+    const next = this.#toward(1);
+    let text = caption ?? "The run on screen is not this step's.";
+    if (caption !== null && !arrived) {
+      const ahead = this.#stretch().includes(next);
+      text = ahead ? `Step ${next + 1} is at round ${count(steps[next].round)}.` : "";
+      text ||= `This step is at round ${count(round)}.`;
+    }
+    const atStep = caption !== null && arrived;
+    this.root.classList.toggle("rw-away", !atStep);
+    write(this.#counter, `${this.step + 1} / ${steps.length}`);
+    write(this.#heading, atStep ? heading : "");
+    write(this.#text, text);
+    write(this.#question, arrived || caption === null ? question : "");
+    this.#return.hidden = caption !== null;
+    this.#previous.ariaDisabled = `${!steps[this.#toward(-1)]}`;
+    this.#next.ariaDisabled = `${!steps[next]}`;
+    this.#keepRoom();
+  }
+
+  /** The longest words so far keep their room, so that the graph does not jump. */
+  #keepRoom() {
+    const lengths = this.#steps.map(({ heading, caption, question }) =>
+      [`${heading} ${caption ?? ""}`, question].filter(Boolean).join("\n"),
+    );
+    const held = this.#words.dataset.longest ?? "";
+    const longest = lengths.reduce((one, other) => (other.length > one.length ? other : one), held);
+    if (longest !== held) this.#words.dataset.longest = longest;
+  }
+}
