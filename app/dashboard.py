@@ -9,7 +9,7 @@ import streamlit as st
 
 from .shell import run_page
 from .shell.address import follow_history
-from .shell.pages import TITLES
+from .shell.pages import HANDS_ON, TITLES
 from .shell.visit import visit
 from .shell.widgets.inbox import receiving
 from .shell.work import working
@@ -21,7 +21,13 @@ _LOGO = (_SHELL / "logo.svg").read_text(encoding="utf-8")
 _ICON = (_SHELL / "icon.svg").read_text(encoding="utf-8")
 
 #: The pages other than the tasks'. Each is imported when it is first opened.
-_MODULES = {"tours": ".lessons.gallery", "data": ".uploads.page", "label": ".labelling.page"}
+_MODULES = {
+    "learn": ".lessons.gallery",
+    "play": ".lessons.games.page",
+    "draw": ".lessons.drawing.page",
+    "data": ".uploads.page",
+    "label": ".labelling.page",
+}
 
 
 def page_module(name: str) -> ModuleType:
@@ -42,9 +48,13 @@ def show() -> None:
     visitor = visit()
     visitor.pages = {
         name: st.Page(
-            partial(_show_page, name), title=title, url_path=name, default=name == "nodes"
+            partial(_show_page, name),
+            title=title,
+            url_path=name,
+            default=name == "nodes",
+            visibility="hidden" if name in HANDS_ON else "visible",
         )
-        for name, title in TITLES.items()
+        for name, title in (TITLES | HANDS_ON).items()
     }
     page = st.navigation(list(visitor.pages.values()), position="top")
     with receiving(), working():

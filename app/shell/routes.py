@@ -2,12 +2,14 @@
 
 import gzip
 import json
-from functools import cache
+from functools import cache, partial
 from html import escape
 from importlib import import_module
 from pathlib import Path
+from types import ModuleType
 
 import streamlit as st
+from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, PlainTextResponse, RedirectResponse, Response
 from starlette.routing import BaseRoute, Route
@@ -15,10 +17,11 @@ from starlette.routing import BaseRoute, Route
 from ..scene.themes import THEMES
 from .assets import player_style, root_path, scripts, scripts_version, with_imports
 from .opening import stored_scene
-from .pages import TITLES
+from .pages import ALIASES, HANDS_ON, TITLES
 
 _RECHECK = {"Cache-Control": "no-cache"}
 _FOR_EVER = {"Cache-Control": "public, max-age=31536000, immutable"}
+_MOST_ASKED = 100_000
 #: The scripts of the first picture.
 _FIRST = ("player/core/mount.js", "player/live/hosted.js")
 
@@ -27,7 +30,7 @@ def routes(base_path: str) -> list[BaseRoute]:
     root = root_path(base_path)
     index = _index(root)
     with_opening = index.replace("</body>", f"{_opening(root)}</body>", 1)
-    home, *others = TITLES
+    _, *others = TITLES | HANDS_ON
 
     def first_page(request: Request) -> Response:
         return HTMLResponse(index if request.url.query else with_opening, headers=_RECHECK)
@@ -38,7 +41,14 @@ def routes(base_path: str) -> list[BaseRoute]:
         Route(f"{root}/live/{{token}}/{{wanted}}", _live),
         Route(f"{root}/scripts/{{version}}/{{name:path}}", _script),
         Route(f"{root}/label/revision", _session_revision),
-        Route(f"{root}/{home}", lambda request: RedirectResponse(f"{root}/?{request.url.query}")),
+        *(
+            Route(f"{root}/{page}/ask/{{wanted}}", partial(_ask, page), methods=["GET", "POST"])
+            for page in HANDS_ON
+        ),
+        *(
+            Route(f"{root}/{alias}", partial(_redirect, f"{root}/{page}"))
+            for alias, page in ALIASES.items()
+        ),
         *(
             Route(f"{root}/{page}", lambda _: HTMLResponse(index, headers=_RECHECK))
             for page in others
@@ -92,10 +102,26 @@ def _compressed(path: Path, modified: float) -> bytes:
     return gzip.compress(path.read_bytes(), 5)
 
 
-def _session_revision(request: Request) -> Response:
+def _redirect(path: str, request: Request) -> Response:
+    return RedirectResponse(f"{path}?{request.url.query}")
+
+
+def _page_module(name: str) -> ModuleType:
     # The pages load after the server is up, and every thread enters them by the same import.
-    labelling = import_module("..dashboard", __package__).page_module("label")
-    revision = labelling.revision_of(request.query_params.get("session", ""))
+    return import_module("..dashboard", __package__).page_module(name)
+
+
+async def _ask(page: str, request: Request) -> Response:
+    body = b""
+    async for chunk in request.stream():
+        body += chunk
+        if len(body) > _MOST_ASKED:
+            return PlainTextResponse(f"A request holds at most {_MOST_ASKED:,} bytes.", 413)
+    return await run_in_threadpool(lambda: _page_module(page).answer(request, body))
+
+
+def _session_revision(request: Request) -> Response:
+    revision = _page_module("label").revision_of(request.query_params.get("session", ""))
     return PlainTextResponse(revision, headers={"Cache-Control": "no-store"})
 
 
