@@ -4,9 +4,10 @@ import { actionFor, actionsOf, shortcutList } from "./core/actions.js";
 import { Camera } from "./core/camera.js";
 import { Chart } from "./core/chart.js";
 import { dock } from "./core/dock.js";
-import { contain, count, element, reusing, write } from "./core/dom.js";
+import { contain, element, reusing, write } from "./core/dom.js";
 import { legendEntry } from "./core/glyphs.js";
 import { LaneHeading } from "./core/heading.js";
+import { sentenceOf } from "./core/narration.js";
 import { Panel } from "./core/panel.js";
 import { Playhead } from "./core/playhead.js";
 import { themeOf } from "./core/theme.js";
@@ -44,6 +45,8 @@ export class Player {
   /** @type {number | null} */
   #selected = null;
   #view = "run";
+  /** Whether the task's view and the charts were made to hold back the ending. */
+  #hiding = false;
   #frame = 0;
   #lifetime = new AbortController();
   #actions = actionsOf(this);
@@ -116,6 +119,7 @@ export class Player {
     playhead.available = Math.min(playhead.planned, ...growing.map((lane) => lane.rounds));
     if (afresh) {
       playhead.reset(scene.start);
+      playhead.guess = scene.guess ?? false;
       this.camera.reset();
       this.#selected = scene.selected;
       this.#view = scene.view;
@@ -124,13 +128,14 @@ export class Player {
   }
 
   /** @param {PlayerState} state */
-  place({ round, node, view, playing, step }) {
+  place({ round, node, view, playing, guess = this.playhead.guess, step }) {
     this.#selected = node;
     if (view !== this.#view && this.scene.views.includes(view)) {
       this.#view = view;
       this.refresh();
     }
     this.captions.step = step ?? 0;
+    this.playhead.guess = guess;
     if (playing) this.playhead.playFrom(round);
     else this.playhead.pauseAt(round);
   }
@@ -144,6 +149,8 @@ export class Player {
   /** Bring the view to the scene and the page's theme. */
   refresh() {
     const { scene } = this;
+    const { hiding } = this.playhead;
+    this.#hiding = hiding;
     this.root.dataset.task = scene.task;
     this.root.dataset.shown = `${scene.shown ?? ""}`;
     this.root.dataset.lanes = `${scene.lanes.length}`;
@@ -151,8 +158,8 @@ export class Player {
     if (!scene.views.includes(this.#view)) this.#view = "run";
     const task =
       scene.task === "nodes"
-        ? this.#nodeView(scene, theme, this.#view)
-        : this.#featureView(scene, this.#view);
+        ? this.#nodeView(scene, theme, this.#view, hiding)
+        : this.#featureView(scene, this.#view, hiding);
     this.#task = task;
     write(this.#title, [scene.title, scene.primary].filter(Boolean).join(" · "));
     // A lesson tells the game in its own words.
@@ -178,7 +185,9 @@ export class Player {
       this.#entitle(panel, index);
     }
     this.#narrate();
-    for (const [index, chart] of this.#charts.entries()) chart.show(scene.charts[index], theme);
+    for (const [index, chart] of this.#charts.entries()) {
+      chart.show(scene.charts[index], theme, hiding);
+    }
     this.#paint();
   }
 
@@ -254,20 +263,21 @@ export class Player {
   /** @param {number | null} node */
   #pick(node) {
     this.#selected = node;
-    this.playhead.pauseAt(this.playhead.round);
+    this.playhead.pause();
   }
 
   #moved() {
     // The explanation follows the run again once it is playing.
     if (this.playhead.playing && this.scene.task === "nodes") this.#selected = null;
-    this.#paint();
+    if (this.playhead.hiding === this.#hiding) this.#paint();
+    else this.refresh();
     this.#report();
   }
 
   #report() {
-    const { wanted: round, playing } = this.playhead;
+    const { wanted: round, playing, guess } = this.playhead;
     const { step } = this.captions;
-    this.host?.moved({ round, node: this.#selected, view: this.#view, playing, step });
+    this.host?.moved({ round, node: this.#selected, view: this.#view, playing, guess, step });
   }
 
   #paintSoon() {
@@ -276,43 +286,28 @@ export class Player {
   }
 
   #paint() {
-    const { round } = this.playhead;
-    for (const panel of this.#panels) panel.paint(round, this.#selected);
+    const { round, phase } = this.playhead;
+    for (const panel of this.#panels) panel.paint(round, this.#selected, phase);
     for (const chart of this.#charts) chart.update(round);
     this.#narrate();
   }
 
   #narrate() {
-    const { round, playing } = this.playhead;
-    const { lanes } = this.scene;
+    const { round, phase, playing, guess } = this.playhead;
+    const [{ lanes }, task] = [this.scene, this.#task];
+    if (!task) return;
+    const tell = (/** @type {number} */ index) => sentenceOf(lanes, task, index, this.playhead);
+    if (guess) this.root.dataset.phase = phase;
+    else delete this.root.dataset.phase;
     this.#transport.update(lanes.some((lane) => lane.mistakes));
-    write(this.#remark, this.#task?.update(round) ?? "");
+    write(this.#remark, task.update(round, phase));
     this.#sentence.ariaLive = playing ? "off" : "polite";
     const racing = lanes.length > 1;
-    write(this.#sentence, racing ? "" : this.#tell(0, round));
+    write(this.#sentence, racing ? "" : tell(0));
     for (const [index, panel] of this.#panels.entries()) {
-      write(panel.footer, racing ? this.#tell(index, round) : "");
+      write(panel.footer, racing ? tell(index) : "");
     }
     this.captions.update();
-  }
-
-  /**
-   * What a lane did in a round. The lanes of a race share their round, and have less room.
-   * @param {number} index
-   * @param {number} round
-   */
-  #tell(index, round) {
-    const { lanes } = this.scene;
-    const { stopped, rounds, mistakes } = lanes[index];
-    if (stopped && round >= rounds) return `Stopped. ${stopped}`;
-    if (round === 0 || !this.#task) return "Nothing is revealed yet.";
-    const { outcome, state } = this.#task.account(index, round);
-    const wrong = mistakes?.[round - 1] ?? -1;
-    const parts =
-      lanes.length > 1
-        ? [["✓", "✗"][wrong], outcome, state]
-        : [`Round ${count(round)}:`, outcome, ["Right.", "A mistake."][wrong], state];
-    return parts.filter(Boolean).join(" ");
   }
 }
 

@@ -1,6 +1,12 @@
 // The scene, as app/scene packs it. Row t of a lane's arrays holds round t + 1.
 
-type Numbers = ArrayLike<number> & Iterable<number>;
+type Numbers = ArrayLike<number> & Iterable<number> & { slice(from: number, to: number): Numbers };
+
+/**
+ * How far the round on show has come. At a question or a forecast, which only Guess first has, it
+ * is the round after those played.
+ */
+type Phase = "question" | "forecast" | "answer";
 
 interface Picture {
   key: string;
@@ -103,6 +109,8 @@ interface Common {
   game: string;
   picture: Picture;
   start: number;
+  /** Whether it opens with Guess first on. */
+  guess?: boolean;
   view: string;
   views: string[];
   selected: number | null;
@@ -168,8 +176,13 @@ interface Painter {
   arrangement?: Arrangement;
   /** Painters that have the same text here draw the same glyph for each code. */
   glyphs?: string;
-  paint(stage: import("./core/stage.js").Stage, round: number, selected: number | null): void;
-  describe(node: number, round: number): string[];
+  paint(
+    stage: import("./core/stage.js").Stage,
+    round: number,
+    selected: number | null,
+    phase?: Phase,
+  ): void;
+  describe(node: number, round: number, phase?: Phase): string[];
 }
 
 /** Puts nodes in places of its own, rather than where the scene's picture has them. */
@@ -184,17 +197,18 @@ interface TaskView {
   legend: [glyph: import("./core/glyphs.js").Glyph | null, meaning: string][];
   card: HTMLElement | null;
   /** Bring the card to a round, and give the legend's remark on that round. */
-  update(round: number): string;
-  /** What a lane predicted in a round, from round 1 on, and where that left it. */
-  account(lane: number, round: number): { outcome: string; state?: string };
+  update(played: number, phase?: Phase): string;
+  /** What a lane predicted in a round, from round 1 on, and where that left it: up to `phase`. */
+  account(lane: number, round: number, phase?: Phase): { outcome: string; state?: string };
 }
 
 interface PlayerState {
+  /** The rounds played. One that awaits its answer does not count. */
   round: number;
   node: number | null;
   view: string;
   playing: boolean;
-  /** Whether Guess first is on. */
+  /** Whether Guess first is on. A player that is placed without it stays as it is. */
   guess?: boolean;
   /** The index of the lesson's step. */
   step?: number;

@@ -1,6 +1,7 @@
 // What a person can ask of the player, and the keys that ask for it.
 
 import { element } from "./dom.js";
+import { roundShown } from "./phases.js";
 
 /** @typedef {ReturnType<typeof actionsOf>} Actions */
 
@@ -11,25 +12,25 @@ export function actionsOf(player) {
   /** @param {number} direction */
   function toMistake(direction) {
     const { lanes } = player.scene;
-    for (
-      let at = playhead.round + direction;
-      at >= 1 && at <= playhead.available;
-      at += direction
-    ) {
+    const { round, phase, hiding, available } = playhead;
+    const last = hiding ? round : available;
+    for (let at = roundShown(round, phase) + direction; at >= 1 && at <= last; at += direction) {
       if (lanes.some((lane) => lane.mistakes?.[at - 1])) return player.inspect(at);
     }
   }
 
-  /** A presenter's clicker moves between a lesson's steps or, with none, by a tenth of the run. */
+  /** A presenter's clicker moves by a lesson's step, or else by a phase or a tenth of the run. */
   function leap(/** @type {number} */ direction) {
     if (player.captions.active) player.captions.go(direction);
+    else if (playhead.guess) playhead.step(direction);
     else playhead.pauseAt(playhead.round + direction * Math.ceil(playhead.planned / 10));
   }
 
   return {
     toggle: () => player.captions.skip() || playhead.toggle(),
-    forward: () => playhead.pauseAt(playhead.round + 1),
-    back: () => playhead.pauseAt(playhead.round - 1),
+    forward: () => playhead.step(1),
+    back: () => playhead.step(-1),
+    guess: () => playhead.toggleGuess(),
     start: () => playhead.pauseAt(0),
     end: () => playhead.pauseAt(playhead.planned),
     faster: () => playhead.shift(1),
@@ -57,6 +58,7 @@ export function actionsOf(player) {
 const SHORTCUTS = [
   ["Space", "Play or pause", { " ": "toggle" }],
   ["← →", "Step", { ArrowLeft: "back", ArrowRight: "forward" }],
+  ["G", "Guess first: step by question, forecast, answer", { g: "guess" }],
   ["↑ ↓", "Faster, slower", { ArrowUp: "faster", ArrowDown: "slower" }],
   ["Home End", "Start, end", { Home: "start", End: "end" }],
   ["PgUp PgDn", "Leap, or change a lesson's step", { PageUp: "leapBack", PageDown: "leapForward" }],
@@ -91,7 +93,9 @@ export function actionFor(event, root) {
   }
   if (key === " " && target.closest("button, summary, a, [role=tab]")) return;
   const moves = key.length > 1;
-  if (moves && target.closest(".rw-slider")) return;
+  // A clicker that is asking the room goes on after a slider has been dragged.
+  const clicker = key.startsWith("Page") && root.contains(target) && "phase" in root.dataset;
+  if (moves && !clicker && target.closest(".rw-slider")) return;
   if (
     moves &&
     !root.contains(target) &&

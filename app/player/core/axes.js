@@ -22,8 +22,9 @@ export function axisOver([low, high], length, pixels, least = 0) {
 /**
  * From zero to the furthest value of these series, with a little room.
  * @param {Series[]} series
+ * @param {(end: number) => number} [widened] Moves the size of either end outward.
  */
-export function rangeOf(series) {
+export function rangeOf(series, widened = (end) => end) {
   let [low, high] = [0, 0];
   for (const { y } of series) {
     for (let at = 0; at < y.length; at++) {
@@ -31,8 +32,18 @@ export function rangeOf(series) {
       if (y[at] > high && y[at] < 1e30) high = y[at];
     }
   }
+  [low, high] = [low && -widened(-low), widened(high)];
   const room = (high - low) / 16 || 1;
   return [low < 0 ? low - room : 0, high + room];
+}
+
+/**
+ * The next round value from `size` up. An axis that ends at one seldom moves as its curves grow.
+ * @param {number} size
+ */
+export function roundedUp(size) {
+  const power = 10 ** Math.floor(Math.log10(size));
+  return power * ([1, 1.2, 1.5, 2, 3, 4, 6, 8].find((each) => each * power >= size) ?? 10);
 }
 
 const whole = new Intl.NumberFormat("en-US", { maximumSignificantDigits: 4 }).format;

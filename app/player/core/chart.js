@@ -1,9 +1,11 @@
-// A chart of the whole run. It is drawn once; the rounds still to come are faded.
+// A chart of the whole run. It is drawn once; the rounds still to come are faded. While they are
+// hidden instead, it is drawn again in every round.
 // A canvas shows it at once. Plotly takes over, with its hover, when the run has stopped changing.
 
-import { axisOver, rangeOf, tickText } from "./axes.js";
+import { axisOver, rangeOf, roundedUp, tickText } from "./axes.js";
 import { drawCurves } from "./curves.js";
 import { contain, count, element, icon, penOf, reusing, segments, write } from "./dom.js";
+import { pastOf } from "./past.js";
 import { CONFIG, dressed, INK, loadPlotly, saveButtons } from "./plotting.js";
 import { lastAtMost } from "./scene.js";
 
@@ -13,6 +15,8 @@ const DASHES = { solid: "none", dot: "1 5", dash: "7 6", dashdot: "9 5 1 5", lon
 const QUIET = 350;
 /** The curves can be zoomed to when they reach less than this share of the bound's height. */
 const DWARFED = 0.5;
+/** An axis that grows with the run starts with room for this many mistakes. */
+const FIRST_MISTAKES = 4;
 
 export class Chart {
   #choice = element("div", { class: "rw-choice" });
@@ -45,6 +49,7 @@ export class Chart {
   #entries = this.#entriesOf([]);
   #chosen = 0;
   #round = 0;
+  #hiding = false;
   #zoomed = false;
   #held = false;
   #timer = 0;
@@ -77,6 +82,11 @@ export class Chart {
     return this.#figures[Math.min(this.#chosen, this.#figures.length - 1)];
   }
 
+  /** As much of the figure as may be seen. */
+  get #visible() {
+    return this.#hiding ? pastOf(this.#figure, this.#round) : this.#figure;
+  }
+
   /** @returns {number} */
   get #lastRound() {
     return this.#figure.layout.xaxis.range[1];
@@ -85,11 +95,13 @@ export class Chart {
   /**
    * @param {Figure[]} figures
    * @param {Theme} theme
+   * @param {boolean} [hiding] Whether the rounds to come are left out.
    */
-  show(figures, theme) {
+  show(figures, theme, hiding = false) {
     const titles = figures.map(({ title }) => title);
     const same = titles.join() === this.#figures.map(({ title }) => title).join();
     this.#figures = figures;
+    this.#hiding = hiding;
     this.#theme = theme;
     if (!same) {
       const choice = segments("Curves", titles, figures.indexOf(this.#figure), (index) => {
@@ -115,7 +127,9 @@ export class Chart {
   /** @param {number} round */
   update(round) {
     const { data, title, mistakes } = this.#figure;
+    const grown = this.#hiding && round !== this.#round;
     this.#round = round;
+    if (grown) this.#draw();
     this.#future.style.transform = `translateX(${(100 * round) / this.#lastRound}%)`;
     const now = data.map(({ x, y }) => y[x ? lastAtMost(x, round) : Math.min(round, y.length) - 1]);
     for (const [index, { x, y, meta }] of data.entries()) {
@@ -143,7 +157,7 @@ export class Chart {
   }
 
   #fill() {
-    const { data, note } = this.#figure;
+    const { data, note } = this.#visible;
     this.#entries = this.#entriesOf(data.map(({ line }) => line));
     for (const [index, { name }] of data.entries()) write(this.#entries[index].name, name);
     contain(this.#legend, ...this.#entries.map(({ root }) => root));
@@ -154,16 +168,20 @@ export class Chart {
   }
 
   /**
+   * @param {Figure} figure
    * @param {{width: number, height: number}} size
    * @returns {import("./curves.js").Frame & {dwarfed: boolean}}
    */
-  #framed({ width, height }) {
-    const { data, layout, mistakes } = this.#figure;
+  #framed({ data, layout, mistakes }, { width, height }) {
     const { scale } = this.#theme;
     const per = mistakes?.per ?? 1;
     const [l, r, t, b] = [36, per > 1 ? 38 : 14, 6, 18].map((side) => Math.round(side * scale));
-    const all = layout.yaxis.range ?? rangeOf(data);
-    const curves = rangeOf(data.filter(({ meta }) => !meta.reference));
+    const least = mistakes ? FIRST_MISTAKES / per : 0;
+    /** @param {number} end */
+    const widened = (end) => (this.#hiding ? roundedUp(Math.max(end, least)) : end);
+    const all = layout.yaxis.range ?? rangeOf(data, widened);
+    const own = data.filter(({ meta }) => !meta.reference);
+    const curves = rangeOf(own, widened);
     const dwarfed = !layout.yaxis.range && curves[1] < DWARFED * all[1];
     const range = dwarfed && this.#zoomed ? curves : all;
     const [tall, apart] = [height - t - b, 34 * scale];
@@ -182,18 +200,19 @@ export class Chart {
   #draw() {
     clearTimeout(this.#timer);
     if (!this.#size.width || !this.#size.height || !this.#figures.length) return;
-    const frame = this.#framed(this.#size);
+    const figure = this.#visible;
+    const frame = this.#framed(figure, this.#size);
     const { l, r, t, b } = frame.margin;
     this.#area.style.inset = `${t}px ${r}px ${b}px ${l}px`;
     this.#zoom.hidden = !frame.dwarfed;
     write(this.#zoom, this.#zoomed ? "Show the bound" : "Zoom to the curves");
-    drawCurves(this.#pen, this.#figure.data, frame, this.#theme);
+    drawCurves(this.#pen, figure.data, frame, this.#theme);
     this.#frame.dataset.drawn = "canvas";
     if (this.#held) return;
     const timer = setTimeout(async () => {
       await loadPlotly();
       if (timer !== this.#timer || this.#held || !this.root.isConnected) return;
-      const { data, layout } = dressed(forPlotly(this.#figure, frame), this.#theme);
+      const { data, layout } = dressed(forPlotly(figure, frame), this.#theme);
       for (const { line } of data) line.width *= this.#theme.scale;
       const { width, height } = frame;
       const placed = {
@@ -210,8 +229,9 @@ export class Chart {
 
   /** The figure as it is saved: with the titles and the legend that the page draws itself. */
   #whole() {
-    const { title, mistakes } = this.#figure;
-    const { data, layout } = forPlotly(this.#figure, this.#framed({ width: 700, height: 340 }));
+    const figure = this.#visible;
+    const { title, mistakes } = figure;
+    const { data, layout } = forPlotly(figure, this.#framed(figure, { width: 700, height: 340 }));
     const per = mistakes?.per ?? 1;
     layout.xaxis.title = { text: "Round" };
     layout.yaxis.title = { text: plain(per > 1 ? `${title} / ${count(per)}` : title) };

@@ -14,6 +14,8 @@ export class Panel {
   #painter = null;
   #picture;
   #round = 0;
+  /** @type {Phase} */
+  #phase = "answer";
   /** @type {number | null} */
   #selected = null;
   /** @type {{x: number, y: number} | null} */
@@ -42,7 +44,7 @@ export class Panel {
     this.root = element("div", { class: "rw-card rw-panel" }, this.heading, view, this.footer);
     this.#observer = new ResizeObserver(([{ contentRect }]) => {
       this.#size = contentRect;
-      this.paint(this.#round, this.#selected);
+      this.paint(this.#round, this.#selected, this.#phase);
     });
     this.#observer.observe(this.stage.root);
     this.#listen(picked);
@@ -62,9 +64,11 @@ export class Panel {
   /**
    * @param {number} round
    * @param {number | null} selected
+   * @param {Phase} [phase]
    */
-  paint(round, selected) {
+  paint(round, selected, phase = "answer") {
     this.#round = round;
+    this.#phase = phase;
     this.#selected = selected;
     const { stage } = this;
     if (!this.#painter || !this.#size.width) return;
@@ -74,7 +78,7 @@ export class Panel {
     stage.fit(width, height);
     // A fresh pen, so that no frame depends on what was drawn before it.
     stage.overlay.reset();
-    this.#painter.paint(stage, round, selected);
+    this.#painter.paint(stage, round, selected, phase);
     if (selected !== null && !arrangement) {
       spotlight(stage, selected, "dashes");
       writeNames(stage, stage.overlay, [selected], 0, selected);
@@ -101,7 +105,7 @@ export class Panel {
     this.stage.root.style.cursor = node === null ? "" : "pointer";
     if (node === null || !this.#pointer || !this.#painter) return;
     const { x, y } = this.#pointer;
-    const lines = this.#painter.describe(node, this.#round);
+    const lines = this.#painter.describe(node, this.#round, this.#phase);
     const name = element("strong", {}, this.#picture.names[node]);
     tooltip.replaceChildren(name, ...lines.map((line) => element("div", {}, line)));
     const across = x > this.#size.width / 2 ? "-100% - 12px" : "12px";

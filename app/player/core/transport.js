@@ -1,6 +1,8 @@
 // The bar of buttons, the scrubber and the speed.
 
 import { button, count, element, icon, write } from "./dom.js";
+import { GuessSwitch } from "./guess-switch.js";
+import { roundShown } from "./phases.js";
 import { SPEEDS } from "./playhead.js";
 
 /** @typedef {import("./actions.js").Actions} Actions */
@@ -12,12 +14,13 @@ export class Transport {
   #playhead;
   #toggle;
   #mistakes;
+  #guess;
   #scrubber = element("input", { type: "range", min: "0", step: "1", "aria-label": "Round" });
   #counter = element("span", { class: "rw-counter" });
   #progress = element("span", { class: "rw-progress", role: "status" });
   #speed = element(
     "select",
-    { "aria-label": "Speed", title: "Rounds per second (↑ and ↓)" },
+    { "aria-label": "Speed" },
     ...SPEEDS.map((speed) => element("option", { value: `${speed}` }, `${count(speed)} / s`)),
   );
 
@@ -29,9 +32,14 @@ export class Transport {
     this.#playhead = playhead;
     this.#toggle = button("Play", "", actions.toggle);
     this.#toggle.classList.add("rw-toggle");
-    this.#scrubber.addEventListener("input", () => playhead.seek(this.#scrubber.valueAsNumber));
+    this.#guess = new GuessSwitch(actions.guess);
+    this.#scrubber.addEventListener("input", () => {
+      const { phase } = playhead;
+      playhead.seek(this.#scrubber.valueAsNumber - roundShown(0, phase), phase);
+    });
     this.#speed.addEventListener("change", () => {
       playhead.speed = Number(this.#speed.value);
+      this.#nameSpeed();
     });
     this.#mistakes = element(
       "div",
@@ -56,6 +64,7 @@ export class Transport {
       this.#counter,
       this.#progress,
       this.#mistakes,
+      this.#guess.root,
       this.#speed,
       button("Present", icon("M4 9V4h5M15 4h5v5M20 15v5h-5M9 20H4v-5"), actions.present, "F"),
       button("Keyboard shortcuts", "?", actions.help, "?"),
@@ -64,7 +73,8 @@ export class Transport {
 
   /** @param {boolean} hasMistakes */
   update(hasMistakes) {
-    const { round, available, planned, playing, speed } = this.#playhead;
+    const { available, planned, playing, speed, phase, guess } = this.#playhead;
+    const round = roundShown(this.#playhead.round, phase);
     const name = playing ? "Pause" : "Play";
     if (this.#toggle.textContent !== name) {
       this.#toggle.replaceChildren(icon(playing ? PAUSE : PLAY, { fill: "currentColor" }), name);
@@ -76,10 +86,17 @@ export class Transport {
     this.#scrubber.style.setProperty("--played", `${(100 * round) / (planned || 1)}%`);
     this.#scrubber.style.setProperty("--computed", `${(100 * available) / (planned || 1)}%`);
     this.#speed.value = `${speed}`;
-    this.#mistakes.hidden = !hasMistakes;
+    this.#nameSpeed();
+    this.#mistakes.hidden = !hasMistakes || guess;
+    this.#guess.update(this.#playhead);
     this.#counter.style.width = `${2 * count(planned).length + 2}ch`;
     write(this.#counter, `${count(round)} / ${count(planned)}`);
     const share = Math.floor((100 * available) / planned);
     write(this.#progress, available < planned ? `Computing ${share}%` : "");
+  }
+
+  #nameSpeed() {
+    const title = `${this.#playhead.phased ? "Phases" : "Rounds"} per second (↑ and ↓)`;
+    if (this.#speed.title !== title) this.#speed.title = title;
   }
 }

@@ -3,21 +3,26 @@
 import { count, element, reusing, write } from "../core/dom.js";
 import { CIRCLE, SQUARE } from "../core/glyphs.js";
 import { GREY } from "../core/node-glyphs.js";
+import { questionAbout, roundShown } from "../core/phases.js";
 import { lastAtMost } from "../core/scene.js";
 import { Thumbnail } from "../core/thumbnail.js";
 import { ModulePainter } from "./module.js";
 import { FeaturePainter } from "./painter.js";
 import { countsAt } from "./supports.js";
 
+const HELD_BACK = "The true support is outlined after the last round.";
+
 /**
  * Makes one player's views, which share their card while its form stays the same.
- * @returns {(scene: FeatureScene, view: string) => TaskView}
+ * @returns {(scene: FeatureScene, view: string, hiding?: boolean) => TaskView}
  */
 export function featureViews() {
   const tallyFor = reusing(tallyCard);
-  return (scene, view) => {
+  return (scene, view, hiding = false) => {
     const [lane] = scene.lanes;
     const { samples, picture, truths } = scene;
+    // The true support is where the run is heading. The counts do not say where it lies, and stay.
+    const drawn = hiding ? { ...scene, truths: [] } : scene;
     const plan = view === "run" && scene.module;
     const racing = scene.lanes.length > 1;
     const { card, figures, thumbnail } = tallyFor(
@@ -27,13 +32,13 @@ export function featureViews() {
     );
     return {
       painters: scene.lanes.map((each) =>
-        plan ? new ModulePainter(scene, each, plan) : new FeaturePainter(scene, each),
+        plan ? new ModulePainter(drawn, each, plan) : new FeaturePainter(drawn, each),
       ),
-      legend: legendOf(scene),
+      legend: [...legendOf(drawn), [null, hiding && truths.length ? HELD_BACK : ""]],
       card: racing ? null : card,
-      update(round) {
+      update(round, phase = "answer") {
         if (!racing) {
-          if (samples) thumbnail?.show(samples, round - 1);
+          if (samples) thumbnail?.show(samples, roundShown(round, phase) - 1);
           const { selected, found, missed } = countsAt(lane, round);
           const values = [selected, found, missed, selected - found];
           for (const [index, figure] of figures.entries()) write(figure, count(values[index]));
@@ -41,7 +46,8 @@ export function featureViews() {
         const asOf = lane.frameRounds[lastAtMost(lane.frameRounds, round)] ?? 0;
         return lane.frameRounds.length < lane.rounds ? `Weights as of round ${count(asOf)}` : "";
       },
-      account: (index, round) => accountOf(scene, scene.lanes[index], round),
+      account: (index, round, phase = "answer") =>
+        accountOf(scene, scene.lanes[index], round, phase),
     };
   };
 }
@@ -95,16 +101,25 @@ function legendOf({ colors, signs, lanes, truths, picture }) {
  * @param {FeatureScene} scene
  * @param {FeatureLane} lane
  * @param {number} round
+ * @param {Phase} phase
  */
-function accountOf(scene, lane, round) {
-  const [margin, target] = [lane.margin[round - 1], lane.target[round - 1]];
-  let outcome = `predicted ${margin.toPrecision(3)}, truth ${target.toPrecision(3)}.`;
-  if (scene.classes) {
-    const wrong = lane.mistakes?.[round - 1];
-    const truth = Number(target > 0);
-    const guess = scene.classes[wrong ? 1 - truth : truth];
-    outcome = `predicted “${guess}” (score ${margin.toFixed(2)}), truth “${scene.classes[truth]}”.`;
+function accountOf(scene, lane, round, phase) {
+  const { classes } = scene;
+  if (phase === "question") {
+    return { outcome: `a new sample. ${classes ? questionAbout(classes) : "What is its value?"}` };
   }
+  const [margin, target] = [lane.margin[round - 1], lane.target[round - 1]];
+  let [guess, truth] = [margin.toPrecision(3), target.toPrecision(3)];
+  if (classes) {
+    const label = Number(target > 0);
+    const guessed = lane.mistakes?.[round - 1] ? 1 - label : label;
+    guess = `“${classes[guessed]}” (score ${margin.toFixed(2)})`;
+    truth = `“${classes[label]}”`;
+  }
+  if (phase === "forecast") {
+    return { outcome: `predicted ${guess}. ${classes ? "Is it right?" : "How close is it?"}` };
+  }
+  const outcome = `predicted ${guess}, truth ${truth}.`;
   if (!lane.hasWeights) return { outcome };
   const { selected, found } = countsAt(lane, round);
   const share = scene.truths.length ? `, ${count(found)} of them true` : "";

@@ -1,7 +1,8 @@
 // The q_t bars of one round, with the distribution played and the true class.
 
-import { element, write } from "../core/dom.js";
+import { count, element, write } from "../core/dom.js";
 import { swatch } from "../core/glyphs.js";
+import { shortlist } from "./shortlist.js";
 
 /** Shares arrive as whole ten-thousandths. */
 const WHOLE = 10000;
@@ -31,6 +32,7 @@ export class Bars {
   #rows;
   /** The left end of the axis: below zero only if minimax's q goes negative. */
   #lowest = 0;
+  #hiding = false;
 
   /**
    * @param {Labels} labels
@@ -47,41 +49,67 @@ export class Bars {
       const track = element("span", { class: "rw-track" }, q, played);
       const row = element("div", { class: "rw-bar" }, name, track, value, tag);
       this.root.append(row);
-      return { row, name, q, played, value, tag, label: -1 };
+      return { row, name, q, played, value, tag, label: Number.NaN };
     });
   }
 
-  /** @param {NodeLane} lane */
-  take(lane) {
+  /**
+   * @param {NodeLane} lane
+   * @param {boolean} [hiding] Whether the axis must not tell of the rounds to come.
+   */
+  take(lane, hiding = false) {
     this.#lane = lane;
-    this.#lowest = 0;
-    if (lane.stopped) for (const q of lane.q) this.#lowest = Math.min(this.#lowest, q / WHOLE);
+    this.#hiding = hiding;
+    this.#lowest = lane.stopped ? lowestOf(lane.q) : 0;
   }
 
-  /** @param {number} round */
-  update(round) {
+  /**
+   * @param {number} round The round on show.
+   * @param {Phase} [phase]
+   */
+  update(round, phase = "answer") {
     const lane = this.#lane;
     if (!lane) return;
-    const first = Math.max(round - 1, 0) * lane.bars;
+    const { classes, answer } = this.#labels;
+    const foretold = round > 0 && phase !== "question";
+    const answered = round > 0 && phase === "answer";
+    const entries = shortlist(
+      lane,
+      Math.max(round, 1),
+      this.#hiding && !round ? "question" : phase,
+    );
+    if (this.#hiding) this.#lowest = foretold ? lowestOf(entries.map(({ at }) => lane.q[at])) : 0;
     for (const [bar, parts] of this.#rows.entries()) {
-      const label = lane.barClass?.[first + bar] ?? bar;
-      if (label !== parts.label) {
-        const [title, fill] = [this.#labels.classes[label], this.#labels.colors[label]];
-        const mark = swatch({ fill, shape: label }, this.#theme);
-        parts.name.replaceChildren(mark, element("span", { title }, title));
-        parts.q.style.background = fill;
-        parts.label = label;
+      const { label, at } = entries[bar] ?? { label: -1, at: -1 };
+      if (label !== parts.label) this.#name(parts.name, parts.q, label);
+      parts.label = label;
+      if (label < 0) {
+        write(parts.name, bar === entries.length ? `${count(classes.length - bar)} more` : "");
       }
-      const q = round ? lane.q[first + bar] / WHOLE : 0;
-      const truth = round > 0 && lane.label[round - 1] === label;
-      const guessed = round > 0 && lane.prediction[round - 1] === label;
+      const filled = foretold && label >= 0;
+      const q = filled ? lane.q[at] / WHOLE : 0;
+      const truth = answered && lane.label[round - 1] === label;
+      const guessed = foretold && lane.prediction[round - 1] === label;
       this.#stretch(parts.q, q);
-      this.#stretch(parts.played, round && lane.played ? lane.played[first + bar] / WHOLE : 0);
-      write(parts.value, round ? q.toFixed(2).replace("-", "−") : "");
-      const revealed = `${guessed ? "✓" : "◀"} ${this.#labels.answer}`;
-      write(parts.tag, truth ? revealed : guessed ? "✗ guess" : "");
+      this.#stretch(parts.played, filled && lane.played ? lane.played[at] / WHOLE : 0);
+      write(parts.value, filled ? q.toFixed(2).replace("-", "−") : "");
+      const revealed = `${guessed ? "✓" : "◀"} ${answer}`;
+      write(parts.tag, truth ? revealed : guessed ? `${answered ? "✗" : "◀"} guess` : "");
       parts.row.classList.toggle("rw-truth", truth);
     }
+  }
+
+  /**
+   * @param {HTMLElement} name
+   * @param {HTMLElement} bar
+   * @param {number} label A class, or -1 for none.
+   */
+  #name(name, bar, label) {
+    const [title, fill = ""] = [this.#labels.classes[label], this.#labels.colors[label]];
+    bar.style.background = fill;
+    if (label < 0) return name.replaceChildren();
+    const mark = swatch({ fill, shape: label }, this.#theme);
+    name.replaceChildren(mark, element("span", { title }, title));
   }
 
   /**
@@ -93,4 +121,11 @@ export class Bars {
     const zero = (-100 * this.#lowest) / span;
     bar.style.transform = `translateX(${zero}%) scaleX(${Math.min(share, 1) / span})`;
   }
+}
+
+/** The least of some shares, or zero. @param {Iterable<number>} shares */
+function lowestOf(shares) {
+  let lowest = 0;
+  for (const share of shares) lowest = Math.min(lowest, share / WHOLE);
+  return lowest;
 }

@@ -3,6 +3,7 @@
 import { nameable, spotlight, writeNames } from "../core/annotations.js";
 import { count } from "../core/dom.js";
 import { BELIEVED, codeOf, glyphsIn, RINGED } from "../core/node-glyphs.js";
+import { phaseIn, roundShown } from "../core/phases.js";
 import { lastAtMost } from "../core/scene.js";
 
 /** @typedef {import("../core/stage.js").Stage} Stage */
@@ -19,7 +20,7 @@ export class NodePainter {
   /** Each node's believed class, as of the belief frame `#frame`. */
   #believed;
   #frame = -1;
-  #painted = { version: -1, round: 0 };
+  #painted = { version: -1, round: 0, open: -1 };
 
   /**
    * @param {NodeScene} scene
@@ -43,18 +44,26 @@ export class NodePainter {
   /**
    * @param {Stage} stage
    * @param {number} asked
+   * @param {number | null} [_selected]
+   * @param {Phase} [phase]
    */
-  paint(stage, asked) {
+  paint(stage, asked, _selected, phase = "answer") {
     const round = Math.min(asked, this.#lane.rounds);
+    const open = this.#openNode(round, phase);
     const fresh = stage.version !== this.#painted.version;
-    if (this.#advanceBeliefs(round) || fresh) this.#paintGround(stage, round);
+    const moved = this.#advanceBeliefs(round) || open !== this.#painted.open;
+    if (moved || fresh) this.#paintGround(stage, round, open);
     // Marks always go down in the order of the rounds, so a round looks the same from either side.
     const again = fresh || round < this.#painted.round;
     if (again) stage.wipe(stage.marks);
     if (!this.#certificate) this.#paintMarks(stage, again ? 0 : this.#painted.round, round);
-    this.#painted = { version: stage.version, round };
-    const current = round > 0 ? this.#lane.node[round - 1] : -1;
+    this.#painted = { version: stage.version, round, open };
+    const current = this.#lane.node[roundShown(round, phaseIn(this.#lane, round, phase)) - 1] ?? -1;
     if (current >= 0) spotlight(stage, current, "corners");
+    if (open >= 0 && phase === "forecast") {
+      const code = codeOf(this.#lane.prediction[round], BELIEVED);
+      stage.stamp(stage.overlay, open, code, this.#glyphOf);
+    }
     const named = nameable(stage).sort((a, b) => Number(b === current) - Number(a === current));
     writeNames(stage, stage.overlay, named, undefined, current);
   }
@@ -62,8 +71,9 @@ export class NodePainter {
   /**
    * @param {number} node
    * @param {number} round
+   * @param {Phase} [phase]
    */
-  describe(node, round) {
+  describe(node, round, phase = "answer") {
     const { classes } = this.#scene;
     const { label, prediction } = this.#lane;
     const revealed = this.#roundOf[node];
@@ -72,12 +82,24 @@ export class NodePainter {
     if (revealed && (revealed <= round || this.#certificate)) {
       lines.push(`Class: ${classes[label[revealed - 1]]}`);
       lines.push(`Predicted ${classes[prediction[revealed - 1]]} in round ${count(revealed)}`);
+    } else if (node === this.#openNode(round, phase)) {
+      lines.push("This round's question");
+      if (phase === "forecast") lines.push(`Predicted ${classes[prediction[round]]}`);
     } else {
       lines.push("Not revealed");
       const believed = classes[this.#believed[node]];
       if (this.#beliefs) lines.push(believed ? `Would be predicted ${believed}` : "No evidence");
     }
     return lines;
+  }
+
+  /**
+   * The node that awaits its answer, or -1.
+   * @param {number} round
+   * @param {Phase} phase
+   */
+  #openNode(round, phase) {
+    return phaseIn(this.#lane, round, phase) === "answer" ? -1 : this.#lane.node[round];
   }
 
   /**
@@ -103,15 +125,16 @@ export class NodePainter {
   /**
    * @param {Stage} stage
    * @param {number} round
+   * @param {number} open The node whose belief would give the forecast away.
    */
-  #paintGround(stage, round) {
+  #paintGround(stage, round, open) {
     if (!this.#beliefs && !this.#certificate) return stage.cover(codeOf(-1), this.#glyphOf);
     stage.wipe(stage.ground);
     const asOf = this.#beliefs?.rounds[this.#frame] ?? 0;
     for (let node = 0; node < this.#believed.length; node++) {
       const revealed = this.#roundOf[node];
       if (revealed && revealed <= Math.min(asOf, round)) continue;
-      let code = codeOf(this.#believed[node], BELIEVED);
+      let code = codeOf(node === open ? -1 : this.#believed[node], BELIEVED);
       if (this.#certificate) {
         const differs = revealed && this.#lane.label[revealed - 1] !== this.#certificate[node];
         code = codeOf(this.#certificate[node], differs ? RINGED : 0);

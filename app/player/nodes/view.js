@@ -2,18 +2,24 @@
 
 import { count, element, reusing } from "../core/dom.js";
 import { BELIEVED, codeOf, GREY, glyphsIn, RINGED } from "../core/node-glyphs.js";
+import { questionAbout, roundShown } from "../core/phases.js";
 import { lastAtMost } from "../core/scene.js";
 import { Thumbnail } from "../core/thumbnail.js";
 import { Bars, shareOf } from "./bars.js";
 import { NodePainter } from "./painter.js";
 
+const HELD_BACK = "The smooth labelling would give labels away, so it waits for the last round.";
+
 /**
  * Makes one player's views, which share their card while its form stays the same.
- * @returns {(scene: NodeScene, theme: Theme, view: string) => TaskView}
+ * @returns {(scene: NodeScene, theme: Theme, view: string, hiding?: boolean) => TaskView}
  */
 export function nodeViews() {
   const forecastFor = reusing(forecastCard);
-  return (scene, theme, view) => {
+  const portraitFor = reusing(portraitCard);
+  return (scene, theme, chosen, hiding = false) => {
+    const heldBack = hiding && chosen === "certificate";
+    const view = heldBack ? "run" : chosen;
     const [lane] = scene.lanes;
     const { classes, colors, answer, images } = scene;
     const racing = scene.lanes.length > 1;
@@ -23,17 +29,22 @@ export function nodeViews() {
       images ? [images.height, images.width] : null,
       theme,
     );
-    bars.take(lane);
+    const portrait = racing && hiding && images ? portraitFor(images.height, images.width) : null;
+    bars.take(lane, hiding);
     return {
       painters: scene.lanes.map((each) => new NodePainter(scene, each, view)),
-      legend: legendOf(scene, view),
-      card: racing ? null : card,
-      update(round) {
-        if (!racing) bars.update(round);
-        if (!racing && images) thumbnail?.show(images.pixels, round ? lane.node[round - 1] : -1);
-        return statusOf(lane, view, round);
+      legend: legendOf(scene, view, hiding),
+      card: racing ? (portrait?.card ?? null) : card,
+      update(played, phase = "answer") {
+        const round = roundShown(played, phase);
+        if (!racing) bars.update(round, phase);
+        const asked = scene.lanes.find((each) => round <= each.rounds)?.node[round - 1] ?? -1;
+        if (images) (racing ? portrait?.thumbnail : thumbnail)?.show(images.pixels, asked);
+        return heldBack ? HELD_BACK : statusOf(lane, view, played);
       },
-      account: (index, round) => ({ outcome: outcomeOf(scene, scene.lanes[index], round) }),
+      account: (index, round, phase = "answer") => ({
+        outcome: outcomeOf(scene, scene.lanes[index], round, phase),
+      }),
     };
   };
 }
@@ -63,10 +74,21 @@ function forecastCard(labels, played, image, theme) {
 }
 
 /**
+ * A race has no bars, but a room that guesses still needs the image.
+ * @param {number} height
+ * @param {number} width
+ */
+function portraitCard(height, width) {
+  const thumbnail = new Thumbnail("This round's image", height, width);
+  return { card: element("div", { class: "rw-card rw-portrait" }, thumbnail.root), thumbnail };
+}
+
+/**
  * @param {NodeScene} scene
  * @param {string} view
+ * @param {boolean} hiding
  */
-function legendOf({ lanes, classes, colors, picture }, view) {
+function legendOf({ lanes, classes, colors, picture }, view, hiding) {
   const plain = glyphsIn([GREY]);
   /** @type {TaskView["legend"]} */
   const entries =
@@ -83,6 +105,7 @@ function legendOf({ lanes, classes, colors, picture }, view) {
           [plain(codeOf(0, RINGED)), "mistake"],
         ];
   entries.push([{ cornered: true }, "this round"]);
+  if (hiding && view === "run") entries.push([plain(codeOf(0, BELIEVED)), "guess"]);
   if (lanes[0].disputed) entries.push([{ fill: GREY, haloed: true }, "they disagree"]);
   for (const [shape, name] of classes.slice(0, lanes.length > 1 ? 12 : 0).entries()) {
     entries.push([{ fill: colors[shape], shape }, name]);
@@ -108,15 +131,18 @@ function statusOf({ beliefs, certificate, rounds }, view, round) {
  * @param {NodeScene} scene
  * @param {NodeLane} lane
  * @param {number} round
+ * @param {Phase} phase
  */
-function outcomeOf({ classes, picture, images, answer }, lane, round) {
+function outcomeOf({ classes, picture, images, answer }, lane, round, phase) {
   const row = round - 1;
   const name = `${images ? "image" : "node"} ${lane.names?.[row] ?? picture.names[lane.node[row]]}`;
+  if (phase === "question") return `${name}. ${questionAbout(classes)}`;
   const guess = classes[lane.prediction[row]];
   const share = shareOf(lane, round, lane.prediction[row]).toFixed(2);
   const drawn = shareOf(lane, round, lane.prediction[row], lane.played ?? lane.q) < 0.995;
   const act = lane.evidence[row]
     ? `${drawn ? "drew" : "predicted"} “${guess}” (q = ${share})`
     : `no evidence, so it guessed “${guess}”`;
+  if (phase === "forecast") return `${name}, ${act}. Is it right?`;
   return `${name}, ${act}, ${answer} “${classes[lane.label[row]]}”.`;
 }
