@@ -12,8 +12,7 @@
  */
 export function axisOver([low, high], length, pixels, least = 0) {
   const rough = (high - low) / Math.max(length / pixels, 1.5);
-  const power = 10 ** Math.floor(Math.log10(rough));
-  const step = Math.max(power * ([1, 2, 5].find((each) => each * power >= rough) ?? 10), least);
+  const step = Math.max(roundedUp(rough), least);
   const ticks = [];
   for (let at = Math.ceil(low / step); at * step <= high; at++) ticks.push(at * step);
   return { low, high, ticks };
@@ -22,9 +21,26 @@ export function axisOver([low, high], length, pixels, least = 0) {
 /**
  * From zero to the furthest value of these series, with a little room.
  * @param {Series[]} series
- * @param {(end: number) => number} [widened] Moves the size of either end outward.
+ * @param {number} [least] A value that it must reach besides.
  */
-export function rangeOf(series, widened = (end) => end) {
+export function rangeOf(series, least = 0) {
+  const [low, highest] = extremesOf(series);
+  const high = Math.max(highest, least);
+  const room = (high - low) / 16 || 1;
+  return [low < 0 ? low - room : 0, high + room];
+}
+
+/**
+ * The next round value above these series. An axis that ends there seldom moves as they grow.
+ * @param {Series[]} series
+ * @param {number} least
+ */
+export function ceilingOf(series, least) {
+  return roundedUp(Math.max(extremesOf(series)[1], least));
+}
+
+/** @param {Series[]} series */
+function extremesOf(series) {
   let [low, high] = [0, 0];
   for (const { y } of series) {
     for (let at = 0; at < y.length; at++) {
@@ -32,18 +48,13 @@ export function rangeOf(series, widened = (end) => end) {
       if (y[at] > high && y[at] < 1e30) high = y[at];
     }
   }
-  [low, high] = [low && -widened(-low), widened(high)];
-  const room = (high - low) / 16 || 1;
-  return [low < 0 ? low - room : 0, high + room];
+  return [low, high];
 }
 
-/**
- * The next round value from `size` up. An axis that ends at one seldom moves as its curves grow.
- * @param {number} size
- */
-export function roundedUp(size) {
+/** The next of 1, 2, 5, 10 and so on, at any scale. @param {number} size */
+function roundedUp(size) {
   const power = 10 ** Math.floor(Math.log10(size));
-  return power * ([1, 1.2, 1.5, 2, 3, 4, 6, 8].find((each) => each * power >= size) ?? 10);
+  return power * ([1, 2, 5].find((each) => each * power >= size) ?? 10);
 }
 
 const whole = new Intl.NumberFormat("en-US", { maximumSignificantDigits: 4 }).format;

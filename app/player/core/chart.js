@@ -2,7 +2,7 @@
 // hidden instead, it is drawn again in every round.
 // A canvas shows it at once. Plotly takes over, with its hover, when the run has stopped changing.
 
-import { axisOver, rangeOf, roundedUp, tickText } from "./axes.js";
+import { axisOver, ceilingOf, rangeOf, tickText } from "./axes.js";
 import { drawCurves } from "./curves.js";
 import { contain, count, element, icon, penOf, reusing, segments, write } from "./dom.js";
 import { pastOf } from "./past.js";
@@ -16,7 +16,7 @@ const QUIET = 350;
 /** The curves can be zoomed to when they reach less than this share of the bound's height. */
 const DWARFED = 0.5;
 /** An axis that grows with the run starts with room for this many mistakes. */
-const FIRST_MISTAKES = 4;
+const FIRST_MISTAKES = 2;
 
 export class Chart {
   #choice = element("div", { class: "rw-choice" });
@@ -176,12 +176,10 @@ export class Chart {
     const { scale } = this.#theme;
     const per = mistakes?.per ?? 1;
     const [l, r, t, b] = [36, per > 1 ? 38 : 14, 6, 18].map((side) => Math.round(side * scale));
-    const least = mistakes ? FIRST_MISTAKES / per : 0;
-    /** @param {number} end */
-    const widened = (end) => (this.#hiding ? roundedUp(Math.max(end, least)) : end);
-    const all = layout.yaxis.range ?? rangeOf(data, widened);
     const own = data.filter(({ meta }) => !meta.reference);
-    const curves = rangeOf(own, widened);
+    const ceiling = this.#hiding ? ceilingOf(own, mistakes ? FIRST_MISTAKES / per : 0) : 0;
+    const all = layout.yaxis.range ?? rangeOf(data, ceiling);
+    const curves = rangeOf(own, ceiling);
     const dwarfed = !layout.yaxis.range && curves[1] < DWARFED * all[1];
     const range = dwarfed && this.#zoomed ? curves : all;
     const [tall, apart] = [height - t - b, 34 * scale];

@@ -5,7 +5,7 @@ import { PHASES } from "./phases.js";
 
 export class GuessSwitch {
   #names = PHASES.map((phase) => element("li", {}, phase));
-  #phases = element("ol", { class: "rw-phases", "aria-label": "Phase" }, ...this.#names);
+  phases = element("ol", { class: "rw-phases", "aria-label": "Phase" }, ...this.#names);
   #switch = element(
     "button",
     {
@@ -16,7 +16,7 @@ export class GuessSwitch {
     element("i"),
     "Guess first",
   );
-  root = element("div", { class: "rw-guess" }, this.#phases, this.#switch);
+  root = element("div", { class: "rw-guess" }, this.#switch);
   /** @type {string | undefined} */
   #shown;
 
@@ -32,7 +32,7 @@ export class GuessSwitch {
     if (shown === this.#shown) return;
     this.#shown = shown;
     this.#switch.ariaChecked = `${guess}`;
-    this.#phases.hidden = !guess;
+    this.phases.hidden = !guess;
     for (const [index, name] of this.#names.entries()) {
       name.ariaCurrent = PHASES[index] === current ? "step" : null;
     }

@@ -83,7 +83,7 @@ export class Playhead {
    */
   seek(round, phase = "answer") {
     this.#wanted = Math.max(0, Math.min(round, this.planned));
-    this.#phase = round < 0 || round >= this.planned ? "answer" : phase;
+    this.#phase = round < this.planned ? phase : "answer";
     this.#changed();
   }
 

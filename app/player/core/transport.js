@@ -35,7 +35,7 @@ export class Transport {
     this.#guess = new GuessSwitch(actions.guess);
     this.#scrubber.addEventListener("input", () => {
       const { phase } = playhead;
-      playhead.seek(this.#scrubber.valueAsNumber - roundShown(0, phase), phase);
+      playhead.seek(this.#scrubber.valueAsNumber - (phase === "answer" ? 0 : 1), phase);
     });
     this.#speed.addEventListener("change", () => {
       playhead.speed = Number(this.#speed.value);
@@ -64,6 +64,7 @@ export class Transport {
       this.#counter,
       this.#progress,
       this.#mistakes,
+      this.#guess.phases,
       this.#guess.root,
       this.#speed,
       button("Present", icon("M4 9V4h5M15 4h5v5M20 15v5h-5M9 20H4v-5"), actions.present, "F"),

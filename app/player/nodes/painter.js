@@ -2,11 +2,15 @@
 
 import { nameable, spotlight, writeNames } from "../core/annotations.js";
 import { count } from "../core/dom.js";
+import { drawGlyph } from "../core/glyphs.js";
 import { BELIEVED, codeOf, glyphsIn, RINGED } from "../core/node-glyphs.js";
 import { phaseIn, roundShown } from "../core/phases.js";
 import { lastAtMost } from "../core/scene.js";
 
 /** @typedef {import("../core/stage.js").Stage} Stage */
+
+/** In CSS pixels. Among thousands of nodes, a guess must still be seen from the back row. */
+const SMALLEST_GUESS = 8;
 
 /** @implements {Painter} */
 export class NodePainter {
@@ -60,10 +64,7 @@ export class NodePainter {
     this.#painted = { version: stage.version, round, open };
     const current = this.#lane.node[roundShown(round, phaseIn(this.#lane, round, phase)) - 1] ?? -1;
     if (current >= 0) spotlight(stage, current, "corners");
-    if (open >= 0 && phase === "forecast") {
-      const code = codeOf(this.#lane.prediction[round], BELIEVED);
-      stage.stamp(stage.overlay, open, code, this.#glyphOf);
-    }
+    if (open >= 0 && phase === "forecast") this.#paintGuess(stage, open, round);
     const named = nameable(stage).sort((a, b) => Number(b === current) - Number(a === current));
     writeNames(stage, stage.overlay, named, undefined, current);
   }
@@ -140,6 +141,21 @@ export class NodePainter {
         code = codeOf(this.#certificate[node], differs ? RINGED : 0);
       }
       stage.stamp(stage.ground, node, code, this.#glyphOf);
+    }
+  }
+
+  /**
+   * @param {Stage} stage
+   * @param {number} node
+   * @param {number} row
+   */
+  #paintGuess(stage, node, row) {
+    const glyph = this.#glyphOf(codeOf(this.#lane.prediction[row], BELIEVED));
+    const radius = Math.max(1.2 * stage.radius, SMALLEST_GUESS * stage.ratio);
+    const [x, y] = [stage.x[node], stage.y[node]];
+    // The first mark covers the lit edges, which would show through the second.
+    for (const look of [{ fill: stage.theme.panel, opacity: 1 }, {}]) {
+      drawGlyph(stage.overlay, { ...glyph, ...look }, x, y, radius, stage.theme);
     }
   }
 

@@ -105,7 +105,9 @@ function legendOf({ lanes, classes, colors, picture }, view, hiding) {
           [plain(codeOf(0, RINGED)), "mistake"],
         ];
   entries.push([{ cornered: true }, "this round"]);
-  if (hiding && view === "run") entries.push([plain(codeOf(0, BELIEVED)), "guess"]);
+  if (hiding && view === "run") {
+    entries.push([{ ...plain(codeOf(0, BELIEVED)), cornered: true }, "guess"]);
+  }
   if (lanes[0].disputed) entries.push([{ fill: GREY, haloed: true }, "they disagree"]);
   for (const [shape, name] of classes.slice(0, lanes.length > 1 ? 12 : 0).entries()) {
     entries.push([{ fill: colors[shape], shape }, name]);
