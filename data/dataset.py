@@ -15,6 +15,9 @@ from ..engine.parameters import Parameter, resolve
 Problem = NodeProblem | FeatureProblem
 Trace = NodeTrace | FeatureTrace
 
+#: The name of every drawing starts with this.
+DRAWN = "drawn-"
+
 
 def node_problem(problem: Problem) -> NodeProblem:
     """``problem``, which must be one of node prediction."""
@@ -49,6 +52,7 @@ class Dataset:
     ----------
     name
         The catalog name. For own data, ``own-`` and a digest of the content and the reading.
+        For a drawing, ``drawn-`` and the drawing itself.
     about, credit, terms
         Plain text: what it is, whose it is, and any conditions of use.
     files
@@ -83,6 +87,16 @@ class Dataset:
     @property
     def own(self) -> bool:
         return self.name.startswith("own-")
+
+    @property
+    def drawn(self) -> bool:
+        return self.name.startswith(DRAWN)
+
+    @property
+    def short_name(self) -> str:
+        """For a file or a table: the name, without the content of a drawing."""
+        parts = self.name.split("-")
+        return "-".join([*parts[:2], parts[-1]]) if self.drawn else self.name
 
     @property
     def recordings(self) -> tuple[Trace, ...]:

@@ -1,8 +1,10 @@
 """The datasets that come with Roundwise. Listing them loads and downloads nothing."""
 
 from ...engine.errors import InputError
-from ..dataset import Dataset
+from ..dataset import DRAWN, Dataset
+from ..drawing import drawing_named
 from . import built_in, grids, mnist_pixels, networks, p53, pathways
+from .drawn import dataset_of
 
 __all__ = ["CATALOG", "find_dataset"]
 
@@ -14,11 +16,13 @@ CATALOG: dict[str, Dataset] = {
 
 
 def find_dataset(name: str) -> Dataset:
-    """The catalog's dataset of that name.
+    """The catalog's dataset of that name, or the drawing that the name carries.
 
     >>> find_dataset("karate").load().graph.n_nodes
     34
     """
+    if name.strip().startswith(DRAWN):
+        return dataset_of(drawing_named(name.strip()))
     dataset = CATALOG.get(name.strip().casefold())
     if dataset is None:
         raise InputError(f"There is no dataset {name[:40]!r}. Choose from {', '.join(CATALOG)}.")

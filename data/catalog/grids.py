@@ -16,7 +16,7 @@ HELD_OUT = 400
 
 
 @cache
-def _grid() -> Graph:
+def pixel_grid() -> Graph:
     return Graph.from_grid(SIDE, SIDE)
 
 
@@ -31,7 +31,7 @@ def planted_shape(
         truths, SIDE**2, seed=seed, signal=signal, rounds=rounds, held_out=HELD_OUT
     )
     return FeatureProblem(
-        _grid(),
+        pixel_grid(),
         train,
         phases,
         classes=("noise", "shape"),

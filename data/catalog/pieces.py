@@ -13,6 +13,11 @@ def largest_piece(graph: Graph, nodes: Ints) -> Ints:
     return nodes[piece == np.bincount(piece).argmax()]
 
 
+def count_pieces(graph: Graph, nodes: Ints) -> int:
+    """How many connected sets ``nodes`` fall into."""
+    return int(connected_components(graph.adjacency[nodes][:, nodes], directed=False)[0])
+
+
 def pixel_blocks(side: int, block: int) -> dict[str, Ints]:
     """The squares of ``block`` × ``block`` pixels that tile a square grid, by top left pixel."""
     pixels = np.arange(side * side).reshape(side, side)

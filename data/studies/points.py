@@ -116,9 +116,8 @@ def tidy(grid: Grid, points: Sequence[Point]) -> pd.DataFrame:
     names = dict.fromkeys([*first, *(name for point in points for name in point.settings)])
     # As objects, whole numbers stay whole beside the blanks of a method that does not take them.
     settings = pd.DataFrame([point.settings for point in points], columns=list(names), dtype=object)
-    settings.insert(
-        0, "dataset", grid.spec.dataset.title if grid.spec.dataset.own else grid.spec.dataset.name
-    )
+    dataset = grid.spec.dataset
+    settings.insert(0, "dataset", dataset.title if dataset.own else dataset.short_name)
     metrics = pd.DataFrame([point.metrics for point in points], columns=measured(points))
     return pd.concat([settings, metrics], axis=1).assign(
         chosen=[point in chosen for point in points], trouble=[point.trouble for point in points]

@@ -149,7 +149,7 @@ class RaceResults:
     def _named(self) -> Iterator[tuple[str, DatasetResults]]:
         """Each part, under its dataset's catalog name, or the title of someone's own."""
         datasets = (part.dataset for part in self.parts)
-        names = distinct(each.title if each.own else each.name for each in datasets)
+        names = distinct(each.title if each.own else each.short_name for each in datasets)
         return zip(names, self.parts, strict=True)
 
     def _lane_rows(self) -> Iterator[dict[str, Any]]:

@@ -1,0 +1,69 @@
+"""Runs a sketch, and gathers all that the page shows of it."""
+
+from collections.abc import Sequence
+from typing import Any
+from urllib.parse import urlencode
+
+from ....data.drawing import GraphDrawing, name_of
+from ....data.spec import FeatureRun, NodeRun, Run, feature_run, node_run
+from ....engine.parameters import Number
+from ...features.view import VIEW as FEATURE_VIEW
+from ...nodes.lanes import belief_frames
+from ...nodes.view import VIEW as NODE_VIEW
+from ...scene.scene import InitialView, scene_of
+from ...shell.links import query_of
+from ...shell.sliders import Marks, described
+from ...shell.state import PageState
+from .findings import Findings, blank_findings, graph_findings, shape_findings
+from .sketch import SLIDERS, Sketch
+
+
+def outcome_of(sketch: Sketch) -> dict[str, Any]:
+    """As ``Outcome`` in player/drawing/types.d.ts."""
+    drawing = sketch.drawing
+    named = {"name": name_of(drawing), "link": sketch.link()}
+    if drawing.blank:
+        return named | _told(blank_findings(drawing)) | {"run": None}
+    runs: list[Run] = [spec.run() for spec in sketch.specs()]
+    if isinstance(drawing, GraphDrawing):
+        scene, findings, marks = _graph(node_run(runs[0]))
+    else:
+        scene, findings, marks = _shape([feature_run(run) for run in runs])
+    # The player keeps its round, its view and its zoom for as long as the key stays the same.
+    scene["key"] = drawing.kind
+    state = PageState(runs[0].spec, tuple(_rival(run) for run in runs[1:]))
+    fitted = {each.name: each for each in state.spec.parameters() if isinstance(each, Number)}
+    sliders = described([fitted[each.name] for each in SLIDERS[drawing.kind]], state, marks)
+    run = {
+        "scene": scene,
+        "sliders": [slider | {"shared": False} for slider in sliders],
+        "link": urlencode(query_of(state), doseq=True),
+    }
+    return named | _told(findings) | {"run": run}
+
+
+def _graph(run: NodeRun) -> tuple[dict[str, Any], Findings, Marks]:
+    overlays = [{"beliefs": belief_frames(run)}]
+    scene = scene_of(NODE_VIEW, [run], InitialView(view="beliefs"), overlays=overlays)
+    # The picture's own key leaves out the edges' signs.
+    scene["picture"] = scene["picture"] | {"key": run.spec.dataset.short_name}
+    return scene, graph_findings(run), NODE_VIEW.slider_marks(run)
+
+
+def _shape(runs: Sequence[FeatureRun]) -> tuple[dict[str, Any], Findings, Marks]:
+    scene = scene_of(FEATURE_VIEW, runs, InitialView())
+    stream, _, support = scene["charts"]
+    scene["charts"] = [support[:1], stream[:1]]
+    own = runs[0].problem.defaults["graphda"]
+    marks = {name: ("yours", own[name]) for name in ("sparsity", "pieces")}
+    return scene, shape_findings(runs), marks
+
+
+def _rival(run: Run) -> dict[str, Any]:
+    own = {parameter.name for parameter in run.spec.learner.parameters}
+    values = run.spec.values()
+    return {"method": run.spec.method} | {name: values[name] for name in values if name in own}
+
+
+def _told(findings: Findings) -> dict[str, Any]:
+    return {"figures": [each._asdict() for each in findings.figures], "advice": findings.advice}

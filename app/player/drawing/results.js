@@ -1,0 +1,153 @@
+// What came of a drawing: its figures, a line of advice, and the player with its sliders.
+
+import { contain, element, reusing, write } from "../core/dom.js";
+import { moves } from "../live/moves.js";
+import { SliderList } from "../live/sliders.js";
+import { Player } from "../player.js";
+
+/** A press of [ or ] moves the main slider by this many stops. */
+const STOPS_PER_PRESS = 5;
+/** How far into its run the player opens. Halfway, a graph shows both guesses and beliefs. */
+const OPENING_SHARE = { nodes: 0.5, features: 1 };
+
+export class Results {
+  /** @type {Player | null} */
+  #player = null;
+  /** The share of the run that has been played. It stays as nodes come and go. */
+  #share = 0;
+  /** @type {number | null} */
+  #selected = null;
+  #placing = false;
+  #moved;
+  #tilesFor = reusing((/** @type {number} */ count) => Array.from({ length: count }, tile));
+  #figures = element("div", { class: "rw-figures" });
+  #advice = element("p", { class: "rw-advice", role: "status" });
+  #blank = element("p", { class: "rw-blank", role: "status" }, "Starting…");
+  #room = element("div", { class: "rw-room" });
+  sliders = new SliderList(element("div"), { sliders: [] });
+  root = element(
+    "div",
+    { class: "rw-results" },
+    element("div", { class: "rw rw-findings" }, this.#figures, this.#advice, this.#blank),
+    this.#room,
+  );
+
+  /** @param {() => void} moved Called when a person has paused the player somewhere. */
+  constructor(moved) {
+    this.#moved = moved;
+    for (const name of ["pointerenter", "pointerleave"]) {
+      this.#room.addEventListener(name, () => this.holdCharts());
+    }
+  }
+
+  /** Where the player stands, as the end of a link. */
+  get position() {
+    if (!this.#player) return "";
+    const { playhead, view } = this.#player;
+    return `&round=${playhead.wanted}&view=${view}`;
+  }
+
+  /** @param {Outcome} outcome */
+  show({ name, figures, advice, run }) {
+    const tiles = this.#tilesFor(figures.length);
+    for (const [at, figure] of figures.entries()) tiles[at].show(figure);
+    contain(this.#figures, ...tiles.map(({ root }) => root));
+    write(this.#advice, run ? advice : "");
+    write(this.#blank, run ? "" : advice);
+    this.root.dataset.drawing = name;
+    if (run?.scene.key !== this.#player?.scene.key) this.#close();
+    if (!run) return;
+    this.sliders.show(run);
+    if (this.#player) this.#update(this.#player, run.scene);
+    else this.#open(run.scene);
+    this.holdCharts();
+  }
+
+  /** Put the player where a link says. @param {URLSearchParams} query */
+  standAt(query) {
+    const player = this.#player;
+    if (!player) return;
+    const { scene, playhead } = player;
+    const round = Number.parseInt(query.get("round") ?? "", 10);
+    const share = round >= 0 ? round / playhead.planned : OPENING_SHARE[scene.task];
+    this.#share = Math.min(share, 1);
+    this.#place(player, scene.views.find((view) => view === query.get("view")) ?? scene.view);
+  }
+
+  /**
+   * @param {string} progress
+   * @param {string} [refusal]
+   */
+  outdate(progress, refusal = "") {
+    if (this.#player) this.#player.outdate(progress, refusal);
+    else write(this.#blank, refusal || `${progress}…`);
+  }
+
+  /** Plotly would stall the next edit, so it draws only for a pointer that has come to the charts. */
+  holdCharts() {
+    this.#player?.hold(moves.held || !this.#room.matches(":hover"));
+  }
+
+  destroy() {
+    this.#close();
+    this.sliders.destroy();
+  }
+
+  /** @param {Scene} scene */
+  #open(scene) {
+    const player = new Player(this.#room, scene, this.sliders.root);
+    player.host = {
+      moved: ({ round, node, playing }) => {
+        this.#selected = node;
+        this.#figures.toggleAttribute("data-withheld", player.playhead.hiding);
+        if (this.#placing) return;
+        this.#share = round / player.playhead.planned;
+        if (!playing) this.#moved();
+      },
+      stepPrimary: (direction) => this.sliders.stepBy(direction * STOPS_PER_PRESS),
+    };
+    this.#player = player;
+    this.standAt(new URLSearchParams());
+  }
+
+  /**
+   * @param {Player} player
+   * @param {Scene} scene
+   */
+  #update(player, scene) {
+    const { planned } = player.playhead;
+    // The chosen node may be the one that was erased.
+    if (this.#selected !== null) this.#place(player);
+    player.show(scene);
+    player.outdate("");
+    if (player.playhead.planned !== planned) this.#place(player);
+  }
+
+  /** @param {Player} player */
+  #place(player, view = player.view) {
+    const { planned, playing } = player.playhead;
+    this.#placing = true;
+    player.place({ round: Math.round(this.#share * planned), node: null, view, playing });
+    this.#placing = false;
+  }
+
+  #close() {
+    this.#player?.destroy();
+    this.#player = null;
+  }
+}
+
+/** A figure, which explains itself to a pointer, a finger or the focus. */
+function tile() {
+  const [value, name] = [element("strong"), element("span")];
+  const help = element("span", { class: "rw-hint", role: "tooltip" });
+  return {
+    root: element("div", { class: "rw-card", tabindex: "0" }, value, name, help),
+    /** @param {Outcome["figures"][number]} figure */
+    show(figure) {
+      write(value, figure.value);
+      write(name, figure.name);
+      write(help, figure.help);
+    },
+  };
+}
