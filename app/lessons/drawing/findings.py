@@ -26,7 +26,8 @@ _REGRET = (
 )
 _GUARANTEE = (
     "The most mistakes that the learner can expect on your colours, in any order: the regret "
-    "bound, plus a charge for each node that a colouring as smooth as κ gets wrong."
+    "bound, plus a charge for each node that a colouring as smooth as κ gets wrong. On a small "
+    "graph it is often no better than guessing."
 )
 
 
@@ -54,13 +55,13 @@ def blank_findings(drawing: Drawing) -> Findings:
 def graph_findings(run: NodeRun) -> Findings:
     bound, rounds = BoundSummary.of(run), run.trace.rounds
     assert bound is not None
-    guessing = f"guessing would make {bound.guessing * rounds:.3g}"
+    guessing = f"on average; guessing: {bound.guessing * rounds:.3g}"
     promised = "no guarantee" if bound.total is None else f"mistakes ≤ {bound.total * rounds:.1f}"
     figures = [
         Figure(f"κ* = {number(bound.kappa_star)}", "roughness of your colours", _ROUGHNESS),
         Figure(
             counted(int(run.trace.mistakes.sum()), "mistake"),
-            f"in the whole run of {counted(rounds, 'round')}",
+            f"over {counted(rounds, 'round')} in all",
             "The mistakes of this run, from its first round to its last.",
         ),
         Figure(f"regret ≤ {bound.regret * rounds:.1f}", "the bound, on average", _REGRET),
