@@ -25,8 +25,8 @@ OPPONENTS = {
     ),
     "guarded": Opponent(
         "Guarded",
-        "Guesses like Greedy while it has mistakes to spare. Near its guarantee, it starts to "
-        "leave its guess to chance.",
+        "Guesses like Greedy when it can afford to, and otherwise leaves its guess partly to "
+        "chance.",
     ),
     "minimax": Opponent(
         "Minimax",

@@ -75,7 +75,7 @@ def blank_path() -> NodeProblem:
     """Seven nodes: enough to break greedy play, and few enough to try every game in a test."""
     nodes = np.arange(7)
     graph = Graph.from_edges(np.column_stack([nodes[:-1], nodes[1:]]), names=list("ABCDEFG"))
-    return _blank(replace(graph, positions=np.column_stack([nodes, 0.8 * (nodes % 2)])))
+    return _blank(replace(graph, positions=np.column_stack([nodes, 1.5 * (nodes % 2)])))
 
 
 @cache

@@ -3,9 +3,9 @@
 import { element, write } from "../core/dom.js";
 import { legendEntry } from "../core/glyphs.js";
 import { BELIEVED, codeOf, GREY, glyphsIn, RINGED } from "../core/node-glyphs.js";
-import { keyed } from "../labelling/controls.js";
-import { ClassButtons, Options } from "./controls.js";
-import { brokenIn, standingOf, verdictOf } from "./standing.js";
+import { ClassButtons, keyed, Options } from "./controls.js";
+import { barsOf, favourite, intention } from "./forecast.js";
+import { brokenIn, regretOf, standingOf, verdictOf } from "./standing.js";
 
 const RULES =
   "You pick each node and its colour, after seeing the learner's forecast. " +
@@ -21,18 +21,27 @@ export class AdversaryGame {
   #nodes;
   #opponents = new Options("Opponent", (opponent) => this.#restart({ opponent }));
   #about = element("p", { class: "rw-about" });
-  #heading = element("div", { class: "rw-opponent" }, this.#opponents.root, this.#about);
+  #heading = element(
+    "div",
+    { class: "rw-opponent" },
+    element("b", {}, "Opponent"),
+    this.#opponents.root,
+    this.#about,
+  );
   #round = element("p", { class: "rw-step" });
   #question = element("h2", { "aria-live": "polite" });
+  #bars = element("div", { class: "rw-forecast", title: "The chance of each guess" });
+  #order = element("h2");
   #move = element("div", { class: "rw-card rw-move" });
   #headline = element("h2");
   #advice = element("p");
   #verdict = element("div", { class: "rw-card rw-verdict", "aria-live": "polite" });
+  #regret = element("div", { class: "rw-card" });
   #standing = element("div", { class: "rw-card rw-scores" });
   #undo = keyed("Undo", "U", "Take back your last move.", () => this.#takeBack());
   #again = keyed("New game", "N", "Clear the graph.", () => this.#restart({}));
   #options = element("div", { class: "rw-actions" }, this.#undo, this.#again);
-  cards = [this.#move, this.#verdict, this.#standing];
+  cards = [this.#move, this.#verdict, this.#regret, this.#standing];
 
   /**
    * @param {AdversaryScene} scene
@@ -52,6 +61,8 @@ export class AdversaryGame {
       this.#round,
       element("div", { ...group, title: "Choose with ← and →, or on the graph" }, ...this.#nodes),
       this.#question,
+      this.#bars,
+      this.#order,
       this.#buttons.root,
     );
     this.#verdict.append(this.#headline, this.#advice);
@@ -79,7 +90,9 @@ export class AdversaryGame {
     if (asked !== null && forecast) {
       const name = picture.names[asked];
       write(this.#round, `Round ${scene.nodes.length + 1} of ${forecasts.length}: pick a node`);
-      write(this.#question, `For ${name}, it will ${intention(forecast, classes)}. Make ${name}:`);
+      write(this.#question, `For ${name}, the learner will ${intention(forecast, classes)}`);
+      this.#bars.replaceChildren(barsOf(forecast, scene, theme));
+      write(this.#order, `Now you decide. Make ${name}:`);
       const costs = forecast.map((chance) => `+${(1 - chance).toFixed(2)} mistakes`);
       this.#buttons.show(costs, theme);
     }
@@ -87,6 +100,8 @@ export class AdversaryGame {
     write(this.#headline, headline);
     write(this.#advice, advice);
     this.#verdict.classList.toggle("rw-ending", asked === null || brokenIn(scene) > 0);
+    this.#regret.hidden = asked !== null;
+    this.#regret.replaceChildren(...regretOf(scene));
     this.#standing.replaceChildren(...standingOf(scene));
     return {
       rules: RULES,
@@ -158,26 +173,6 @@ export class AdversaryGame {
     this.#table.start(changes);
     this.#table.redraw();
   }
-}
-
-/**
- * The class that a forecast favours, or -1, and its chance as a percentage.
- * @param {number[]} forecast
- */
-function favourite(forecast) {
-  const chance = Math.max(...forecast);
-  const percent = Math.round(100 * chance);
-  return { label: percent === 50 ? -1 : forecast.indexOf(chance), percent };
-}
-
-/**
- * @param {number[]} forecast
- * @param {string[]} classes
- */
-function intention(forecast, classes) {
-  const { label, percent } = favourite(forecast);
-  if (label < 0) return "toss a coin";
-  return `guess ${classes[label]}${percent < 100 ? ` ${percent}% of the time` : ""}`;
 }
 
 /**

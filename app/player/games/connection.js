@@ -35,6 +35,15 @@ export class Connection {
     return Object.fromEntries(this.#query);
   }
 
+  /**
+   * Whether the latest query is of this scene's game, after whatever moves.
+   * @param {GameScene} scene
+   */
+  isIn(scene) {
+    const { moves: _, ...settings } = scene.link;
+    return Object.entries(settings).every(([name, value]) => this.#query.get(name) === value);
+  }
+
   /** Take up whichever game is in the address. */
   follow() {
     if (!this.#onPage) return;
@@ -62,7 +71,9 @@ export class Connection {
    */
   #write(link, how) {
     this.#query = new URLSearchParams(Object.entries(link).filter(([, value]) => value));
-    if (this.#onPage) history[how]({}, "", `${this.#paths.page}?${this.#query}`);
+    // Browsers limit how often a page may write its history.
+    if (this.#onPage && location.search !== `?${this.#query}`)
+      history[how]({}, "", `${this.#paths.page}?${this.#query}`);
   }
 
   /** One request is in flight at a time, and the next asks for the latest query. */
@@ -75,15 +86,16 @@ export class Connection {
       const timer = setTimeout(() => this.#enter("late"), LATE);
       const scene = await this.#fetch(asked);
       clearTimeout(timer);
+      if (this.#signal.aborted) return;
       if (!scene) {
         this.#enter("late");
         await new Promise((resolve) => setTimeout(resolve, RETRY));
-      } else if (asked === this.#query && !this.#signal.aborted) {
+      } else if (asked === this.#query) {
         this.#asking = false;
         this.#write(scene.link, "replaceState");
         this.#listener.answered(scene);
         return this.#enter("ready");
-      }
+      } else if (this.isIn(scene)) this.#listener.answered(scene);
     }
   }
 

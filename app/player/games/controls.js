@@ -3,6 +3,29 @@
 import { element, segments, write } from "../core/dom.js";
 import { swatch } from "../core/glyphs.js";
 
+/**
+ * A button that shows its key.
+ * @param {string} name
+ * @param {string} key
+ * @param {string} title
+ * @param {() => void} act
+ */
+export function keyed(name, key, title, act) {
+  const made = element(
+    "button",
+    { type: "button", title, "aria-keyshortcuts": key },
+    keyCap(key),
+    name,
+  );
+  made.addEventListener("click", act);
+  return made;
+}
+
+/** @param {string} key */
+function keyCap(key) {
+  return element("kbd", { "aria-hidden": "true" }, key);
+}
+
 /** One of several named options, of which the scene says which is chosen. */
 export class Options {
   root = element("div", { class: "rw-options" });
@@ -58,15 +81,15 @@ export class ClassButtons {
       const [mark, remark] = [element("span", { class: "rw-mark" }), element("small")];
       const button = element(
         "button",
-        { type: "button", "aria-label": title, "aria-keyshortcuts": keys[label] },
+        { type: "button", "aria-keyshortcuts": keys[label] },
         element("span", {}, mark, element("b", {}, title)),
         remark,
       );
-      if (title !== keys[label]) button.prepend(element("kbd", {}, keys[label]));
+      if (title !== keys[label]) button.prepend(keyCap(keys[label]));
       button.style.setProperty("--class", colors[label]);
       button.addEventListener("click", () => choose(label));
       this.root.append(button);
-      return { button, mark, remark, fill: colors[label] };
+      return { mark, remark, fill: colors[label] };
     });
   }
 
@@ -75,10 +98,9 @@ export class ClassButtons {
    * @param {Theme} theme
    */
   show(remarks, theme) {
-    for (const [label, { button, mark, remark, fill }] of this.#rows.entries()) {
+    for (const [label, { mark, remark, fill }] of this.#rows.entries()) {
       if (!mark.firstChild) mark.append(swatch({ fill, shape: label }, theme));
       write(remark, remarks[label]);
-      button.setAttribute("aria-description", remarks[label]);
     }
   }
 }

@@ -6,7 +6,7 @@ import { BELIEVED, codeOf, glyphsIn, RINGED } from "../core/node-glyphs.js";
 
 /** @typedef {import("../core/stage.js").Stage} Stage */
 
-/** Up to this many nodes, a graph has room for marks of a finger's size. */
+/** Up to this many nodes, a graph has room for every name, and for marks of a finger's size. */
 const FEW = 12;
 
 /** @implements {Painter} */
@@ -20,33 +20,20 @@ export class BoardPainter {
 
   /** @param {Stage} stage */
   paint(stage) {
-    const { codes, colors, asked, latest, haloed, images } = this.#marks;
-    const side = Math.min(stage.width, stage.height);
-    stage.radius = codes.length <= FEW ? Math.max(side / 30, 12 * stage.ratio) : side / 50;
+    const { codes, asked, latest } = this.#marks;
+    const [side, few] = [Math.min(stage.width, stage.height), codes.length <= FEW];
+    stage.radius = few ? Math.max(side / 30, 11 * stage.ratio) : side / 50;
     stage.wipe(stage.ground);
     stage.wipe(stage.marks);
-    // The lit edges go under the marks.
-    if (asked !== null) spotlight(stage, asked);
+    this.#colourEdges(stage);
+    // The spotlight is moved under the marks, which its edges would cross.
+    if (asked !== null) spotlight(stage, asked, "corners");
     stage.ground.drawImage(stage.overlay.canvas, 0, 0);
     stage.wipe(stage.overlay);
-    this.#colourEdges(stage);
-    const glyphOf = glyphsIn(colors);
-    for (const [node, code] of codes.entries()) {
-      const image = images.get(node);
-      if (image) this.#paintImage(stage, node, image);
-      else if (node !== asked || code !== codeOf(-1)) stage.stamp(stage.marks, node, code, glyphOf);
-    }
-    for (const node of haloed) stage.halo(stage.marks, node, 1.05);
+    this.#paintNodes(stage);
     this.#paintText(stage);
-    const named = images.size || codes.length > 34 ? [latest] : [latest, ...codes.keys()];
-    const others = named.filter((node) => node !== null).filter((node) => node !== asked);
-    writeNames(
-      stage,
-      stage.overlay,
-      asked === null ? others : [asked, ...others],
-      undefined,
-      asked ?? -1,
-    );
+    const named = (few ? [...codes.keys()] : [asked, latest]).filter((node) => node !== null);
+    writeNames(stage, stage.overlay, named, 1.75 * stage.radius + 2 * stage.ratio, asked ?? -1);
   }
 
   /** @param {number} node */
@@ -55,7 +42,7 @@ export class BoardPainter {
   }
 
   /**
-   * The class that a node is drawn in, unless that is only a forecast.
+   * The class that a node is drawn in, or -1 if that is none or only a forecast.
    * @param {number} node
    */
   #classOf(node) {
@@ -64,7 +51,7 @@ export class BoardPainter {
   }
 
   /**
-   * An edge within a class takes its colour, so that those between classes stand out by having none.
+   * An edge within a class takes its colour, which leaves those between classes grey.
    * @param {Stage} stage
    */
   #colourEdges(stage) {
@@ -81,6 +68,29 @@ export class BoardPainter {
     pen.restore();
   }
 
+  /** @param {Stage} stage */
+  #paintNodes(stage) {
+    const { codes, colors, asked, haloed, images } = this.#marks;
+    const usual = glyphsIn(colors);
+    /** @param {number} code */
+    const glyphOf = (code) => {
+      const glyph = usual(code);
+      if (!glyph.opacity) return glyph;
+      // Opaque, so that no edge shows through.
+      const fill = `color-mix(in srgb, ${glyph.fill} ${80 * glyph.opacity}%, ${stage.theme.panel})`;
+      return { ...glyph, fill, opacity: 1, size: code & BELIEVED ? 0.9 : glyph.size };
+    };
+    for (const [node, code] of codes.entries()) {
+      const image = images.get(node);
+      if (image) this.#paintImage(stage, node, image);
+      else stage.stamp(stage.marks, node, code, glyphOf);
+    }
+    for (const node of haloed) stage.halo(stage.marks, node, 1.05);
+    if (asked !== null && codes[asked] === codeOf(-1)) {
+      stage.stamp(stage.marks, asked, -2, () => ({ fill: stage.theme.ink, size: 1.35 }));
+    }
+  }
+
   /**
    * @param {Stage} stage
    * @param {number} node
@@ -89,7 +99,7 @@ export class BoardPainter {
   #paintImage(stage, node, image) {
     const { marks: pen, radius, ratio } = stage;
     const [x, y, half] = [stage.x[node], stage.y[node], Math.round(1.05 * radius)];
-    const frame = half + 2.5 * ratio;
+    const frame = half + Math.max(0.25 * radius, 1.5 * ratio);
     pen.fillStyle = this.#marks.colors[this.#classOf(node)];
     pen.beginPath();
     pen.roundRect(x - frame, y - frame, 2 * frame, 2 * frame, 3 * ratio);
@@ -97,27 +107,28 @@ export class BoardPainter {
     pen.drawImage(image, x - half, y - half, 2 * half, 2 * half);
     if (!(this.#marks.codes[node] & RINGED)) return;
     pen.strokeStyle = stage.theme.ink;
-    pen.lineWidth = 1.8 * ratio;
+    pen.lineWidth = Math.max(0.17 * radius, ratio);
     pen.beginPath();
     pen.arc(x, y, 1.45 * frame, 0, 2 * Math.PI);
     pen.stroke();
   }
 
-  /** @param {Stage} stage */
+  /**
+   * A question mark on the node in question and on each forecast, and the captions.
+   * @param {Stage} stage
+   */
   #paintText(stage) {
     const { overlay: pen, radius, ratio, theme, x, y } = stage;
     const { asked, codes, captions } = this.#marks;
     pen.save();
     pen.textAlign = "center";
     pen.textBaseline = "middle";
-    if (asked !== null && codes[asked] === codeOf(-1)) {
-      pen.fillStyle = theme.ink;
-      pen.beginPath();
-      pen.arc(x[asked], y[asked], 1.5 * radius + 2 * ratio, 0, 2 * Math.PI);
-      pen.fill();
-      pen.fillStyle = theme.paper;
-      pen.font = `700 ${Math.round(2.1 * radius)}px ${theme.font}`;
-      pen.fillText("?", x[asked], y[asked] + 0.12 * radius);
+    for (const [node, code] of codes.entries()) {
+      const forecast = code & BELIEVED;
+      if (!forecast && node !== asked) continue;
+      pen.fillStyle = forecast ? theme.ink : theme.paper;
+      pen.font = `700 ${Math.round((forecast ? 1.1 : 1.9) * radius)}px ${theme.font}`;
+      pen.fillText("?", x[node], y[node] + 0.08 * radius);
     }
     pen.font = `${Math.round(12.5 * ratio)}px ${theme.font}`;
     pen.lineJoin = "round";
@@ -125,7 +136,7 @@ export class BoardPainter {
     pen.strokeStyle = theme.panel;
     pen.fillStyle = theme.ink;
     for (const [node, caption] of captions.entries()) {
-      const below = y[node] + (node === asked ? 1.5 * radius + 17 * ratio : radius + 10 * ratio);
+      const below = y[node] + (node === asked ? 1.5 * radius + 16 * ratio : radius + 9 * ratio);
       pen.strokeText(caption, x[node], below);
       pen.fillText(caption, x[node], below);
     }

@@ -5,12 +5,14 @@ import { edgesAt } from "../core/edges.js";
 import { legendEntry, swatch } from "../core/glyphs.js";
 import { codeOf, GREY, glyphsIn, RINGED } from "../core/node-glyphs.js";
 import { Thumbnail } from "../core/thumbnail.js";
-import { keyed } from "../labelling/controls.js";
-import { ClassButtons, Options } from "./controls.js";
+import { ClassButtons, keyed, Options } from "./controls.js";
 import { CONTESTANTS, regretOf, scoreboardOf } from "./scoreboard.js";
 import { capitalised, counted } from "./words.js";
 
 const SEEDS = 2 ** 32;
+const FIRST_ROUND =
+  "Nothing is known yet, so the first guess is luck. Later, each button counts the neighbours " +
+  "that turned out to have its answer.";
 /** @type {Record<Contestant, string>} */
 const RINGS = { you: "your mistake", learner: "the learner's mistake", best: "its mistake" };
 
@@ -98,7 +100,7 @@ export class PredictGame {
     return {
       rules:
         `Guess each ${nouns.node}'s ${nouns.label}, then see the answer. ` +
-        "The learner plays the same rounds. Can you make fewer mistakes?",
+        "A program, the learner, plays the same rounds. Can you make fewer mistakes?",
       options: this.#options,
       heading: over ? this.#whose.root : null,
       legend,
@@ -160,9 +162,7 @@ function answerOf(scene, theme) {
   const { nodes, labels, classes, colors, guesses, nouns, picture } = scene;
   const row = nodes.length - 1;
   if (row < 0) {
-    return [
-      element("p", {}, "Nothing is known yet, so the first guess is luck, for the learner too."),
-    ];
+    return [element("p", {}, FIRST_ROUND)];
   }
   const label = labels[row];
   const truth = element(

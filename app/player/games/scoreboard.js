@@ -1,6 +1,7 @@
 // The scoreboard of You predict, and the regret that it ends on.
 
 import { element } from "../core/dom.js";
+import { regretSum, signed } from "./regret.js";
 import { aboutBest, BEST, counted } from "./words.js";
 
 /** @type {Record<Contestant, string>} */
@@ -44,15 +45,6 @@ export function regretOf(scene) {
     you === learner
       ? "You drew with the learner."
       : `${you < learner ? "You" : "The learner"} won by ${counted(Math.abs(you - learner), "mistake")}.`;
-  const sum = element(
-    "p",
-    { class: "rw-sum" },
-    term(you, "your mistakes"),
-    element("span", {}, " − "),
-    term(best, "the best smooth labelling's"),
-    element("span", {}, " = "),
-    term(you - best, "your regret"),
-  );
   const meaning = element(
     "p",
     {},
@@ -61,7 +53,7 @@ export function regretOf(scene) {
       `the start. The learner's is ${learner} − ${best} = ${signed(learner - best)}. `,
     remarkOn(scene, you, best),
   );
-  return [element("h2", {}, outcome), sum, meaning];
+  return [element("h2", {}, outcome), regretSum("your", you, best), meaning];
 }
 
 /**
@@ -74,23 +66,4 @@ function remarkOn({ surprises }, you, best) {
   if (best) return "Hindsight errs too, and regret does not hold that against you.";
   const advice = surprises ? "" : " Turn on Surprises to see them differ.";
   return `Here hindsight made no mistake, so regret and mistakes are equal.${advice}`;
-}
-
-/**
- * @param {number} value
- * @param {string} meaning
- */
-function term(value, meaning) {
-  return element(
-    "span",
-    {},
-    element("strong", {}, signed(value)),
-    " ",
-    element("small", {}, meaning),
-  );
-}
-
-/** @param {number} value */
-function signed(value) {
-  return `${value}`.replace("-", "−");
 }

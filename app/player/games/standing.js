@@ -1,6 +1,7 @@
 // How the adversary stands: the learner's expected mistakes against its guarantee.
 
 import { element } from "../core/dom.js";
+import { regretSum } from "./regret.js";
 import { aboutBest, counted } from "./words.js";
 
 /** Minimax ends exactly on its guarantee, and rounding must not pass for a win. */
@@ -23,7 +24,7 @@ export function brokenIn(scene) {
 }
 
 /** @param {number} mistakes */
-export function amount(mistakes) {
+function amount(mistakes) {
   return mistakes > ROUNDING && mistakes < 0.005 ? "under 0.01" : Math.abs(mistakes).toFixed(2);
 }
 
@@ -89,6 +90,23 @@ function meter(who, title, value, parts) {
 }
 
 /**
+ * The same two bars, read as regret against the allowance.
+ * @param {AdversaryScene} scene
+ */
+export function regretOf({ expected, bestMistakes, allowance }) {
+  return [
+    regretSum("its", expected.at(-1) ?? 0, bestMistakes.at(-1) ?? 0, 2),
+    element(
+      "p",
+      {},
+      "No learner can promise few mistakes against you. The guarantee is about ",
+      element("b", {}, "regret"),
+      `: it promises no more than the allowance, ${amount(allowance)}.`,
+    ),
+  ];
+}
+
+/**
  * A headline, and what to make of it.
  * @param {AdversaryScene} scene
  * @returns {[string, string]}
@@ -110,14 +128,14 @@ export function verdictOf(scene) {
   if (scene.opponent === "minimax") {
     return [
       `It ends on its guarantee, with ${amount(spare)} to spare.`,
-      "So it does in every game, whatever you reveal. Nothing can promise less, so nothing is left over.",
+      "So it does in every game, whatever you reveal. To do better in one game, it would have to do worse in another.",
     ];
   }
   const advice =
     scene.opponent === "greedy"
       ? "But Greedy can be broken. Try always revealing the colour that it does not expect."
-      : "It holds in every game. Each mistake that you force either helps the guarantee along, " +
-        "or makes the learner hedge.";
+      : "It holds in every game. Colours that keep fooling the learner also fool the best smooth " +
+        "labelling, which raises the guarantee. When that is not enough, the learner hedges.";
   return [`The guarantee held, with ${amount(spare)} to spare.`, advice];
 }
 

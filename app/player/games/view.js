@@ -133,9 +133,8 @@ export class GameView {
    */
   #play(moves) {
     const { link, state } = this.#connection;
-    const { moves: _, ...settings } = this.#shown?.scene.link ?? {};
-    const same = Object.entries(settings).every(([name, value]) => link[name] === value);
-    if (same && state !== "late") this.#connection.go({ ...link, moves }, "replaceState");
+    if (!this.#shown || !this.#connection.isIn(this.#shown.scene) || state === "late") return;
+    this.#connection.go({ ...link, moves }, "replaceState");
   }
 
   /** @param {GameLink} changes */
