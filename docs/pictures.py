@@ -1,4 +1,4 @@
-"""Takes the manual's screenshots, the README's animation and the tours' covers from a real server.
+"""Takes the manual's screenshots, the README's animation and the covers on Learn from a real server.
 
 python -m docs.pictures
 """
@@ -11,13 +11,14 @@ from typing import Any
 from PIL import Image
 
 from roundwise.app.exports.gif import in_one_palette
-from roundwise.app.lessons import TOURS
+from roundwise.app.lessons import PRESETS
 from tests.support.dashboard import Server, Visitor, chromium
 
 IMAGES = Path(__file__).parent / "images"
 COVERS = Path(__file__).parents[1] / "app" / "lessons" / "pictures"
-#: The round of each tour that its cover shows, and the part of the player.
+#: The round of each lesson that its cover shows, and the part of the player.
 COVER_SHOTS = {
+    "first": (6, ".rw-stage"),
     "digits": (200, ".rw-stage"),
     "kappa": (1797, ".rw-lanes"),
     "crossing": (1797, ".rw-frame"),
@@ -73,7 +74,7 @@ def screenshots(light: Visitor, dark: Visitor) -> None:
 
 def covers(visitor: Visitor) -> None:
     for name, (number, part) in COVER_SHOTS.items():
-        task = TOURS[name].setup.spec.dataset.task
+        task = PRESETS[name][0].spec.dataset.task
         page = ready(visitor, f"{task}?tour={name}&round={number}")
         page.add_style_tag(
             content=".rw-zoom, .rw-panel > :not(.rw-view) { display: none !important }"

@@ -13,6 +13,7 @@ _COMMANDS = {
     "features": "Learn weights that are sparse and connected on a graph.",
     "race": "Compare methods over datasets and seeds.",
     "replay": "Report on a saved run, or export it.",
+    "lesson": "Turn a lesson into one page for a course site.",
     "sweep": "Run a grid of parameter values.",
     "reproduce": "Rerun the papers' experiments.",
     "datasets": "List the catalog, or download from it.",

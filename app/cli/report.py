@@ -1,7 +1,9 @@
 """What ``nodes``, ``features`` and ``replay`` print and write."""
 
 import json
+import sys
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -53,7 +55,9 @@ report_options = stacked(
 
 def write(result: T, paths: Sequence[Path], writers: Mapping[str, Callable[[T], bytes]]) -> None:
     for path in paths:
-        write_atomically(path, writers[path.suffix.lower()](result))
+        # A page's slider takes more runs, and what someone's learner prints is not the result.
+        with redirect_stdout(sys.stderr):
+            write_atomically(path, writers[path.suffix.lower()](result))
         click.echo(f"Wrote {path}", err=True)
 
 

@@ -4,57 +4,86 @@ import gzip
 import posixpath
 import re
 from base64 import b64encode
+from collections.abc import Mapping, Sequence
 from functools import cache
 from html import escape
 from pathlib import Path
+from typing import Any
 
 from jinja2 import Template
 
+from ...data.dataset import Dataset
 from ...data.races import Race
 from ...data.spec import Run
-from ..scene.packing import pack
-from ..scene.scene import InitialView, scene_of
+from ..scene.picture import picture_of
 from ..scene.themes import THEMES
-from ..shell.assets import FOLDERS, player_style
-from ..views import view_of
+from ..shell.assets import FOLDERS, player_style, scripts, with_imports
+from .ladder import Ladders
+
+#: The time for a slider's further stops: in a file, and in a notebook, where someone is waiting.
+SECONDS, _NOTEBOOK_SECONDS = 60.0, 4.0
 
 
-def page_bytes(race: Race, captions: tuple[tuple[int, str], ...] = ()) -> bytes:
-    """The player, opening where ``race`` stands. ``captions`` are a tour's, by round."""
-    runs = race.runs
-    dataset, view = runs[0].spec.dataset, view_of(runs[0].spec)
-    overlays = [{name: make(run, None) for name, make in view.overlays.items()} for run in runs]
-    initial = InitialView(race.round or 0, race.view, race.node, captions)
-    scene = pack(scene_of(view, runs, initial, race.pinned, overlays, race.titles))
+def page_bytes(race: Race, guess: bool = False, seconds: float = SECONDS) -> bytes:
+    """The player, opening where ``race`` stands, and with Guess first on if ``guess``."""
+    node = picture_of(race.runs[0].problem.graph).slot(race.node)
+    opening = {"round": race.round or 0, "view": race.view, "node": node, "guess": guess}
+    return render([race], opening, seconds=seconds)
+
+
+def notebook_html(shown: Run | Race, seconds: float = _NOTEBOOK_SECONDS) -> str:
+    """The page in a frame of its own, which keeps its keys and styles from the notebook's."""
+    race = shown if isinstance(shown, Race) else Race((shown,))
+    page = escape(page_bytes(race, seconds=seconds).decode())
+    look = 'title="Roundwise player" allowfullscreen style="width: 100%; height: 700px; border: 0"'
+    return f'<iframe {look} srcdoc="{page}"></iframe>'
+
+
+def render(
+    races: Sequence[Race],
+    opening: Mapping[str, Any],
+    steps: Sequence[Mapping[str, Any]] = (),
+    title: str = "",
+    about: str = "",
+    seconds: float = SECONDS,
+) -> bytes:
+    """A page of these races. ``steps``, ``title`` and ``about`` are a lesson's."""
+    ladders, datasets = Ladders(races, seconds), [race.runs[0].spec.dataset for race in races]
+    exported = {
+        "plotly": _plotly(),
+        "files": {name: b64encode(content).decode() for name, content in ladders.files.items()},
+        "ladders": ladders.data(),
+        "credits": list(map(_credit, datasets)),
+        "steps": steps,
+        "opening": {**opening, "playing": False},
+    }
     template = (Path(__file__).parent / "page.html").read_text(encoding="utf-8")
     page = Template(template, autoescape=True).render(
-        dataset=dataset,
+        title=title or datasets[0].title,
+        lesson=bool(steps),
+        about=about,
         themes=THEMES,
         style=player_style(),
         modules={"imports": _modules()},
-        plotly=_plotly(),
-        scene=_squeezed(scene),
+        exported=exported,
     )
-    return page.encode()
+    return page.encode(errors="replace")
 
 
-def notebook_html(shown: Run | Race) -> str:
-    """The page in a frame of its own, which keeps its keys and styles from the notebook's."""
-    page = escape(page_bytes(shown if isinstance(shown, Race) else Race((shown,))).decode())
-    look = 'title="Roundwise player" allowfullscreen style="width: 100%; height: 680px; border: 0"'
-    return f'<iframe {look} srcdoc="{page}"></iframe>'
+def _credit(dataset: Dataset) -> str:
+    credit = f" Data: {dataset.credit.rstrip('.')}. {dataset.terms}" if dataset.credit else ""
+    return f"{dataset.about}{credit}".strip()
 
 
 @cache
 def _modules() -> dict[str, str]:
     """An import map of the player's scripts. A data URL has no folder, so imports become bare."""
     modules = {}
-    for path in sorted(FOLDERS["player"].rglob("*.js")):
-        name = f"player/{path.relative_to(FOLDERS['player']).as_posix()}"
+    for name in with_imports("player/standalone.js"):
         source = re.sub(
             r'(?<=from ")\.[^"]+',
             lambda found, name=name: posixpath.normpath(f"{name}/../{found[0]}"),
-            path.read_text(encoding="utf-8"),
+            scripts()[name].read_text(encoding="utf-8"),
         )
         modules[name] = f"data:text/javascript;base64,{b64encode(source.encode()).decode()}"
     return modules
@@ -62,8 +91,5 @@ def _modules() -> dict[str, str]:
 
 @cache
 def _plotly() -> str:
-    return _squeezed((FOLDERS["plotly"] / "plotly.min.js").read_bytes())
-
-
-def _squeezed(content: bytes) -> str:
-    return b64encode(gzip.compress(content, 6, mtime=0)).decode()
+    script = (FOLDERS["plotly"] / "plotly.min.js").read_bytes()
+    return b64encode(gzip.compress(script, 6, mtime=0)).decode()

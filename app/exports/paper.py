@@ -13,15 +13,15 @@ from ...data.races import MOST_LANES, Race
 from ...data.spec import Run
 from ...data.studies.results import RaceResults
 from . import Format
-from .page import notebook_html
+from .page import SECONDS, notebook_html
 
 
 def results_page(results: RaceResults) -> bytes:
     """The table, the figure and each dataset's player, in a file that needs no network."""
+    playable = {name: part for name, part in results.titled() if part.playable}
     players = {
-        name: notebook_html(results.watch(part.dataset))
-        for name, part in results.titled()
-        if part.playable
+        name: notebook_html(results.watch(part.dataset), SECONDS / len(playable))
+        for name, part in playable.items()
     }
     figure = b64encode(figure_bytes(results, "svg")).decode()
     return _rendered(results, players, whole=True, figure=figure).encode(errors="replace")

@@ -25,7 +25,6 @@ def feature_parts(runs: Sequence[FeatureRun]) -> dict[str, Any]:
     """The scene's lanes, and all else that only feature learning has."""
     problem = runs[0].problem
     picture = picture_of(problem.graph)
-    plan = module_plan(problem)
     truths = [
         {"start": phase.start, "nodes": np.flatnonzero(np.isin(picture.nodes, phase.truth))}
         for phase in problem.phases
@@ -37,10 +36,15 @@ def feature_parts(runs: Sequence[FeatureRun]) -> dict[str, Any]:
         "colors": {"positive": POSITIVE, "negative": NEGATIVE},
         "signs": sign_names(problem)._asdict(),
         "truths": truths,
-        "module": plan,
-        "views": ["run", "graph"] if plan else ["run"],
+        "module": module_plan(problem),
+        "views": views_of(runs),
         "samples": _samples(problem) if len(runs) == 1 else None,
     }
+
+
+def views_of(runs: Sequence[FeatureRun]) -> list[str]:
+    """A graph that is drawn as a module can also be drawn whole."""
+    return ["run", "graph"] if module_plan(runs[0].problem) else ["run"]
 
 
 def _lane(run: FeatureRun, picture: Picture, budget: int) -> dict[str, Any]:

@@ -4,8 +4,9 @@ from ...data.spec import FeatureRun
 from ..scene.view import TaskView
 from .charts import feature_charts
 from .game import feature_game
-from .lanes import feature_parts
+from .lanes import feature_parts, views_of
 from .stills import feature_legend, feature_marks
+from .values import VALUES
 from .warning import feature_warning
 
 VIEW = TaskView[FeatureRun](
@@ -22,8 +23,10 @@ VIEW = TaskView[FeatureRun](
     },
     game=feature_game,
     parts=feature_parts,
+    views=views_of,
     charts=feature_charts,
     still_marks=feature_marks,
     still_legend=feature_legend,
+    values=VALUES,
     warning=feature_warning,
 )

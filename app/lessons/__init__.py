@@ -1,24 +1,13 @@
-"""Guided tours: each a link, and a few captions tied to rounds."""
+"""Lessons, games and drawing. The built-in lessons are the files in ``files/``."""
 
-from collections.abc import Sequence
+from pathlib import Path
 
-from ...data.spec import Run
-from ..shell.state import PageState
-from . import features, nodes
+from .reader import read_lesson
 
-TOURS = {tour.name: tour for tour in (*nodes.TOURS, *features.TOURS)}
-#: Where each tour starts.
-PRESETS = {name: tour.state() for name, tour in TOURS.items()}
+_FOLDER = Path(__file__).parent / "files"
+#: In the gallery's order. A link opens one as ``tour=NAME``.
+_NAMES = ("first", "digits", "kappa", "crossing", "adversary", "shape", "pathway", "moving")
 
-
-def captions_for(state: PageState, runs: Sequence[Run]) -> tuple[tuple[int, str], ...]:
-    """The tour's captions, for as long as the page state still shows the tour's own runs."""
-    tour = TOURS.get(state.tour or "")
-    if tour is None or not all(run.finished for run in runs):
-        return ()
-    told = [
-        spec.without_defaults() for spec in tour.setup.specs if spec.dataset == state.spec.dataset
-    ]
-    if told != [run.spec.without_defaults() for run in runs]:
-        return ()
-    return tuple((int(each.round), each.text) for each in tour.tell(*runs) if each.holds)
+LESSONS = {name: read_lesson(_FOLDER / f"{name}.md") for name in _NAMES}
+#: The page state of each lesson's steps.
+PRESETS = {name: lesson.states(name) for name, lesson in LESSONS.items()}

@@ -7,8 +7,9 @@ from ..scene.view import TaskView
 from .bound import BoundSummary
 from .charts import node_charts
 from .game import node_game
-from .lanes import belief_frames, node_parts
+from .lanes import belief_frames, node_parts, views_of
 from .stills import node_legend, node_marks
+from .values import VALUES
 from .warning import node_warning
 
 
@@ -40,10 +41,12 @@ VIEW = TaskView[NodeRun](
     },
     game=node_game,
     parts=node_parts,
+    views=views_of,
     charts=node_charts,
     still_marks=node_marks,
     still_legend=node_legend,
     overlays={"beliefs": belief_frames},
+    values=VALUES,
     slider_marks=_slider_marks,
     remarks=_remarks,
     warning=node_warning,

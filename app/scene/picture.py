@@ -30,6 +30,11 @@ class Picture:
     def sampled(self) -> bool:
         return len(self.nodes) < len(self.slots)
 
+    def slot(self, node: int | None) -> int | None:
+        """The node's place among those drawn, if it has one."""
+        drawn = node is not None and node < len(self.slots) and self.slots[node] >= 0
+        return int(self.slots[node]) if drawn else None
+
 
 def picture_of(graph: Graph) -> Picture:
     return cached(graph, "picture", lambda: _draw(graph))

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from ...data.titles import run_titles, setting
 from .palette import LANES
@@ -11,14 +11,27 @@ from .titles import duration, primary_parameter
 from .view import RunT, TaskView
 
 
+class StepView(NamedTuple):
+    """As ``LessonStep`` in player/lessons/types.d.ts."""
+
+    round: int
+    view: str
+    node: int | None
+    guess: bool
+    heading: str
+    caption: str | None
+    question: str
+    lasting: bool
+
+
 @dataclass(frozen=True)
 class InitialView:
-    """How the player opens: its round, view and chosen node, and any tour's captions by round."""
+    """How the player opens: its round, view and chosen node, and any lesson's steps and name."""
 
     start: int = 0
     view: str = "run"
     selected: int | None = None
-    captions: tuple[tuple[int, str], ...] = ()
+    steps: tuple[StepView, ...] = ()
     tour: str | None = None
 
 
@@ -46,7 +59,6 @@ def scene_of(
         lane.update(method=run.spec.method, stopped=trace.stopped)
         lane["detail"] = " · ".join(filter(None, [lane["detail"], duration(trace.seconds)]))
     primary = primary_parameter(spec)
-    slot = -1 if initial.selected is None else picture.slots[initial.selected]
     return parts | {
         "task": spec.dataset.task,
         "key": f"{spec.dataset.name} {initial.tour}",
@@ -56,8 +68,8 @@ def scene_of(
         "charts": charts,
         "start": initial.start,
         "view": initial.view,
-        "selected": slot if slot >= 0 else None,
-        "steps": [],
+        "selected": picture.slot(initial.selected),
+        "steps": [step._asdict() for step in initial.steps],
         "shown": primary and runs[0].trace.parameters[primary.name],
         "primary": setting(primary, runs[0].trace.parameters[primary.name])
         if primary and len(runs) == 1

@@ -26,6 +26,8 @@ class TaskView(Generic[RunT]):
         ``(runs)`` → the line that tells a newcomer what is going on.
     parts
         ``(runs)`` → the scene's lanes, and all else in it that only this task has.
+    views
+        ``(runs)`` → the names of the ways in which the player can draw the graph.
     charts
         ``(runs, titles, pinned)`` → the player's charts, each a choice of figures.
     still_marks, still_legend
@@ -34,6 +36,8 @@ class TaskView(Generic[RunT]):
     overlays
         What a lane needs for a view of that name, and is too costly to send unasked.
         Each takes the run, and the one round that is wanted or None for all.
+    values
+        What a lesson's caption can name. Each is ``(run, round)`` → text.
     slider_marks
         ``(run)`` → for a parameter's slider, a named value to mark on it.
     remarks
@@ -47,10 +51,12 @@ class TaskView(Generic[RunT]):
     panels: Mapping[str, Mapping[str, str]]
     game: Callable[[Sequence[RunT]], str]
     parts: Callable[[Sequence[RunT]], dict[str, Any]]
+    views: Callable[[Sequence[RunT]], list[str]]
     charts: Callable[[Sequence[RunT], Sequence[str], RunT | None], list[list[Figure]]]
     still_marks: Callable[[Mapping[str, Any], Mapping[str, Any], int], Sequence[Mark]]
     still_legend: Callable[[Mapping[str, Any]], Sequence[tuple[str, Glyph]]]
     overlays: Mapping[str, Callable[[RunT, int | None], object]] = field(default_factory=dict)
+    values: Mapping[str, Callable[[RunT, int], str]] = field(default_factory=dict)
     slider_marks: Callable[[RunT], Mapping[str, tuple[str, float]]] = lambda _: {}
     remarks: Callable[[RunT], Sequence[str]] = lambda _: ()
     warning: Callable[[RunT], str | None] = lambda _: None

@@ -20,7 +20,7 @@ from ..lessons import PRESETS
 from .assets import script_url, server_path
 from .links import Query, query_of, state_from
 from .pages import TITLES
-from .placement import Placement
+from .placement import Placement, Position
 from .reading import reading_progress
 from .state import PageState
 from .visit import visit
@@ -30,6 +30,7 @@ _BRIDGE = """
 const ready = import(location.origin + %s);
 export default ({ data }) => void ready.then(({ address }) => address.show(data));
 """
+_NOWHERE: dict[str, Any] = Position(None, None, PageState.view, False, False, 0)._asdict()
 
 
 def follow_history() -> None:
@@ -82,7 +83,7 @@ class Address:
             "page": task,
             "path": server_path("" if task == next(iter(TITLES)) else task),
             "link": link,
-            "setting": _link(replace(state, round=None, node=None, view=PageState.view)),
+            "setting": _link(replace(state, **_NOWHERE)),
             "placement": placement,
             "returned": self._returned,
         }

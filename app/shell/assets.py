@@ -58,14 +58,10 @@ def with_imports(*modules: str) -> list[str]:
 
 def player_style() -> str:
     """The player's style sheets as one. Later ones override earlier ones."""
-    parts = ("base", "transport", "frame", "graph", "round", "charts", "sliders")
-    names = (
-        *(f"styles/{name}" for name in parts),
-        "lessons/captions",
-        "styles/modes",
-        "styles/dock",
-    )
-    sheets = (FOLDERS["player"] / f"{name}.css" for name in names)
+    folder = FOLDERS["player"]
+    names = ("base", "transport", "frame", "graph", "round", "charts", "sliders", "modes", "dock")
+    *parts, modes, dock = (folder / "styles" / f"{name}.css" for name in names)
+    sheets = (*parts, *sorted(folder.glob("lessons/*.css")), modes, dock)
     return "\n".join(sheet.read_text(encoding="utf-8") for sheet in sheets)
 
 

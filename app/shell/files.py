@@ -5,14 +5,19 @@ from collections.abc import Sequence
 from ...data.races import Race
 from ...data.spec import Run
 from ..exports import FORMATS
+from ..exports.lesson import lesson_bytes
 from ..exports.page import page_bytes
-from ..lessons import captions_for
+from ..lessons import LESSONS
 from .state import PageState
 
 
 def file_of(state: PageState, runs: Sequence[Run], suffix: str) -> bytes:
     pinned = state.pinned.run() if state.pinned else None
     race = Race(tuple(runs), pinned, state.round, state.view, state.node)
-    if suffix == ".html":
-        return page_bytes(race, captions_for(state, runs))
-    return FORMATS[suffix].write(race)
+    if suffix != ".html":
+        return FORMATS[suffix].write(race)
+    lesson = LESSONS.get(state.tour or "")
+    if lesson and any(step.shows(runs) for step in lesson.steps[state.step :][:1]):
+        position = {name: getattr(state, name) for name in ("round", "view", "guess", "step")}
+        return lesson_bytes(lesson, position | {"node": None})
+    return page_bytes(race, state.guess)

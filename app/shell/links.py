@@ -2,25 +2,37 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
-from ...data.catalog import CATALOG
-from ...data.dataset import Dataset
+from ...data.catalog import find_dataset
+from ...data.dataset import DRAWN, Dataset
 from ...data.races import MOST_LANES
 from ...data.spec import Spec
 from ...engine.errors import InputError
-from ...engine.parameters import SEED, Choice, Number, Parameter
+from ...engine.parameters import SEED, Choice, Number, Parameter, Switch
 from .state import GRAPH_VIEWS, PageState, default_dataset
 
 Query = Mapping[str, Sequence[str]]
+#: The page state of each step, by the lesson's name.
+Lessons = Mapping[str, Sequence[PageState]]
 
+ROUND = Number(name="round", low=0, high=1e9, integer=True)
+VIEW = Choice(name="view", options=GRAPH_VIEWS)
+GUESS_FIRST = Switch(name="guess_first")
 _PLAYER = (
-    Number(name="round", label="Round", help="The paused round.", low=0, high=1e9, integer=True),
-    Number(name="node", label="Node", help="The chosen node.", low=0, high=1e9, integer=True),
-    Choice(
-        name="view", label="View", help="The graph's view.", options={v: v for v in GRAPH_VIEWS}
-    ),
+    ROUND,
+    VIEW,
+    GUESS_FIRST,
+    Number(name="node", low=0, high=1e9, integer=True),
+    Number(name="lesson_step", low=1, high=1e9, integer=True),
 )
+
+
+class _Fault(NamedTuple):
+    """What is wrong with a link, and what the page does about it."""
+
+    cause: str
+    remedy: str
 
 
 def query_of(state: PageState) -> dict[str, list[str]]:
@@ -28,6 +40,8 @@ def query_of(state: PageState) -> dict[str, list[str]]:
     spec = state.spec
     player = {"round": state.round, "node": state.node, "tour": state.tour}
     player["view"] = None if state.view == GRAPH_VIEWS[0] else state.view
+    player["guess_first"] = state.guess or None
+    player["lesson_step"] = state.step + 1 if state.tour and state.step else None
     single = {"dataset": spec.dataset.name} | _whole(spec) | player
     query = {name: [text_of(value)] for name, value in single.items() if value is not None}
     if state.rivals:
@@ -39,30 +53,53 @@ def query_of(state: PageState) -> dict[str, list[str]]:
 
 
 def state_from(
-    query: Query, task: str, own: Mapping[str, Dataset], tours: Mapping[str, PageState]
+    query: Query, task: str, own: Mapping[str, Dataset], lessons: Lessons
 ) -> tuple[PageState, list[str]]:
     """The page state that a link describes, and a notice for each value that was refused."""
-    notices: list[str] = []
+    faults: list[_Fault] = []
+    state = _state(query, task, own, lessons, faults)
+    return state, [f"{cause} {remedy}" for cause, remedy in faults]
+
+
+def exact_state(query: Query, task: str) -> PageState:
+    """The page state that a link describes, or an error if any value is refused."""
+    faults: list[_Fault] = []
+    state = _state(query, task, {}, {}, faults)
+    if faults:
+        raise InputError(" ".join(fault.cause for fault in faults))
+    return state
+
+
+def _state(
+    query: Query, task: str, own: Mapping[str, Dataset], lessons: Lessons, faults: list[_Fault]
+) -> PageState:
     fields = {name: values[-1] for name, values in query.items() if name not in ("vs", "pin")}
     named = fields.pop("dataset", None)
-    dataset = _dataset(named, task, own, notices)
-    if notices and str(named).startswith("own-"):
+    dataset = _dataset(named, task, own, faults)
+    if faults and str(named).startswith("own-"):
         # Settings made for an upload would only mislead on other data.
-        return PageState(Spec(dataset)), notices
-    on_show = Choice(name="tour", label="Tour", help="The tour.", options={t: t for t in tours})
-    player = _take([*_PLAYER, on_show], fields, notices)
-    tour = tours.get(player.get("tour", ""))
-    if tour and tour.spec.dataset.task == task and query.keys() <= player.keys():
-        return replace(tour, **player), notices
-    state = PageState(_spec(dataset, fields, notices), **player)
+        return PageState(Spec(dataset))
+    player = _take([*_PLAYER, Choice(name="tour", options=list(lessons))], fields, faults)
+    only_position = query.keys() <= player.keys()
+    steps = lessons.get(player.get("tour", ""), ())
+    if "guess_first" in player:
+        player["guess"] = player.pop("guess_first")
+    player["step"] = max(min(player.pop("lesson_step", 1), len(steps)) - 1, 0)
+    if not steps or steps[0].spec.dataset.task != task:
+        player |= {"tour": None, "step": 0}
+    elif only_position:
+        return replace(steps[player["step"]], **player)
+    state = PageState(_spec(dataset, fields, faults), **player)
+    if len(query.get("vs", [])) >= MOST_LANES:
+        faults.append(_Fault(f"A race has at most {MOST_LANES} lanes.", "The rest are left out."))
     for text in query.get("vs", [])[: MOST_LANES - 1]:
-        rival = _spec(dataset, _split(text), notices)
+        rival = _spec(dataset, _split(text), faults)
         names = [parameter.name for parameter in rival.learner.parameters]
         settings = {name: value for name, value in rival.settings if name in names}
         state.rivals += ({"method": rival.method} | settings,)
     for text in query.get("pin", [])[-1:]:
-        state.pinned = _spec(dataset, _split(text), notices)
-    return state, notices
+        state.pinned = _spec(dataset, _split(text), faults)
+    return state
 
 
 def text_of(value: Any) -> str:
@@ -81,33 +118,43 @@ def _whole(spec: Spec) -> dict[str, Any]:
 
 
 def _dataset(
-    name: str | None, task: str, own: Mapping[str, Dataset], notices: list[str]
+    name: str | None, task: str, own: Mapping[str, Dataset], faults: list[_Fault]
 ) -> Dataset:
     default = default_dataset(task)
-    found = default if name is None else own.get(name) or CATALOG.get(name.lower())
+    try:
+        found = default if name is None else own.get(name) or find_dataset(name)
+    except InputError as error:
+        if str(name).startswith(DRAWN):
+            faults.append(_Fault(str(error), f"The page shows {default.name}."))
+            return default
+        found = None
     if found and found.task == task:
         return found
     if str(name).startswith("own-"):
-        notices.append(
+        cause = (
             "This link names uploaded data that has expired or was deleted, or that belongs to "
-            "another browser. Upload it again under Your data."
+            "another browser."
         )
+        faults.append(_Fault(cause, "Upload it again under Your data."))
     else:
-        notices.append(f"This page has no dataset {str(name)[:40]!r}, so it shows {default.name}.")
+        cause = f"This page has no dataset {str(name)[:40]!r}."
+        faults.append(_Fault(cause, f"It shows {default.name}."))
     return default
 
 
-def _spec(dataset: Dataset, fields: dict[str, str], notices: list[str]) -> Spec:
-    bare = Spec(dataset, **_take([Spec(dataset).method_choice, SEED], fields, notices))
-    spec = bare.change(**_take(bare.declared, fields, notices))
+def _spec(dataset: Dataset, fields: dict[str, str], faults: list[_Fault]) -> Spec:
+    bare = Spec(dataset, **_take([Spec(dataset).method_choice, SEED], fields, faults))
+    spec = bare.change(**_take(bare.declared, fields, faults))
     if fields:
         unused = ", ".join(repr(name[:40]) for name in list(fields)[:5])
-        notices.append(f"The link's {unused} does not apply to this run, and is left out.")
+        faults.append(
+            _Fault(f"{unused} does not apply to this run.", "The link is read without it.")
+        )
     return spec
 
 
 def _take(
-    parameters: Iterable[Parameter], fields: dict[str, str], notices: list[str]
+    parameters: Iterable[Parameter], fields: dict[str, str], faults: list[_Fault]
 ) -> dict[str, Any]:
     """Remove these parameters from ``fields``, and return the values that pass."""
     values = {}
@@ -116,7 +163,9 @@ def _take(
             try:
                 values[parameter.name] = parameter.parse(fields.pop(parameter.name))
             except InputError as error:
-                notices.append(f"In the link, {error} The default is used.")
+                faults.append(
+                    _Fault(str(error), "The default is used in place of the link's value.")
+                )
     return values
 
 

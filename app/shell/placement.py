@@ -1,6 +1,6 @@
 """Keeps the player and the page state at one position. player/live/position.js is the other end.
 
-The player reports where it goes. When the page state goes anywhere else, by Back, a tour or a
+The player reports where it goes. When the page state goes anywhere else, by Back, a lesson or a
 search for a node, the page places the player, and ignores whatever it had reported before.
 """
 
@@ -15,10 +15,12 @@ class Position(NamedTuple):
     node: int | None
     view: str
     playing: bool
+    guess: bool
+    step: int
 
     @classmethod
     def of(cls, state: PageState) -> "Position":
-        return cls(state.round, state.node, state.view, state.playing)
+        return cls(state.round, state.node, state.view, state.playing, state.guess, state.step)
 
 
 class Placement:
@@ -37,4 +39,5 @@ class Placement:
         """Move the page state to where the player is, unless the page has moved it meanwhile."""
         state = self._state
         if token == self.token and self.holds_for(state):
-            state.round, state.node, state.view, state.playing = self._agreed = reported
+            vars(state).update(reported._asdict())
+            self._agreed = reported

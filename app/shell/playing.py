@@ -1,12 +1,14 @@
 """Puts the runs in the player, and takes what the player reports back to the page state."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import numpy as np
 
 from ...data.spec import Run
+from ..lessons import PRESETS
 from ..scene.packing import pack
 from ..scene.picture import picture_of
 from . import work
@@ -16,7 +18,7 @@ from .placement import Placement, Position
 from .scenes import packed_scene
 from .shown import Shown
 from .sliders import take_release
-from .state import GRAPH_VIEWS
+from .state import GRAPH_VIEWS, PageState
 from .visit import visit
 from .widgets.embed import embed
 from .workers.job import PendingError
@@ -30,15 +32,13 @@ def play(
     picture = picture_of(runs[0].problem.graph)
     overlays = [_overlays(page, state.view, lane, run) for lane, run in enumerate(runs)]
     scene = packed_scene(page.view, state, runs, shown.pinned, overlays)
-    node = placement.placed.node
-    slot = int(picture.slots[node]) if node is not None and node < len(picture.slots) else -1
     progress = progress_of(obstacle.job) if isinstance(obstacle, PendingError) else ""
     hosted = {
         "scene": np.frombuffer(page.offer(scene), np.uint8),
         "route": server_path(f"live/{page.token}"),
         "sliders": sliders,
         "placement": placement.token,
-        "placed": placement.placed._replace(node=slot if slot >= 0 else None)._asdict(),
+        "placed": placement.placed._replace(node=picture.slot(placement.placed.node))._asdict(),
         "outdated": progress or ("The last run that worked" if obstacle else ""),
         "lastRelease": 0 if progress else page.last_release,
         "awaited": state.view in page.view.overlays and not all(overlays),
@@ -50,12 +50,24 @@ def play(
             node=None if event["node"] is None else int(picture.nodes[event["node"]]),
             view=event["view"] if event["view"] in GRAPH_VIEWS else GRAPH_VIEWS[0],
             playing=bool(event["playing"]),
+            guess=bool(event.get("guess")),
+            step=max(int(event.get("step", 0)), 0) if state.tour else 0,
         )
         placement.take(event["placement"], reported)
 
     key = f"{page.view.task}-player"
     handlers = {"report": report, "release": partial(take_release, page)}
+    handlers["step"] = partial(_open_step, shown.source)
     embed("live/hosted.js", "HostedPlayer", pack(hosted), key=key, **handlers)
+
+
+def _open_step(state: PageState, step: int | None) -> None:
+    """Go to a step of the lesson on show or, for None, leave the lesson."""
+    steps = PRESETS.get(state.tour or "", ())
+    if step is None:
+        visit().place(replace(state, tour=None, step=0))
+    elif step in range(len(steps)):
+        visit().place(replace(steps[step]))
 
 
 def _placement(shown: Shown) -> Placement:

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from ...data.spec import Run
 from ...engine.cache import SizedCache
-from ..lessons import captions_for
+from ..lessons import LESSONS
 from ..scene.packing import PackedScene, pack_apart
 from ..scene.scene import InitialView, scene_of
 from ..scene.view import TaskView
@@ -22,9 +22,9 @@ def packed_scene(
     overlay_round: int | None = None,
 ) -> PackedScene:
     """``overlay_round`` is the round that the overlays were made for, if not for all."""
-    captions = captions_for(state, runs)
+    steps = LESSONS[state.tour].views(runs) if state.tour else ()
     # The page places its player apart from the scene, so one scene serves every round.
-    initial = InitialView(captions=captions, tour=state.tour)
+    initial = InitialView(steps=steps, tour=state.tour)
     lanes = tuple(run and (run.spec, run.trace.rounds, run.finished) for run in (*runs, pinned))
     made = tuple(tuple(overlay) for overlay in overlays if overlay)
     key = (lanes, initial, made, overlay_round if made else None)

@@ -50,4 +50,4 @@ def show(context: PanelContext) -> None:
 
 def _stem(context: PanelContext) -> str:
     spec = context.run.spec
-    return f"{spec.dataset.name}-{'race' if len(context.runs) > 1 else spec.method}"
+    return f"{spec.dataset.short_name}-{'race' if len(context.runs) > 1 else spec.method}"

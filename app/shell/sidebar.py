@@ -23,7 +23,7 @@ from .widgets.text import small_print
 def dataset_controls(state: PageState) -> None:
     """The choice of dataset. It needs no download, so it works when one has failed."""
     current = state.spec.dataset
-    own = visit().uploads.datasets() | ({current.name: current} if current.own else {})
+    own = visit().uploads.datasets() | {current.name: current}
     offered = {
         name: dataset.title
         for name, dataset in (CATALOG | own).items()

@@ -7,10 +7,10 @@ from typing import Any
 import streamlit as st
 
 from ...data.spec import Run
-from ...data.titles import number
 from ...engine.errors import InputError
 from ...engine.parameters import Number, Parameter
 from ..scene.packing import pack
+from ..scene.sliders import slider_data
 from ..scene.view import TaskView
 from .live import LivePage
 from .state import PageState
@@ -41,21 +41,13 @@ def main_numbers(state: PageState) -> list[Number]:
 
 
 def described(parameters: Iterable[Number], state: PageState, marks: Marks) -> list[dict[str, Any]]:
-    """As ``SliderData`` in player/types.d.ts."""
     values = state.spec.values()
     rivals = {each.name for spec in state.specs[1:] for each in spec.learner.parameters}
 
     def slider(parameter: Number) -> dict[str, Any]:
         value, mark = values[parameter.name], marks.get(parameter.name)
         options = stops(parameter, *([mark[1]] if mark else []), value)
-        return {
-            **{key: getattr(parameter, key) for key in ("name", "label", "help", "ends")},
-            "value": value,
-            "stops": options,
-            "texts": list(map(number, options)),
-            "mark": mark and {"name": mark[0], "value": mark[1], "text": number(mark[1])},
-            "shared": parameter.name in rivals,
-        }
+        return slider_data(parameter, value, options, mark, parameter.name in rivals)
 
     return list(map(slider, parameters))
 

@@ -28,8 +28,10 @@ class PageState:
         Where the player last paused, the node chosen in it, and its view of the graph.
     playing
         Whether the player has gone on from ``round``.
-    tour
-        The name of the guided tour on show.
+    guess
+        Whether Guess first is on.
+    tour, step
+        The name of the lesson on show, and the index of its step.
     unread
         The rest of a link, which is read once the dataset's files have arrived.
     previous
@@ -43,7 +45,9 @@ class PageState:
     node: int | None = None
     view: str = GRAPH_VIEWS[0]
     playing: bool = False
+    guess: bool = False
     tour: str | None = None
+    step: int = 0
     unread: Mapping[str, Sequence[str]] | None = None
     previous: "PageState | None" = None
 
@@ -74,7 +78,7 @@ class PageState:
         before, after = self.spec.values(), spec.values()
         changes = {name: (before[name], after[name]) for name in values}
         rivals = zip(self.rivals, self.specs[1:], strict=True)
-        return replace(self, spec=spec, rivals=tuple(r | _following(s, changes) for r, s in rivals))
+        return replace(self, spec=spec, rivals=tuple(r | following(s, changes) for r, s in rivals))
 
     @property
     def specs(self) -> list[Spec]:
@@ -84,7 +88,7 @@ class PageState:
         return [self.spec, *(stream.change(**rival) for rival in self.rivals)]
 
 
-def _following(rival: Spec, changes: Mapping[str, tuple[float, float]]) -> dict[str, float]:
+def following(rival: Spec, changes: Mapping[str, tuple[float, float]]) -> dict[str, float]:
     """The rival's own numbers, each changed as the first lane's was."""
     own, values, moved = {each.name for each in rival.learner.parameters}, rival.values(), {}
     for parameter in rival.parameters():

@@ -21,7 +21,7 @@ _TABS = ("Explain", "Results", "Compare", "Share")
 #: The panels that every task has, as in ``TaskView.panels``. They take in all lanes of a race.
 _SHARED = {
     "Compare": {"Race": "..compare.race", "Tune": "..compare.tune"},
-    "Share": {"Share": ".share"},
+    "Share": {"Link and files": ".share", "Write a lesson": "..lessons.draft"},
 }
 
 
@@ -62,10 +62,18 @@ def show_panels(view: TaskView[Run], shown: Shown) -> None:
         if context.state.playing and tab == _TABS[0]:
             with note:
                 small_print("The run is playing. Pause, and this follows the round on screen.")
+        if context.state.guess and tab != "Share" and not _at_end(shown):
+            small_print("Guess first is on. This tab would tell the ending, so it waits for it.")
+            return
         try:
             import_module(panels[tab][panel], __package__).show(context)
         except InputError as error:
             notice(str(error), "error")
+
+
+def _at_end(shown: Shown) -> bool:
+    ends = (run.trace.rounds if run.finished else run.trace.planned for run in shown.runs)
+    return (shown.source.round or 0) >= max(ends)
 
 
 def _lane(task: str, runs: Sequence[Run]) -> int:

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from roundwise.app.lessons import PRESETS, TOURS, captions_for
+from roundwise.app.lessons import PRESETS
 from roundwise.app.shell.links import query_of, state_from
 from roundwise.app.shell.state import PageState
 from roundwise.data import Spec
@@ -22,6 +22,7 @@ def test_a_desk_survives_its_link():
         round=9,
         node=3,
         view="beliefs",
+        guess=True,
     )
     again, notices = read(urlencode(query_of(state), doseq=True))
     assert notices == []
@@ -29,6 +30,7 @@ def test_a_desk_survives_its_link():
     assert again.spec.without_defaults() == state.spec
     assert again.pinned.without_defaults() == state.pinned
     assert (again.rivals, again.round, again.node, again.view) == (state.rivals, 9, 3, "beliefs")
+    assert again.guess
 
 
 def test_a_released_link_keeps_its_meaning():
@@ -54,6 +56,7 @@ def test_a_released_link_keeps_its_meaning():
         ("dataset=/etc/passwd", "no dataset"),
         ("dataset=own-0123", "Upload it again"),
         ("graph=edges.csv", "graph"),
+        ("dataset=drawn-graph-1-torn", "drawing"),
     ],
 )
 def test_a_bad_value_gets_a_notice_and_its_default(link, named):
@@ -63,6 +66,7 @@ def test_a_bad_value_gets_a_notice_and_its_default(link, named):
 
 
 NAMES = ["dataset", "method", "seed", "kappa", "play", "round", "node", "view", "vs", "pin", "tour"]
+NAMES += ["lesson_step", "guess_first"]
 WORDS = ["tiny", "vote", "3", "kappa:2", "method:vote,seed:1", "dataset:x", "digits", "shape"]
 
 
@@ -78,18 +82,11 @@ def test_any_link_gives_a_valid_desk(query):
     assert {spec.dataset.task for spec in state.specs} == {"nodes"}
 
 
-@pytest.mark.parametrize(
-    "name",
-    [pytest.param(name, marks=[pytest.mark.download] * (name == "pathway")) for name in TOURS],
-)
-def test_every_caption_of_a_tour_holds(name):
-    tour = TOURS[name]
-    state, notices = read(f"tour={name}", tour.setup.spec.dataset.task)
-    runs = [spec.run() for spec in state.specs]
-    captions = list(tour.tell(*runs))
+def test_a_link_opens_a_lesson_at_any_step():
+    state, notices = read("tour=first&lesson_step=7")
     assert notices == []
-    assert [caption.text for caption in captions if not caption.holds] == []
-    rounds = [at for at, _ in captions_for(state, runs)]
-    assert len(rounds) == len(captions) >= 4
-    assert rounds == sorted(set(rounds))
-    assert rounds[-1] == runs[0].trace.rounds
+    assert (state.spec, state.round, state.view) == (Spec("tiny", kappa=2), 12, "certificate")
+    again, _ = read(urlencode(query_of(state), doseq=True))
+    assert (again.tour, again.step, again.spec.without_defaults()) == ("first", 6, state.spec)
+    assert read("tour=first&lesson_step=99")[0].step == len(PRESETS["first"]) - 1
+    assert read("tour=shape")[0].tour is None

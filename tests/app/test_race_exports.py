@@ -1,12 +1,9 @@
 """A race stays a race in every export."""
 
-import base64
-import gzip
 import json
 import re
 import shlex
 import shutil
-import struct
 from pathlib import Path
 
 import networkx
@@ -22,6 +19,7 @@ from roundwise.app.exports.stills import marker
 from roundwise.app.shell.links import query_of
 from roundwise.app.shell.state import PageState
 from roundwise.data import Race, Spec, learners, load_learner, load_race, read_nodes, save_race
+from tests.support.exported import ExportedPage
 
 
 @pytest.fixture(autouse=True)
@@ -61,11 +59,10 @@ def test_the_csv_has_the_rounds_of_every_lane(saved):
 
 def test_the_offline_page_keeps_the_lanes_the_pin_and_the_place(saved):
     replay("--out", "race.html")
-    packed = re.findall(r'"([\w+/=]+)"\);\s*</script>', Path("race.html").read_text("utf-8"))[-1]
-    content = gzip.decompress(base64.b64decode(packed))
-    scene = json.loads(content[4 : 4 + struct.unpack("<I", content[:4])[0]])
-    assert (len(scene["lanes"]), scene["start"], scene["view"]) == (2, 5, "beliefs")
-    assert scene["selected"] == 2
+    page = ExportedPage(Path("race.html").read_bytes())
+    scene = page.scene()
+    assert len(scene["lanes"]) == 2
+    assert [page.opening[name] for name in ("round", "view", "node")] == [5, "beliefs", 2]
     assert "pinned (κ = 40)" in [series["name"] for series in scene["charts"][0][0]["data"]]
 
 

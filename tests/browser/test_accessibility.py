@@ -22,7 +22,7 @@ def test_axe_finds_nothing_serious_in_our_own_elements(arrive, scheme):
     visitor = arrive(color_scheme=scheme, reduced_motion="reduce")
     for path, ready in [
         ("?dataset=karate&kappa=x", ".rw-plot svg"),
-        ("features?tour=shape&round=200", ".rw-caption:not(:empty)"),
+        ("features?tour=shape&round=200", ".rw-caption"),
         ("data", ".rw-small"),
     ]:
         assert serious_violations(visitor.open(path, ready).page) == []

@@ -57,7 +57,7 @@ def test_a_first_visit_plays(tab, server):
 
 def test_the_offline_file_draws_and_plays(tab, tmp_path):
     page = tmp_path / "run.html"
-    page.write_bytes(page_bytes(Race((Spec("digits").run(),), round=20)))
+    page.write_bytes(page_bytes(Race((Spec("digits").run(),), round=20), seconds=0))
     tab.open(page.as_uri())
     draws_and_plays(tab, 20)
     assert tab.errors == []

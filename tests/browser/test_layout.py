@@ -5,7 +5,6 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from roundwise.app.lessons import TOURS
 from roundwise.data import Spec
 from tests.support.uploading import open_data, upload
 
@@ -155,19 +154,3 @@ def test_all_lanes_is_one_choice_wherever_it_is_offered(visitor):
     expect(beside).not_to_be_checked()
     beside.check()
     expect(below).to_be_checked()
-
-
-def test_a_tours_card_shows_the_focus_and_its_captions_name_what_is_on_the_page(visitor):
-    page = visitor.open("tours", ".rw-cover").page
-    card = page.locator(".st-key-tour-kappa")
-    expect(card).to_have_css("outline-style", "none")
-    page.locator(".st-key-tour-digits a").focus()
-    page.keyboard.press("Tab")
-    expect(card).to_have_css("outline-style", "solid")
-
-    for name, path in [("digits", ""), ("crossing", ""), ("shape", "features")]:
-        tour = TOURS[name]
-        captions = tour.tell(*(spec.run() for spec in tour.state().specs))
-        (control,) = re.findall("“(.+?)”", " ".join(caption.text for caption in captions))
-        visitor.open(f"{path}?tour={name}")
-        expect_in_view(page.get_by_test_id("stMain").get_by_text(control, exact=True))

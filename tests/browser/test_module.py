@@ -44,7 +44,7 @@ def offline(arrive, tmp_path):
     """Opens the exported page of some runs."""
 
     def show(*runs, round_number, **options):
-        (tmp_path / "page.html").write_bytes(page_bytes(Race(runs, round=round_number)))
+        (tmp_path / "page.html").write_bytes(page_bytes(Race(runs, round=round_number), seconds=0))
         visitor = arrive(tmp_path.as_uri(), **options)
         visitor.page.goto((tmp_path / "page.html").as_uri())
         visitor.page.locator(".rw-stage[data-zoom]").nth(len(runs) - 1).wait_for()

@@ -35,8 +35,8 @@ def test_back_and_forward_restore_the_setting_and_its_round(visitor):
     visitor.choose("nodes-method", "Harmonic")
     visitor.wait_for_query("method", "harmonic")
     visitor.scrub(30)
-    page.get_by_role("link", name="Tours").click()
-    page.get_by_role("heading", name="Tours").wait_for()
+    page.get_by_role("link", name="Learn", exact=True).click()
+    page.get_by_role("heading", name="Learn").wait_for()
     assert entries(visitor) == before + 3
 
     page.go_back()

@@ -49,6 +49,6 @@ def test_the_opening_run_gives_way_to_another_page(visitor):
     # With no part of its scene, the page's own player never comes.
     visitor.page.route(re.compile("/live/.*/[0-9a-f]{32}"), lambda route: None)
     start_streamlit()
-    visitor.page.get_by_role("link", name="Tours").click()
+    visitor.page.get_by_role("link", name="Learn", exact=True).click()
     expect(visitor.page.locator(".rw-cover").first).to_be_visible()
     expect(visitor.player).to_have_count(0)

@@ -110,18 +110,3 @@ def test_a_notebooks_frame_holds_the_player(visitor):
     frame = visitor.page.frame_locator("iframe")
     frame.get_by_role("button", name="Next round").click()
     expect(frame.locator(".rw-sentence")).to_contain_text("Round 1:")
-
-
-def test_a_tour_opens_in_one_click_and_pauses_at_its_captions(visitor):
-    page = visitor.open("tours", ready=".rw-cover").page
-    page.get_by_role("link", name="Watch digits get learned").click()
-    expect(page.locator(".rw-caption")).to_contain_text("1,797 handwritten digits")
-    visitor.button("Play").click()
-    expect(page.locator(".rw-caption")).to_contain_text("of the first 30 guesses")
-    expect(visitor.button("Play")).to_be_visible()
-    assert visitor.round == 30
-    page.keyboard.press("PageDown")
-    assert visitor.round == 200
-    # The captions describe one run, so they leave with it.
-    visitor.slider("κ").press("Home")
-    expect(page.locator(".rw-caption")).to_be_hidden()

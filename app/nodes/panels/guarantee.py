@@ -1,5 +1,6 @@
 """Theorem 6 for this run, and its two terms across κ."""
 
+from dataclasses import replace
 from itertools import accumulate
 from typing import Any
 
@@ -9,7 +10,7 @@ import streamlit as st
 from ....data.spec import NodeRun
 from ....data.titles import number
 from ....engine.nodes.guarantee import across_kappa
-from ...lessons import TOURS
+from ...lessons import PRESETS
 from ...scene.palette import ACCENT, EXPECTED, GREY, GUARANTEE, INK
 from ...scene.reports import claim_of
 from ...scene.titles import primary_parameter
@@ -72,7 +73,7 @@ def _theorem(run: NodeRun, bound: BoundSummary, drawn: bool) -> None:
     st.button(
         "Test it against an adversary",
         help="Opens a preset, two classes on a grid with a small κ, where the guarantee bites.",
-        on_click=lambda: visit().place(TOURS["adversary"].state()),
+        on_click=lambda: visit().place(replace(PRESETS["adversary"][0])),
     )
 
 

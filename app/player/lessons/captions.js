@@ -14,6 +14,9 @@ export class Captions {
   #return = button("Back to this step", "Back to this step", () => this.#open(this.step));
   #previous = button("Previous step", icon("M15 6l-6 6l6 6"), () => this.go(-1), "Page Up");
   #next = button("Next step", icon("M9 6l6 6l-6 6"), () => this.go(1), "Page Down");
+  #leave = button("Leave the lesson", icon("M6 6l12 12M18 6L6 18"), () =>
+    this.#player.host?.leaveLesson?.(),
+  );
   #words = element(
     "div",
     { class: "rw-words", "aria-live": "polite" },
@@ -23,7 +26,7 @@ export class Captions {
     "div",
     { class: "rw-caption", role: "group", "aria-label": "Lesson", hidden: "" },
     this.#words,
-    element("span", { class: "rw-steps" }, this.#previous, this.#counter, this.#next),
+    element("span", { class: "rw-steps" }, this.#previous, this.#counter, this.#next, this.#leave),
   );
 
   /** @param {import("../player.js").Player} player */
@@ -100,28 +103,32 @@ export class Captions {
 
   /** @param {number} step */
   #open(step) {
-    const { round, view, guess, caption } = this.#steps[step];
+    const { round, view, node, guess, caption } = this.#steps[step];
     if (caption === null) this.#player.host?.openStep?.(step);
-    else this.#player.place({ round, view, guess, step, node: null, playing: false });
+    else this.#player.place({ round, view, guess, step, node, playing: false });
   }
 
   #write() {
     const steps = this.#steps;
-    const { round, heading, caption, question } = steps[this.step];
-    const arrived = round === this.#player.playhead.round;
+    const { round, heading, caption, question, lasting } = steps[this.step];
+    const { playhead } = this.#player;
+    const onRound = round === playhead.round;
+    // With Guess first, the question stays while the room sees the next node.
+    const arrived = onRound && playhead.phase === "answer";
     const next = this.#toward(1);
     let text = caption ?? "The run on screen is not this step's.";
     if (caption !== null && !arrived) {
-      const ahead = this.#stretch().includes(next);
-      text = ahead ? `Step ${next + 1} is at round ${count(steps[next].round)}.` : "";
-      text ||= `This step is at round ${count(round)}.`;
+      const ahead = steps[next]?.caption !== null && steps[next]?.round > playhead.round;
+      const at = ahead ? next : this.step;
+      text = `Step ${at + 1} is at round ${count(steps[at].round)}.`;
     }
     const atStep = caption !== null && arrived;
     this.root.classList.toggle("rw-away", !atStep);
     write(this.#counter, `${this.step + 1} / ${steps.length}`);
     write(this.#heading, atStep ? heading : "");
     write(this.#text, text);
-    write(this.#question, arrived || caption === null ? question : "");
+    write(this.#question, (caption === null ? lasting : onRound) ? question : "");
+    this.#leave.hidden = !this.#player.host?.leaveLesson;
     this.#return.hidden = caption !== null;
     this.#previous.ariaDisabled = `${!steps[this.#toward(-1)]}`;
     this.#next.ariaDisabled = `${!steps[next]}`;

@@ -1,13 +1,20 @@
-// A lesson, as app/lessons/steps.py gives it to the player.
+// A lesson, as app/lessons/lesson.py gives it to the player.
 
 interface LessonStep {
   round: number;
   view: string;
+  node: number | null;
   guess: boolean;
   heading: string;
   /** Null unless the runs on screen are this step's own, as it would not be true of others. */
   caption: string | null;
   question: string;
+  /** Whether the question names no value, and so can stay while a slider is moved. */
+  lasting: boolean;
+}
+
+interface PlayerHost {
+  leaveLesson?(): void;
 }
 
 /** One setup of an exported page, with a scene for each stop of its slider. */

@@ -101,8 +101,16 @@ export class HostedPlayer {
     player.host = {
       moved: (state) => this.#position.moved(state),
       stepPrimary: (direction) => this.#sliders.stepBy(direction * STOPS_PER_PRESS),
+      openStep: (step) => this.#openStep(step),
+      leaveLesson: () => this.#openStep(null),
     };
     return player;
+  }
+
+  /** @param {number | null} step */
+  #openStep(step) {
+    moves.clear();
+    this.#host?.send("step", step);
   }
 
   /**

@@ -58,6 +58,6 @@ export class Position {
 }
 
 /** The page does not follow the rounds of a run that is playing. @param {PlayerState} state */
-function summary({ round, node, view, playing }) {
-  return `${playing || round} ${node} ${view}`;
+function summary({ round, node, view, playing, guess, step }) {
+  return `${playing || round} ${node} ${view} ${guess} ${step}`;
 }

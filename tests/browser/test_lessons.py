@@ -1,0 +1,144 @@
+"""Lessons on the dashboard and as exported pages, and the panel that writes one."""
+
+from html import escape
+
+import pytest
+from playwright.sync_api import expect
+
+from roundwise.app.exports.lesson import lesson_bytes
+from roundwise.app.lessons import LESSONS
+from roundwise.app.lessons.reader import parse_lesson
+from roundwise.data import Spec
+from tests.support.exported import ExportedPage
+
+
+def test_a_lesson_opens_from_learn_and_its_captions_stay_true(visitor):
+    page = visitor.open("tours", ready=".rw-cover").page
+    card, caption = page.locator(".st-key-card-predict"), page.locator(".rw-caption")
+    expect(card).to_have_css("outline-style", "none")
+    page.locator(".st-key-card-first a").focus()
+    page.keyboard.press("Tab")
+    expect(card).to_have_css("outline-style", "solid")
+
+    page.get_by_role("link", name="First lesson").click()
+    expect(caption).to_contain_text("Each of these 12 nodes")
+    expect(caption).to_contain_text("Where would you put the border?")
+    visitor.button("Play").click()
+    expect(caption).to_contain_text("Asked about J")
+    expect(visitor.button("Play")).to_be_visible()
+    visitor.button("Next round").click()
+    expect(caption).not_to_contain_text("Asked about J")
+    visitor.button("Previous step").click()
+    assert visitor.round == 1
+
+    page.keyboard.press("PageDown")
+    page.keyboard.press("PageDown")
+    expect(page.get_by_role("switch", name="Guess first")).to_be_checked()
+    expect(page.get_by_text("This tab would tell the ending")).to_be_visible()
+    for _ in range(3):
+        page.keyboard.press("PageDown")
+    expect(caption).to_contain_text("With κ = 2 the rival")
+    expect(visitor.player).to_have_attribute("data-shown", "2")
+    visitor.wait_for_query("lesson_step", 7)
+    page.reload()
+    expect(caption).to_contain_text("With κ = 2 the rival")
+    visitor.settle()
+
+    visitor.slider("κ").press("End")
+    expect(caption).not_to_contain_text("With κ = 2")
+    visitor.button("Back to this step").click()
+    expect(caption).to_contain_text("With κ = 2 the rival")
+    expect(visitor.player).to_have_attribute("data-shown", "2")
+    visitor.button("Next step").click()
+    visitor.wait_for_query("lesson_step", 8)
+    page.go_back()
+    expect(caption).to_contain_text("With κ = 2 the rival")
+
+    visitor.button("Leave the lesson").click()
+    visitor.wait_for_query("tour", None)
+    expect(caption).to_be_hidden()
+    assert (visitor.round, visitor.shown) == (12, "2")
+
+
+@pytest.fixture(scope="module")
+def first_lesson():
+    return lesson_bytes(LESSONS["first"])
+
+
+@pytest.mark.parametrize("framed", [False, True], ids=["from disk", "in a sandboxed frame"])
+def test_an_exported_lesson_steps_and_its_slider_works(arrive, tmp_path, first_lesson, framed):
+    (tmp_path / "lesson.html").write_bytes(first_lesson)
+    frame = '<iframe src="lesson.html" sandbox="allow-scripts" width="1100" height="720"></iframe>'
+    (tmp_path / "site.html").write_text(frame)
+    page = arrive(tmp_path.as_uri(), offline=True).page
+    page.goto((tmp_path / ("site.html" if framed else "lesson.html")).as_uri())
+    lesson = page.frame_locator("iframe") if framed else page
+    caption, player = lesson.locator(".rw-caption"), lesson.locator(".rw-player")
+    for step in range(2, 10):
+        lesson.get_by_role("button", name="Next step").click()
+        expect(caption).to_contain_text(f"{step} / 9")
+    expect(player).to_have_attribute("data-shown", "4")
+
+    slider = lesson.get_by_role("slider", name="κ")
+    assert int(slider.get_attribute("max")) >= 14
+    slider.press("Home")
+    expect(caption).not_to_contain_text("κ = 4 is")
+    expect(caption).to_contain_text("Drag κ.")
+    run = Spec("tiny", kappa=float(player.get_attribute("data-shown"))).run()
+    assert run.trace.parameters["kappa"] < 4
+    expect(player).to_contain_text(f"{run.trace.mistakes.sum()} mistakes in 12 rounds")
+    expect(player).to_contain_text(f"= {run.summary()['regret_bound']:.2f}")
+    lesson.get_by_role("button", name="Back to this step").click()
+    expect(caption).to_contain_text("κ = 4 is")
+    expect(slider).to_have_attribute("aria-valuetext", "4")
+
+
+def test_a_lessons_words_stay_text_and_it_may_cross_the_tasks(arrive, tmp_path):
+    words = "</script><img src=x onerror=alert(1)> **b** &amp;"
+    text = f"# {words}\n{words}\n## {words}\nrun: tiny\n{words}\n> {words}\n"
+    text += "##\nrun: grid-26 rounds=20\nround: end\nNow {rounds} images.\n"
+    page = arrive(tmp_path.as_uri(), offline=True).page
+    content = lesson_bytes(parse_lesson(text), seconds=0)
+    page.set_content(f'<iframe width=1200 height=720 srcdoc="{escape(content.decode())}"></iframe>')
+    lesson = page.frame_locator("iframe")
+    expect(lesson.locator(".rw-caption")).to_contain_text(words * 3)
+    expect(lesson.locator("header")).to_have_text(f"{words} {words}")
+    expect(lesson.locator("img")).to_have_count(0)
+    expect(lesson.locator("footer")).to_contain_text("This page has no slider.")
+    lesson.get_by_role("button", name="Next step").click()
+    expect(lesson.locator(".rw-caption")).to_contain_text("Now 20 images.")
+    expect(lesson.locator(".rw-player")).to_have_attribute("data-task", "features")
+    lesson.get_by_role("button", name="Previous step").click()
+    expect(lesson.locator(".rw-sentence")).to_have_text("Nothing is revealed yet.")
+
+
+def test_moments_are_collected_into_a_lesson_that_outlasts_a_reload(visitor):
+    page = visitor.open("?dataset=karate&kappa=20&round=5").page
+    panel = visitor.tab("Write a lesson")
+    panel.get_by_label("Caption").fill("# So far: ")
+    panel.get_by_label("Insert a value").select_option("{mistakes}")
+    panel.get_by_label("A question for the room").fill("Why?")
+    visitor.button("Add this moment to a lesson").click()
+    expect(panel).to_contain_text("1 step.")
+
+    visitor.open("?dataset=tiny&round=9&view=beliefs&vs=method:vote")
+    visitor.tab("Write a lesson")
+    visitor.button("Add this moment to a lesson").click()
+    expect(panel).to_contain_text("2 steps.")
+    text = visitor.download("Download lesson.md").decode()
+    one, two = (step.state for step in parse_lesson(text).steps)
+    assert (one.spec.without_defaults(), one.round) == (Spec("karate", kappa=20), 5)
+    assert (two.specs[1].method, two.round, two.view) == ("vote", 9, "beliefs")
+
+    file = panel.get_by_label("Your lesson")
+    file.fill(text.replace("{mistakes}", "{mistaks}"))
+    expect(panel).to_contain_text("Line 10: This run has no value {mistaks}.")
+    file.fill(text.replace("round: 9", "round: 99"))
+    expect(panel).to_contain_text("2 steps.")
+    visitor.button("Make its page").click()
+    expect(page.get_by_role("alert")).to_contain_text("This run has only 12 rounds.")
+    file.fill(text)
+    visitor.button("Make its page").click()
+    step = ExportedPage(visitor.download("Download lesson.html")).steps[0]
+    wrong = Spec("karate", kappa=20).run().trace.mistakes[:5].sum()
+    assert (step["caption"], step["question"]) == (f"# So far: {wrong}", "Why?")
