@@ -24,10 +24,10 @@ class Board:
     """``dataset`` is the catalog's name for the same problem, where it has one."""
 
     title: str
-    about: str
     build: Callable[[], NodeProblem]
     kappa: float
     nouns: Nouns
+    about: str = ""
     dataset: str | None = None
     credit: str = ""
 
@@ -120,14 +120,12 @@ PREDICT_BOARDS = {
 ADVERSARY_BOARDS = {
     "path": Board(
         title="Path",
-        about="Seven nodes in a row.",
         build=blank_path,
         kappa=0.1,
         nouns=Nouns("node", "colour"),
     ),
     "tiny": Board(
         title="Tiny graph",
-        about="Twelve nodes in two groups.",
         build=blank_tiny,
         kappa=4,
         nouns=Nouns("node", "colour"),

@@ -7,11 +7,15 @@ from scipy import sparse
 from scipy.optimize import Bounds, LinearConstraint, milp
 
 from ....engine.arrays import Ints
+from ....engine.cache import SizedCache
 from ....engine.graph import Graph
 from ....engine.nodes.laplacian import laplacian
 from ....engine.nodes.problem import NodeProblem
 
 MOST_ENUMERATED = 2**12
+
+#: A class that plays from one link sees the same labels, whatever each of them guesses.
+_solved = SizedCache(megabytes=32)
 
 
 def best_smooth(seen: NodeProblem, kappa: float) -> Ints:
@@ -22,7 +26,8 @@ def best_smooth(seen: NodeProblem, kappa: float) -> Ints:
     """
     graph, k = seen.graph, seen.n_classes
     if k**graph.n_nodes > MOST_ENUMERATED:
-        return by_integer_program(seen, kappa)
+        key = (graph, k, kappa, seen.labels.tobytes())
+        return _solved.get_or_compute(key, lambda: by_integer_program(seen, kappa))
     candidates = _smooth_labellings(graph, k, kappa)
     return candidates[(candidates == seen.labels).sum(axis=1).argmax()]
 

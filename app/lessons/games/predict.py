@@ -58,4 +58,4 @@ def predict_scene(
 def _replay_link(board: Board, seed: int, noise: float) -> str | None:
     """The query that opens the learner's run on the node page."""
     settings = {"dataset": board.dataset, "kappa": board.kappa, "seed": seed, "noise": noise}
-    return urlencode(settings) if board.dataset else None
+    return urlencode(settings | {"round": 0}) if board.dataset else None

@@ -11,12 +11,12 @@ export function signed(value, decimals = 0) {
 }
 
 /**
- * @param {"your" | "its"} whose
+ * @param {"your" | "expected"} kind
  * @param {number} mistakes
  * @param {number} best Those of the best smooth labelling.
  * @param {number} [decimals]
  */
-export function regretSum(whose, mistakes, best, decimals = 0) {
+export function regretSum(kind, mistakes, best, decimals = 0) {
   /**
    * @param {string} value
    * @param {string} meaning
@@ -26,10 +26,10 @@ export function regretSum(whose, mistakes, best, decimals = 0) {
   return element(
     "p",
     { class: "rw-sum" },
-    term(signed(mistakes, decimals), `${whose} mistakes`),
+    term(signed(mistakes, decimals), `${kind} mistakes`),
     element("span", {}, " − "),
     term(signed(best), "the best smooth labelling's"),
     element("span", {}, " = "),
-    term(signed(mistakes - best, decimals), `${whose} regret`),
+    term(signed(mistakes - best, decimals), `${kind} regret`),
   );
 }

@@ -95,13 +95,13 @@ function meter(who, title, value, parts) {
  */
 export function regretOf({ expected, bestMistakes, allowance }) {
   return [
-    regretSum("its", expected.at(-1) ?? 0, bestMistakes.at(-1) ?? 0, 2),
+    regretSum("expected", expected.at(-1) ?? 0, bestMistakes.at(-1) ?? 0, 2),
     element(
       "p",
       {},
       "No learner can promise few mistakes against you. The guarantee is about ",
       element("b", {}, "regret"),
-      `: it promises no more than the allowance, ${amount(allowance)}.`,
+      `, which it promises to keep within the allowance of ${amount(allowance)}.`,
     ),
   ];
 }
