@@ -68,7 +68,6 @@ def test_a_graph_is_drawn_by_mouse_and_the_page_never_reruns(visitor):
     reach = min(stage["width"], stage["height"]) * (0.5 - 3 / 44) - 20
     middle = stage["x"] + stage["width"] / 2, stage["y"] + stage["height"] / 2
     page.mouse.click(middle[0] - reach, middle[1] + reach)
-    expect(page.locator(".rw-stage")).to_have_count(1)
     visitor.button("Erase").click()
     stroke(page, b)
     stroke(page, (120, 200))
@@ -89,6 +88,11 @@ def test_a_graph_is_drawn_by_mouse_and_the_page_never_reruns(visitor):
     visitor.button("Reset sliders").click()
     expect(visitor.player).to_have_attribute("data-shown", "4")
     assert sent == []
+    page.get_by_role("link", name="← Learn").click()
+    page.locator(PAPER).wait_for(state="detached")
+    assert sent, "The check above could not have seen a rerun."
+    page.go_back()
+    expect_drawing(page, square)
 
 
 def test_every_edit_can_be_made_by_keys(arrive):
@@ -163,10 +167,6 @@ def test_the_address_serves_back_reload_and_another_tab(visitor):
     expect_drawing(page, start)
     page.go_forward()
     expect_drawing(page, grown)
-    page.get_by_role("link", name="← Learn").click()
-    page.locator(PAPER).wait_for(state="detached")
-    page.go_back()
-    expect_drawing(page, grown)
 
     visitor.context.grant_permissions(["clipboard-read", "clipboard-write"])
     visitor.button("Copy link").click()
@@ -180,7 +180,7 @@ def test_the_address_serves_back_reload_and_another_tab(visitor):
 
     page.goto(page.url.replace(name_of(grown), name_of(grown)[:-12]))
     expect(page.get_by_role("alert").filter(has_text="damaged")).to_be_visible()
-    expect(page.locator(".rw-node")).to_have_count(12)
+    expect(page.locator(".rw-node:visible")).to_have_count(12)
     assert serious_violations(page) == []
 
 
@@ -193,7 +193,7 @@ def test_the_latest_edit_wins_and_a_full_drawing_says_so(visitor):
     for x, y, _ in [*added, (160, 200, 0)]:
         stroke(page, (x, y))
     expect(page.get_by_text("at most 120 nodes")).to_be_visible()
-    expect(page.locator(".rw-node")).to_have_count(120)
+    expect(page.locator(".rw-node:visible")).to_have_count(120)
     expect(visitor.player).to_have_attribute("aria-busy", "true")
     assert len(held) == 1
     with page.expect_request("**/draw/ask/run") as second:

@@ -1,6 +1,7 @@
 """Runs a sketch, and gathers all that the page shows of it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 from urllib.parse import urlencode
 
@@ -14,6 +15,7 @@ from ...scene.scene import InitialView, scene_of
 from ...shell.links import query_of
 from ...shell.sliders import Marks, described
 from ...shell.state import PageState
+from .charts import shape_charts
 from .findings import Findings, blank_findings, graph_findings, shape_findings
 from .sketch import SLIDERS, Sketch
 
@@ -33,7 +35,8 @@ def outcome_of(sketch: Sketch) -> dict[str, Any]:
     scene["key"] = drawing.kind
     state = PageState(runs[0].spec, tuple(_rival(run) for run in runs[1:]))
     fitted = {each.name: each for each in state.spec.parameters() if isinstance(each, Number)}
-    sliders = described([fitted[each.name] for each in SLIDERS[drawing.kind]], state, marks)
+    offered = [_reaching(fitted[each.name], marks) for each in SLIDERS[drawing.kind]]
+    sliders = described(offered, state, marks)
     run = {
         "scene": scene,
         "sliders": [slider | {"shared": False} for slider in sliders],
@@ -51,12 +54,18 @@ def _graph(run: NodeRun) -> tuple[dict[str, Any], Findings, Marks]:
 
 
 def _shape(runs: Sequence[FeatureRun]) -> tuple[dict[str, Any], Findings, Marks]:
-    scene = scene_of(FEATURE_VIEW, runs, InitialView())
-    stream, _, support = scene["charts"]
-    scene["charts"] = [support[:1], stream[:1]]
+    scene = scene_of(replace(FEATURE_VIEW, charts=shape_charts), runs, InitialView())
     own = runs[0].problem.defaults["graphda"]
     marks = {name: ("yours", own[name]) for name in ("sparsity", "pieces")}
     return scene, shape_findings(runs), marks
+
+
+def _reaching(parameter: Number, marks: Marks) -> Number:
+    """``parameter``, with a slider that goes well past the drawing's own value."""
+    if not parameter.span or parameter.name not in marks:
+        return parameter
+    first, last = parameter.span
+    return replace(parameter, span=(first, max(last, 1.5 * marks[parameter.name][1] // 1)))
 
 
 def _rival(run: Run) -> dict[str, Any]:

@@ -2,6 +2,8 @@
 
 /** Browsers limit how often a page may write its history. */
 const WRITE_EVERY = 350;
+/** Writing it takes time that the edit's picture should not wait for. */
+const AFTER_PAINTING = 60;
 
 export class DrawingAddress {
   #path = location.pathname;
@@ -55,7 +57,7 @@ export class DrawingAddress {
     if (link === this.#link && position === this.#position) return;
     this.#owed = link === this.#link ? (this.#owed ?? "replaceState") : "pushState";
     this.opened(link, position);
-    if (!this.#timer) this.flush();
+    this.#timer ||= setTimeout(() => this.flush(), AFTER_PAINTING);
   }
 
   flush() {

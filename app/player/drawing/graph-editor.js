@@ -34,7 +34,7 @@ export class GraphEditor {
   constructor(setup, host) {
     this.#setup = setup;
     this.#host = host;
-    this.#picture = new GraphPicture(setup.colors);
+    this.#picture = new GraphPicture(setup);
     const plan = {
       name: "Your graph",
       keys: GRAPH_KEYS,

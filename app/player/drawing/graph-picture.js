@@ -42,9 +42,15 @@ export class GraphPicture {
     this.#nodes,
   );
 
-  /** @param {string[]} colors */
-  constructor(colors) {
+  /** @param {DrawingSetup["graph"]} setup */
+  constructor({ colors, mostNodes }) {
     this.#colors = colors;
+    // All are made now, since adding an element has the browser restyle much of the page.
+    for (let number = 1; number <= mostNodes; number++) {
+      // Browsers will not set type as small as a mark of radius 1 would need.
+      const name = svg("text", { transform: "scale(0.1)" }, `${number}`);
+      this.#nodes.append(svg("g", { class: "rw-node" }, svg("path"), name));
+    }
   }
 
   /** @param {GraphDrawing} drawing */
@@ -58,16 +64,12 @@ export class GraphPicture {
     }
     for (const [at, path] of this.#lines.flat().entries()) set(path, { d: paths.flat()[at] });
 
-    const { children } = this.#nodes;
-    while (children.length > nodes.length) children[nodes.length].remove();
-    while (children.length < nodes.length) {
-      // Browsers will not set type as small as a mark of radius 1 would need.
-      const name = svg("text", { transform: "scale(0.1)" }, `${children.length + 1}`);
-      this.#nodes.append(svg("g", { class: "rw-node" }, svg("path"), name));
-    }
-    for (const [node, [x, y, label]] of nodes.entries()) {
-      set(children[node], { transform: `translate(${x} ${y}) scale(${radiusOf(drawing)})` });
-      set(children[node].children[0], markOf(label, this.#colors));
+    for (const [node, group] of [...this.#nodes.children].entries()) {
+      set(group, { display: node < nodes.length ? "inline" : "none" });
+      if (node >= nodes.length) continue;
+      const [x, y, label] = nodes[node];
+      set(group, { transform: `translate(${x} ${y}) scale(${radiusOf(drawing)})` });
+      set(group.children[0], markOf(label, this.#colors));
     }
   }
 

@@ -55,6 +55,7 @@ export class Results {
     write(this.#advice, run ? advice : "");
     write(this.#blank, run ? "" : advice);
     this.root.dataset.drawing = name;
+    this.root.toggleAttribute("data-running", Boolean(run));
     if (run?.scene.key !== this.#player?.scene.key) this.#close();
     if (!run) return;
     this.sliders.show(run);

@@ -185,12 +185,12 @@ export class DrawingView {
     if (opened) this.#adopt(sketch);
     this.#shown = { sketch, outcome };
     this.#results.show(outcome);
-    this.#header.exploreAt(outcome.run && `${this.#setup.pages[kind]}?${outcome.run.link}`);
     if (opened) {
       write(this.#notice, outcome.notices.join(" "));
       this.#notice.hidden = !outcome.notices.length;
       this.#results.standAt(new URLSearchParams(question));
       this.#address.opened(outcome.link, this.#results.position);
+      this.#offerPage(outcome);
     } else this.#publish();
   }
 
@@ -200,5 +200,12 @@ export class DrawingView {
     if (!history || history.unfinished || shown?.sketch !== history.sketch) return;
     this.#notice.hidden = true;
     this.#address.follow(shown.outcome.link, this.#results.position);
+    this.#offerPage(shown.outcome);
+  }
+
+  /** @param {Outcome} outcome */
+  #offerPage({ sketch, run }) {
+    const page = this.#setup.pages[sketch.drawing.kind];
+    this.#header.exploreAt(run && `${page}?${run.link}${this.#results.position}`);
   }
 }
