@@ -41,6 +41,7 @@ def _curve(run: FeatureRun, name: str, at: int) -> float:
 
 def _pathway(run: FeatureRun, at: int) -> str:
     groups, support = run.problem.groups, _support(run, at)
-    if not (found := groups and enrichment(support, groups, run.problem.graph.n_nodes)):
+    found = enrichment(support, groups, run.problem.graph.n_nodes) if groups else []
+    if not found:
         raise InputError("The support meets no pathway.")
     return found[0].name

@@ -13,9 +13,9 @@ from .bound import BoundSummary
 
 VALUES: Mapping[str, Callable[[NodeRun, int], str]] = {
     "classes": lambda run, _: f"{run.problem.n_classes}",
-    "node": lambda run, at: run.problem.graph.names[run.trace.node[begun(at) - 1]],
-    "prediction": lambda run, at: run.problem.classes[run.trace.prediction[begun(at) - 1]],
-    "label": lambda run, at: run.problem.classes[run.trace.label[begun(at) - 1]],
+    "node": lambda run, at: run.problem.graph.names[int(run.trace.node[begun(at) - 1])],
+    "prediction": lambda run, at: run.problem.classes[int(run.trace.prediction[begun(at) - 1])],
+    "label": lambda run, at: run.problem.classes[int(run.trace.label[begun(at) - 1])],
     "chance": lambda run, at: percent(run.trace.q_true[begun(at) - 1]),
     "expected_mistakes": lambda run, at: _count(_expected(run, at)),
     "sampling_mistakes": lambda run, at: _count((1 - run.trace.q_true[:at]).sum()),

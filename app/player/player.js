@@ -119,9 +119,8 @@ export class Player {
     playhead.available = Math.min(playhead.planned, ...growing.map((lane) => lane.rounds));
     if (afresh) {
       playhead.reset(scene.start);
-      playhead.guess = scene.guess ?? false;
       this.camera.reset();
-      this.#selected = scene.selected;
+      this.#selected = null;
       this.#view = scene.view;
     }
     this.refresh();

@@ -109,11 +109,8 @@ interface Common {
   game: string;
   picture: Picture;
   start: number;
-  /** Whether it opens with Guess first on. */
-  guess?: boolean;
   view: string;
   views: string[];
-  selected: number | null;
   /** Each chart is a choice of figures. */
   charts: Figure[][];
   /** Empty outside a lesson. */

@@ -26,11 +26,10 @@ class StepView(NamedTuple):
 
 @dataclass(frozen=True)
 class InitialView:
-    """How the player opens: its round, view and chosen node, and any lesson's steps and name."""
+    """How the player opens: its round and view, and any lesson's steps and name."""
 
     start: int = 0
     view: str = "run"
-    selected: int | None = None
     steps: tuple[StepView, ...] = ()
     tour: str | None = None
 
@@ -68,7 +67,6 @@ def scene_of(
         "charts": charts,
         "start": initial.start,
         "view": initial.view,
-        "selected": picture.slot(initial.selected),
         "steps": [step._asdict() for step in initial.steps],
         "shown": primary and runs[0].trace.parameters[primary.name],
         "primary": setting(primary, runs[0].trace.parameters[primary.name])

@@ -67,7 +67,7 @@ def onto_dataset(old: PageState, bare: Spec, history: History) -> tuple[PageStat
     values = " and ".join(f"{each.label} is {number(spec.given[each.name])}" for each in scaled)
     told = [f"Not kept for this dataset: {', '.join(lost)}."] * bool(lost)
     told += [f"In proportion to this dataset's defaults, {values}."] * bool(scaled)
-    state = PageState(spec, tuple(rivals), view=old.view, playing=old.playing)
+    state = PageState(spec, tuple(rivals), view=old.view, playing=old.playing, guess=old.guess)
     return state, " ".join(told) or None
 
 

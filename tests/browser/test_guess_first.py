@@ -35,6 +35,7 @@ SHOW = """async packed => {
   const scene = unpack(Uint8Array.from(atob(packed), letter => letter.charCodeAt(0)));
   player.host = { moved: state => { window.reported = state; } };
   player.show(scene, true);
+  player.place({ round: scene.start, node: null, view: scene.view, guess: scene.guess });
   for (const _ of [1, 2]) await new Promise(requestAnimationFrame);
 }"""
 #: Every pixel and word of the player, with each of its figures, and its first nodes' tooltips.

@@ -31,11 +31,10 @@ def test_a_lesson_opens_from_learn_and_its_captions_stay_true(visitor):
     visitor.button("Previous step").click()
     assert visitor.round == 1
 
-    page.keyboard.press("PageDown")
-    page.keyboard.press("PageDown")
+    expect(caption).to_contain_text("Asked about J")
     expect(page.get_by_role("switch", name="Guess first")).to_be_checked()
     expect(page.get_by_text("This tab would tell the ending")).to_be_visible()
-    for _ in range(3):
+    for _ in range(5):
         page.keyboard.press("PageDown")
     expect(caption).to_contain_text("With κ = 2 the rival")
     expect(visitor.player).to_have_attribute("data-shown", "2")
@@ -101,7 +100,8 @@ def test_a_lessons_words_stay_text_and_it_may_cross_the_tasks(arrive, tmp_path):
     content = lesson_bytes(parse_lesson(text), seconds=0)
     page.set_content(f'<iframe width=1200 height=720 srcdoc="{escape(content.decode())}"></iframe>')
     lesson = page.frame_locator("iframe")
-    expect(lesson.locator(".rw-caption")).to_contain_text(words * 3)
+    expect(lesson.locator(".rw-caption")).to_contain_text(words * 2)
+    expect(lesson.locator(".rw-question")).to_have_text(words)
     expect(lesson.locator("header")).to_have_text(f"{words} {words}")
     expect(lesson.locator("img")).to_have_count(0)
     expect(lesson.locator("footer")).to_contain_text("This page has no slider.")

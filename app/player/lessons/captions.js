@@ -97,7 +97,9 @@ export class Captions {
   /** @param {number} direction */
   #toward(direction) {
     const { round, caption } = this.#steps[this.step];
-    const lies = caption === null ? 0 : Math.sign(round - this.#player.playhead.round);
+    const { playhead } = this.#player;
+    const reached = playhead.round + (playhead.phase === "answer" ? 0 : 0.5);
+    const lies = caption === null ? 0 : Math.sign(round - reached);
     return lies === direction ? this.step : this.step + direction;
   }
 
