@@ -20,8 +20,8 @@ from .pieces import count_pieces, pixel_blocks
 from .planting import plant, rounds_parameter, signal_parameter
 
 # Fewer samples and a clearer signal than the benchmark's, so that a run keeps up with a brush.
-SIGNAL = signal_parameter(0.6)
-_ROUNDS = rounds_parameter(100, span=2000, high=10_000)
+SIGNAL = signal_parameter(0.8)
+_ROUNDS = rounds_parameter(60, span=2000, high=10_000)
 _HELD_OUT = 100
 
 

@@ -72,8 +72,8 @@ def test_a_graphs_outcome_is_the_engines_run_with_the_dense_bound():
 
 def test_a_shapes_settings_reach_each_lane_that_takes_them():
     pixels = [*range(40, 52), *range(400, 412)]
-    outcome = run(shape(pixels), gamma=40, sparsity=30, pieces=3, signal=0.8, seed=2)
-    shared = {"gamma": 40, "sparsity": 30, "signal": 0.8, "seed": 2}
+    outcome = run(shape(pixels), gamma=40, sparsity=30, pieces=3, signal=0.5, seed=2)
+    shared = {"gamma": 40, "sparsity": 30, "signal": 0.5, "seed": 2}
     name, lanes = outcome["name"], outcome["run"]["scene"]["lanes"]
     specs = [Spec(name, "graphda", pieces=3, **shared), Spec(name, "da-iht", **shared)]
     for spec, lane, figure in zip(specs, lanes, outcome["figures"][1:], strict=True):

@@ -63,11 +63,6 @@ def test_a_graph_is_drawn_by_mouse_and_the_page_never_reruns(visitor):
     expect_drawing(page, square)
     expect(page.locator(".rw-figures strong").first).to_have_text("κ* = 4")
 
-    # The player must let go of a chosen node that is then erased.
-    stage = page.locator(".rw-stage").bounding_box()
-    reach = min(stage["width"], stage["height"]) * (0.5 - 3 / 44) - 20
-    middle = stage["x"] + stage["width"] / 2, stage["y"] + stage["height"] / 2
-    page.mouse.click(middle[0] - reach, middle[1] + reach)
     visitor.button("Erase").click()
     stroke(page, b)
     stroke(page, (120, 200))

@@ -52,7 +52,7 @@ def test_a_graph_of_version_1_opens_as_it_was_drawn():
 
 
 def test_a_shape_of_version_1_is_what_tells_its_classes_apart():
-    problem = find_dataset(SHAPE["name"]).load(signal=3)
+    problem = find_dataset(SHAPE["name"]).load(signal=3, rounds=200)
     x, y = problem.train.x, problem.train.y
     brighter = x[y > 0].mean(axis=0) - x[y < 0].mean(axis=0)
     assert np.flatnonzero(brighter > 1.1).tolist() == SHAPE["pixels"]
