@@ -5,8 +5,11 @@ import hashlib
 import time
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import zip_longest
 from typing import Any
+
+import numpy as np
 
 from ...data.races import Race
 from ...data.spec import Run, Spec
@@ -26,6 +29,9 @@ STOPS = 17
 MOST_BYTES = 2_100_000
 #: Runs that are large by themselves may grow to this many times their size instead.
 _MOST_GROWTH = 5
+#: Beliefs take a solve for each round. A further stop has them for this many nodes × rounds.
+_OVERLAY_CELLS = 200_000
+_FEWEST_OVERLAYS = 10
 
 
 class _OverBudgetError(Exception):
@@ -34,7 +40,10 @@ class _OverBudgetError(Exception):
 
 @dataclass
 class _Ladder:
-    """``scenes`` has a digest for each value so far. ``reason`` is why a stop was left out."""
+    """``scenes`` has a digest for each value so far. ``reason`` is why a stop was left out.
+
+    ``seconds`` is how long the last stop took, and ``full`` says that no further one fits.
+    """
 
     race: Race
     parameter: Number | None
@@ -42,6 +51,8 @@ class _Ladder:
     mark: tuple[str, float] | None
     scenes: dict[float, str] = field(default_factory=dict)
     reason: str = ""
+    seconds: float = 0.0
+    full: bool = False
 
     def wanted(self) -> list[float]:
         """The other values, in an order that spreads any first few over the whole slider."""
@@ -84,14 +95,16 @@ class _Ladder:
 class Ladders:
     """The scenes of these races, and of as many stops as fit in ``seconds`` and in the page.
 
-    ``files`` holds each scene and each large part once, compressed, by its digest.
+    ``files`` holds each scene and each large part once, compressed, by its digest. Every stop
+    has the overlays of ``rounds``, at which the page pauses.
     """
 
-    def __init__(self, races: Sequence[Race], seconds: float) -> None:
+    def __init__(self, races: Sequence[Race], rounds: Sequence[int], seconds: float) -> None:
         self.files: dict[str, bytes] = {}
+        self._rounds = rounds
         self._digests: dict[Hashable, str] = {}
         self._ladders = [self._start(race) for race in races]
-        self._most = max(MOST_BYTES, _MOST_GROWTH * self._size)
+        self._most = max(MOST_BYTES, _MOST_GROWTH * sum(map(len, self.files.values())))
         self._deadline = time.monotonic() + seconds
         for values in zip_longest(*(ladder.wanted() for ladder in self._ladders)):
             for ladder, value in zip(self._ladders, values, strict=True):
@@ -101,17 +114,15 @@ class Ladders:
     def data(self) -> list[dict[str, Any]]:
         return [ladder.data() for ladder in self._ladders]
 
-    @property
-    def _size(self) -> int:
-        return sum(map(len, self.files.values()))
-
     def _start(self, race: Race) -> _Ladder:
         run = race.runs[0]
         parameter = primary_parameter(run.spec)
         name = parameter.name if parameter else ""
         mark = view_of(run.spec).slider_marks(run).get(name)
         ladder = _Ladder(race, parameter, run.trace.parameters.get(name, 0), mark)
-        ladder.scenes[ladder.value] = self._store(race)
+        ladder.scenes[ladder.value], files = _packed(race, None)
+        ladder.seconds = sum(run.trace.seconds for run in race.runs)
+        self.files |= files
         return ladder
 
     def _add(self, ladder: _Ladder, value: float) -> None:
@@ -120,20 +131,29 @@ class Ladders:
             specs = ladder.specs_at(value)
             key = (*specs, race.pinned and race.pinned.spec)
             if key not in self._digests:
-                if self._size + len(self.files[ladder.scenes[ladder.value]]) > self._most:
-                    raise _OverBudgetError("large")
-                self._digests[key] = self._store(self._moved(race, specs))
+                if ladder.full:
+                    return
+                self._digests[key] = self._compute(ladder, specs)
             ladder.scenes[value] = self._digests[key]
         except _OverBudgetError as error:
-            ladder.reason = f"The runs are too {error} for more."
+            ladder.reason, ladder.full = f"The runs are too {error} for more.", True
         except InputError as error:
             ladder.reason = ladder.reason or str(error)
 
+    def _compute(self, ladder: _Ladder, specs: Sequence[Spec]) -> str:
+        self._check_time(ladder.seconds)
+        announce("computing the slider's stops", ladder.seconds)
+        started = time.monotonic()
+        race = self._moved(ladder.race, specs)
+        digest, files = _packed(race, [*self._rounds, *_overlay_rounds(race.runs[0])])
+        ladder.seconds = time.monotonic() - started
+        if sum(map(len, (self.files | files).values())) > self._most:
+            raise _OverBudgetError("large")
+        self.files |= files
+        return digest
+
     def _moved(self, race: Race, specs: Sequence[Spec]) -> Race:
         lanes = list(zip(race.runs, specs, strict=True))
-        seconds = sum(run.trace.seconds for run, spec in lanes if spec != run.spec)
-        self._check_time(seconds)
-        announce("computing the slider's stops", seconds)
         runs = tuple(run if spec == run.spec else self._run(spec) for run, spec in lanes)
         # A lane's given name may state the value that it had.
         usual = zip(Race(runs).titles, race.names, lanes, strict=False)
@@ -151,15 +171,30 @@ class Ladders:
         if time.monotonic() + needed >= self._deadline:
             raise _OverBudgetError("slow")
 
-    def _store(self, race: Race) -> str:
-        runs, view = race.runs, view_of(race.runs[0].spec)
-        overlays = [{name: make(run, None) for name, make in view.overlays.items()} for run in runs]
-        scene = pack_apart(scene_of(view, runs, InitialView(), race.pinned, overlays, race.titles))
-        digest = hashlib.sha256(scene.content).hexdigest()[:32]
-        for name, content in {digest: scene.content, **scene.parts}.items():
-            if name not in self.files:
-                self.files[name] = gzip.compress(content, 6, mtime=0)
-        return digest
+
+def _packed(race: Race, rounds: Sequence[int] | None) -> tuple[str, dict[str, bytes]]:
+    """The scene's digest, and its files. It has the overlays of ``rounds``, or of all."""
+    runs, view = race.runs, view_of(race.runs[0].spec)
+    overlays = [{name: make(run, rounds) for name, make in view.overlays.items()} for run in runs]
+    scene = pack_apart(scene_of(view, runs, InitialView(), race.pinned, overlays, race.titles))
+    digest = hashlib.sha256(scene.content).hexdigest()[:32]
+    files = {digest: scene.content, **scene.parts}
+    return digest, {name: _compressed(content) for name, content in files.items()}
+
+
+@lru_cache(maxsize=4)
+def _compressed(content: bytes) -> bytes:
+    """The large parts are the same at every stop."""
+    return gzip.compress(content, 6, mtime=0)
+
+
+def _overlay_rounds(run: Run) -> list[int]:
+    """All of a small run's rounds. Otherwise more of the early ones, in which more changes."""
+    rounds, most = run.trace.rounds, _OVERLAY_CELLS // run.problem.graph.n_nodes
+    if rounds <= most:
+        return list(range(rounds + 1))
+    shares = np.linspace(0, 1, max(most, _FEWEST_OVERLAYS)) ** 2
+    return np.ceil(rounds * shares).astype(int).tolist()
 
 
 def _farthest_first(count: int, start: int) -> Iterator[int]:

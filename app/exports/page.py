@@ -48,7 +48,8 @@ def render(
     seconds: float = SECONDS,
 ) -> bytes:
     """A page of these races. ``steps``, ``title`` and ``about`` are a lesson's."""
-    ladders, datasets = Ladders(races, seconds), [race.runs[0].spec.dataset for race in races]
+    ladders = Ladders(races, [each["round"] or 0 for each in (opening, *steps)], seconds)
+    datasets = [race.runs[0].spec.dataset for race in races]
     exported = {
         "plotly": _plotly(),
         "files": {name: b64encode(content).decode() for name, content in ladders.files.items()},

@@ -5,35 +5,31 @@ The browser keeps the draft, so it outlasts a reload and is shared by tabs. The 
 
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from urllib.parse import urlencode
 
 import streamlit as st
 
+from ...data.readers.phrases import counted
 from ...engine.errors import InputError
 from ..exports.lesson import lesson_bytes
 from ..scene.packing import pack
-from ..scene.values import COMMON
 from ..shell import work
 from ..shell.links import query_of
 from ..shell.panel_context import PanelContext
 from ..shell.widgets.embed import embed
 from ..shell.widgets.plots import download
 from ..shell.widgets.text import notice
-from ..views import view_of
 from .lesson import Lesson
+from .placeholders import values_of
 from .reader import MOST_LETTERS, VERSION, parse_lesson
 
 _KEY = "lesson-draft"
 
 
 def show(context: PanelContext) -> None:
-    text, lesson, verdict = st.session_state.get(f"{_KEY}-text", ""), None, ""
-    if text.strip():
-        try:
-            lesson = parse_lesson(text)
-            verdict = f"{len(lesson.steps)} step{'s' * (len(lesson.steps) != 1)}."
-        except InputError as error:
-            verdict = str(error)
+    text = st.session_state.get(f"{_KEY}-text", "")
+    lesson, verdict = _checked(text)
     state = context.shown
     link = query_of(replace(state, round=None, tour=None))
     draft = {
@@ -52,6 +48,18 @@ def show(context: PanelContext) -> None:
         _offer_page(lesson, text)
 
 
+def _checked(text: str) -> tuple[Lesson | None, str]:
+    """The lesson, and what to say of it. It is a job, as a pathway's name takes a download."""
+    if not text.strip():
+        return None, ""
+    try:
+        check = partial(parse_lesson, text)
+        lesson = work.once("lesson text", ("lesson text", text), check, title="Checking the lesson")
+    except InputError as error:
+        return None, str(error)
+    return lesson, f"{counted(len(lesson.steps), 'step')}." if lesson else "Checking…"
+
+
 def _offer_page(lesson: Lesson | None, text: str) -> None:
     """Some mistakes show only in the runs, so the page is made before it is offered."""
     asked = f"{_KEY}-asked"
@@ -63,11 +71,9 @@ def _offer_page(lesson: Lesson | None, text: str) -> None:
             on_click=lambda: st.session_state.update({asked: text}),
         )
         return
-    job = work.follow(
-        "lesson", ("lesson", text), lambda: iter([lesson_bytes(lesson)]), title="Making the page"
-    )
     try:
-        page = work.so_far(job, 0.3)
+        make = partial(lesson_bytes, lesson)
+        page = work.once("lesson page", ("lesson page", text), make, title="Making the page")
     except InputError as error:
         notice(str(error), "error")
         return
@@ -90,7 +96,7 @@ def _values(context: PanelContext) -> dict[str, str]:
     """Each placeholder that has a value at this moment."""
     values = {}
     for lane, run in enumerate(context.runs, 1):
-        for name, read in {**COMMON, **view_of(run.spec).values}.items() if run.finished else ():
+        for name, read in values_of(run.spec).items() if run.finished else ():
             with suppress(InputError):
                 at = min(context.shown.round or 0, run.trace.rounds)
                 values[f"{{{name}}}" if lane == 1 else f"{{{name}.{lane}}}"] = read(run, at)

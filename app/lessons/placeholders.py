@@ -70,8 +70,9 @@ class Words:
 
 def values_of(spec: Spec) -> dict[str, Value]:
     """What each name stands for in a run of this spec."""
-    settings = {each.name: partial(_setting, each.name) for each in spec.declared}
-    return {**settings, **COMMON, **view_of(spec).values}
+    values = {**COMMON, **view_of(spec).values}
+    settings = (each.name for each in spec.declared if each.name not in values)
+    return values | {name: partial(_setting, name) for name in settings}
 
 
 def _look_up(found: re.Match[str], specs: Sequence[Spec]) -> tuple[int, Value]:

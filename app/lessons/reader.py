@@ -22,13 +22,13 @@ MOST_STEPS = 100
 MOST_SETUPS = 12
 #: Longer words would leave the graph no room.
 MOST_IN_A_STEP = 600
+MOST_IN_A_LINE = 8000
 _MOST_REPORTED = 20
 
 _FIELDS = ("version", "run", "link", "round", "view", "guess")
 _ANSWERS = {"yes": "true", "on": "true", "no": "false", "off": "false"}
 _HEADING = re.compile(r"(#{1,6})(?:\s+(.*))?")
 _FIELD = re.compile(r"(?:[-*+]\s+)?[*_]*([a-z]+)[*_]*\s*:[*_]*\s*(.*)", re.IGNORECASE)
-_LINK = re.compile(r"(?:\[.*\]\(|<)?(\S*?)\?(\S*?)(?:#\S*?)?[>)]?")
 
 
 @dataclass
@@ -85,6 +85,8 @@ def _sections(text: str, errors: list[LineError]) -> list[_Section]:
     """What comes before the first step, and then each step."""
     sections, titled = [_Section(1, "")], False
     for at, line in enumerate(map(str.strip, re.split(r"\r\n?|\n", text)), 1):
+        if len(line) > MOST_IN_A_LINE:
+            raise LineError(at, f"A line holds at most {MOST_IN_A_LINE:,} characters.")
         section, heading, entry = sections[-1], _HEADING.fullmatch(line), _FIELD.fullmatch(line)
         name = entry[1].lower() if entry else ""
         if heading and heading[1] == "#" and len(sections) == 1 and not titled:
@@ -169,9 +171,11 @@ def _with_field(state: PageState, name: str, value: str) -> PageState:
 
 def _state_of(value: str) -> PageState:
     """From a link, or from a dataset's name and then settings as ``name=value``."""
-    if link := _LINK.fullmatch(value):
-        query = parse_qs(link[2], keep_blank_values=True)
-        task = "features" if link[1].rstrip("/").endswith("features") else "nodes"
+    address = value.rpartition("](")[2].strip("<>").removesuffix(")").partition("#")[0]
+    path, is_link, text = address.partition("?")
+    if is_link and " " not in path:
+        query = parse_qs(text, keep_blank_values=True)
+        task = "features" if path.rstrip("/").endswith("features") else "nodes"
         if "tour" in query and "dataset" not in query:
             raise InputError("This link names a lesson. Copy a run's own link from Share.")
         query.setdefault("dataset", [default_dataset(task).name])
@@ -187,7 +191,7 @@ def _state_of(value: str) -> PageState:
 
 def _settings(value: str) -> dict[str, list[str]]:
     try:
-        name, *settings = shlex.split(re.sub(r"\s*=\s*", "=", value)) or [""]
+        name, *settings = shlex.split("=".join(map(str.strip, value.split("=")))) or [""]
     except ValueError:
         raise InputError("A quotation mark has no partner.") from None
     query = {"dataset": [name.removeprefix("dataset=").rstrip(",")]}

@@ -63,10 +63,10 @@ def _images(problem: NodeProblem) -> dict[str, Any] | None:
     return {"height": height, "width": width, "pixels": pixels}
 
 
-def belief_frames(run: NodeRun, only: int | None = None) -> BeliefFrames:
+def belief_frames(run: NodeRun, only: Sequence[int] | None = None) -> BeliefFrames:
     """What the learner would predict for each drawn node, as changes from frame to frame.
 
-    ``only`` asks for the frame of one round, which is far quicker.
+    ``only`` asks for the frames of a few rounds, which is far quicker.
     """
     problem, trace = run.problem, run.trace
     frames = trace.rounds + 1
@@ -76,7 +76,7 @@ def belief_frames(run: NodeRun, only: int | None = None) -> BeliefFrames:
     if trace.report:
         rounds = trace.report.belief_rounds
     elif only is not None:
-        rounds = np.unique([0, min(only, trace.rounds)])
+        rounds = np.unique(np.minimum([0, *only], trace.rounds))
     cells = len(rounds) * problem.graph.n_nodes * problem.n_classes
     announce("replaying the run", trace.seconds + 1e-8 * cells)
     history = belief_history(problem, trace, rounds)[:, picture_of(problem.graph).nodes]

@@ -35,7 +35,7 @@ class TaskView(Generic[RunT]):
         what each of its glyphs means.
     overlays
         What a lane needs for a view of that name, and is too costly to send unasked.
-        Each takes the run, and the one round that is wanted or None for all.
+        Each takes the run, and the rounds that are wanted or None for all.
     values
         What a lesson's caption can name. Each is ``(run, round)`` → text.
     slider_marks
@@ -55,7 +55,9 @@ class TaskView(Generic[RunT]):
     charts: Callable[[Sequence[RunT], Sequence[str], RunT | None], list[list[Figure]]]
     still_marks: Callable[[Mapping[str, Any], Mapping[str, Any], int], Sequence[Mark]]
     still_legend: Callable[[Mapping[str, Any]], Sequence[tuple[str, Glyph]]]
-    overlays: Mapping[str, Callable[[RunT, int | None], object]] = field(default_factory=dict)
+    overlays: Mapping[str, Callable[[RunT, Sequence[int] | None], object]] = field(
+        default_factory=dict
+    )
     values: Mapping[str, Callable[[RunT, int], str]] = field(default_factory=dict)
     slider_marks: Callable[[RunT], Mapping[str, tuple[str, float]]] = lambda _: {}
     remarks: Callable[[RunT], Sequence[str]] = lambda _: ()

@@ -23,10 +23,10 @@ from starlette.responses import JSONResponse, Response
 from ...data.spec import Run, Spec
 from ...engine.errors import InputError
 from ...engine.nodes.recent import restore
-from ...engine.parameters import Number
 from ..scene.packing import PackedScene
 from ..scene.view import TaskView
 from .jobs import JOBS, Visitor
+from .links import ROUND
 from .run_jobs import Computed, computing, drawing
 from .scenes import packed_scene
 from .state import PageState
@@ -37,7 +37,6 @@ from .workers.job import Job, PendingError
 _PATIENCE = 0.25
 #: A page keeps this many of the large parts that its scenes have named.
 _PARTS = 12
-_ROUND = Number(name="round", low=0, high=1e9, integer=True)
 #: Past this many pages that have moved a slider lately, each further one adds to the wait.
 _CROWD, _WAIT_FOR_EACH, _LONGEST_WAIT = 15, 0.25, 10.0
 _WAIT = "Roundwise-Wait"
@@ -168,9 +167,9 @@ def _preview(page: LivePage, query: Mapping[str, str]) -> PackedScene:
     graph = runs[0].problem.graph
     restore(graph, result(follow("picture", ("picture", graph), partial(drawing, state.spec))))
     name, overlays = query.get("view", state.view), []
-    only = _ROUND.parse(query["round"]) if "round" in query else None
+    only = ROUND.parse(query["round"]) if "round" in query else None
     for lane, run in enumerate(runs if name in view.overlays else ()):
-        make = partial(view.overlays[name], run, only)
+        make = partial(view.overlays[name], run, None if only is None else [only])
         job = follow(f"overlay {lane}", (name, run.spec, only), partial(_once, make))
         overlays.append({name: result(job)})
     return packed_scene(view, state, runs, pinned, overlays, only)

@@ -7,6 +7,7 @@ from roundwise.app.exports import ladder
 from roundwise.app.exports.page import page_bytes
 from roundwise.data import Spec
 from roundwise.data.races import Race
+from roundwise.engine.nodes.beliefs import beliefs
 from tests.support.exported import ExportedPage
 
 
@@ -15,7 +16,7 @@ def exported(*specs, names=(), **options):
 
 
 def test_digits_has_fifteen_exact_stops_in_five_megabytes():
-    content = page_bytes(Race((Spec("digits").run(),)), seconds=3600)
+    content = page_bytes(Race((Spec("digits").run(),), round=333), seconds=3600)
     page = ExportedPage(content)
     slider = page.ladders[0]["slider"]
     assert len(content) < 5_000_000
@@ -27,6 +28,24 @@ def test_digits_has_fifteen_exact_stops_in_five_megabytes():
         assert scene["shown"] == kappa
         assert scene["lanes"][0]["prediction"].tolist() == trace.prediction.tolist()
         assert scene["lanes"][0]["q"] / 10_000 == pytest.approx(trace.q.ravel(), abs=1e-4)
+
+    run, frames = (
+        Spec("digits", kappa=slider["stops"][4]).run(),
+        page.scene(4)["lanes"][0]["beliefs"],
+    )
+    changes = slice(frames["offsets"][frames["rounds"].tolist().index(333) + 1])
+    believed = dict(zip(frames["nodes"][changes], frames["classes"][changes], strict=True))
+    expected = beliefs(run.problem, run.trace, 333)
+    assert believed == {
+        node: expected.prediction[node] for node in np.flatnonzero(expected.evidence)
+    }
+
+
+def test_a_race_on_digits_stays_under_five_megabytes():
+    runs = (Spec("digits", kappa=kappa).run() for kappa in (18, 300, 1094, 18000))
+    content = page_bytes(Race(tuple(runs)), seconds=3600)
+    assert "too large" in ExportedPage(content).ladders[0]["note"]
+    assert len(content) < 5_000_000
 
 
 def test_gamma_moves_each_lane_that_has_it_in_proportion():

@@ -118,10 +118,11 @@ def test_all_mistakes_are_listed_and_the_earlier_page_stays(tmp_path):
         (b"", "no step"),
         (CLEAN.encode("utf-16"), "not UTF-8"),
         (b"x" * 300_000, "at most 200,000 characters"),
+        (b"##\nrun: " + b"?#" * 5000, "at most 8,000 characters"),
         (b"##\nrun: tiny\n" * 101, "at most 100 steps"),
         (b"".join(b"##\nrun: tiny seed=%d\n" % n for n in range(13)), "at most 12 different"),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_a_file_past_a_limit_is_refused(content, said, tmp_path):
     (tmp_path / "a.md").write_bytes(content)
