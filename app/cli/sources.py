@@ -87,7 +87,9 @@ def take_dataset(options: dict[str, Any], task: str | None = None) -> Dataset:
             raise InputError(f"Give a dataset's name or {flag(next(iter(given)))}, not both.")
         dataset = find_dataset(name)
         if task not in (None, dataset.task):
-            raise InputError(f"{dataset.name} is for `roundwise {dataset.task}`, not `{task}`.")
+            raise InputError(
+                f"{dataset.short_name} is for `roundwise {dataset.task}`, not `{task}`."
+            )
         return dataset
     task = task or ("features" if "samples" in given else "nodes")
     if stray := [keyword for keyword in given if keyword not in _SOURCES[task]]:

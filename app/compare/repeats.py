@@ -145,6 +145,6 @@ def _downloads(results: RaceResults, ready: bool) -> None:
     dataset = results.parts[0].dataset
     with st.container(horizontal=True):
         for suffix, kind in PAPER_FORMATS.items():
-            name = f"{'race' if dataset.own else dataset.name}-repeats{suffix}"
+            name = f"{'race' if dataset.own else dataset.short_name}-repeats{suffix}"
             about = f"Downloads {kind.about}."
             download(kind.title, partial(kind.write, results), name, about, ready, as_job=True)

@@ -85,7 +85,7 @@ class ExportedPage {
     this.#credit.before(this.#note);
     player.host = {
       moved: () => {},
-      stepPrimary: (direction) => this.#sliders.stepBy(direction),
+      stepPrimary: (direction) => this.#sliders.nudge(direction),
       openStep: (step) => this.open({ ...this.#exported.steps[step], step, playing: false }),
     };
     return player;

@@ -56,7 +56,7 @@ def _draw(graph: Graph) -> Picture:
             f"{graph.n_edges:,} edges. The curves count them all."
         )
     scene = {
-        "key": f"{zlib.crc32(positions.tobytes() + edges.tobytes()):x}",
+        "key": f"{zlib.crc32(positions.tobytes() + edges.tobytes() + (weights < 0).tobytes()):x}",
         "names": list(drawn.names),
         "positions": positions,
         "edges": narrowed(edges[kept]),

@@ -1,5 +1,6 @@
 """What the server answers beside Streamlit's own routes."""
 
+import asyncio
 import gzip
 import json
 from functools import cache, partial
@@ -22,6 +23,8 @@ from .pages import ALIASES, HANDS_ON, TITLES
 _RECHECK = {"Cache-Control": "no-cache"}
 _FOR_EVER = {"Cache-Control": "public, max-age=31536000, immutable"}
 _MOST_ASKED = 100_000
+#: Further requests of the games and the drawing pages wait their turn, and hold no thread.
+_ANSWERED_AT_ONCE = 2
 #: The scripts of the first picture.
 _FIRST = ("player/core/mount.js", "player/live/hosted.js")
 
@@ -31,6 +34,7 @@ def routes(base_path: str) -> list[BaseRoute]:
     index = _index(root)
     with_opening = index.replace("</body>", f"{_opening(root)}</body>", 1)
     _, *others = TITLES | HANDS_ON
+    turns = asyncio.Semaphore(_ANSWERED_AT_ONCE)
 
     def first_page(request: Request) -> Response:
         return HTMLResponse(index if request.url.query else with_opening, headers=_RECHECK)
@@ -42,7 +46,9 @@ def routes(base_path: str) -> list[BaseRoute]:
         Route(f"{root}/scripts/{{version}}/{{name:path}}", _script),
         Route(f"{root}/label/revision", _session_revision),
         *(
-            Route(f"{root}/{page}/ask/{{wanted}}", partial(_ask, page), methods=["GET", "POST"])
+            Route(
+                f"{root}/{page}/ask/{{wanted}}", partial(_ask, page, turns), methods=["GET", "POST"]
+            )
             for page in HANDS_ON
         ),
         *(
@@ -111,13 +117,14 @@ def _page_module(name: str) -> ModuleType:
     return import_module("..dashboard", __package__).page_module(name)
 
 
-async def _ask(page: str, request: Request) -> Response:
+async def _ask(page: str, turns: asyncio.Semaphore, request: Request) -> Response:
     body = b""
     async for chunk in request.stream():
         body += chunk
         if len(body) > _MOST_ASKED:
             return PlainTextResponse(f"A request holds at most {_MOST_ASKED:,} bytes.", 413)
-    return await run_in_threadpool(lambda: _page_module(page).answer(request, body))
+    async with turns:
+        return await run_in_threadpool(lambda: _page_module(page).answer(request, body))
 
 
 def _session_revision(request: Request) -> Response:

@@ -2,7 +2,6 @@
 
 import gzip
 import json
-import threading
 from urllib.parse import parse_qs
 
 import numpy as np
@@ -61,7 +60,7 @@ def test_a_graphs_outcome_is_the_engines_run_with_the_dense_bound():
 
     kappa_star = smoothness(dense_laplacian(problem.graph, "signed"), labels)
     regret = np.sqrt(2 * np.trace(dense_kernel(problem.graph, 9, "signed")))
-    assert [figure["value"] for figure in outcome["figures"]] == [
+    assert [metric["value"] for metric in outcome["metrics"]] == [
         f"κ* = {kappa_star:g}",
         f"{trace.mistakes.sum()} mistakes",
         f"regret ≤ {regret:.1f}",
@@ -76,12 +75,12 @@ def test_a_shapes_settings_reach_each_lane_that_takes_them():
     shared = {"gamma": 40, "sparsity": 30, "signal": 0.5, "seed": 2}
     name, lanes = outcome["name"], outcome["run"]["scene"]["lanes"]
     specs = [Spec(name, "graphda", pieces=3, **shared), Spec(name, "da-iht", **shared)]
-    for spec, lane, figure in zip(specs, lanes, outcome["figures"][1:], strict=True):
+    for spec, lane, metric in zip(specs, lanes, outcome["metrics"][1:], strict=True):
         trace = spec.run().trace
         assert np.allclose(lane["margin"], trace.margin, atol=1e-5)
         chosen = set(np.flatnonzero(trace.weights[:-1]))
         found, false = len(chosen & set(pixels)), len(chosen - set(pixels))
-        assert figure["value"] == f"{found} found, {false} false"
+        assert metric["value"] == f"{found} found, {false} false"
     link = parse_qs(outcome["run"]["link"])
     assert (link["dataset"], link["pieces"]) == ([name], ["3"])
     assert link["vs"][0].startswith("method:da-iht,gamma:40,sparsity:30")
@@ -173,13 +172,3 @@ def test_a_link_keeps_what_is_good_in_it():
         opened = ask("open", link)
         assert reason in opened["notices"][0]
         assert len(opened["sketch"]["drawing"]["nodes"]) == 12
-
-
-def test_a_busy_server_says_so_and_a_turn_is_given_back(monkeypatch):
-    turns = threading.BoundedSemaphore(1)
-    monkeypatch.setattr(route, "_turns", turns)
-    monkeypatch.setattr(route, "_PATIENCE", 0)
-    with turns:
-        assert run(path([0, 1])) == {"busy": True}
-    assert run(path([0, 1]))["run"]
-    assert run(path([1, 0]))["run"]

@@ -14,7 +14,7 @@ from roundwise.app.cli import main
 from roundwise.app.lessons.games.adversary import new_opponent
 from roundwise.app.lessons.games.boards import ADVERSARY_BOARDS, PREDICT_BOARDS, digits_sample
 from roundwise.app.lessons.games.hindsight import best_smooth, by_integer_program
-from roundwise.app.lessons.games.links import scene_of
+from roundwise.app.lessons.games.links import game_scene
 from roundwise.app.lessons.games.predict import predict_scene
 from roundwise.app.scene.packing import pack
 from roundwise.data import Spec
@@ -113,7 +113,7 @@ def test_the_best_smooth_labelling_is_that_of_brute_force(n, k):
 
 def test_hindsight_is_no_worse_than_the_certificate_of_the_same_run():
     for seed in range(4):
-        scene = scene_of({"graph": "karate", "seed": seed, "surprises": 1, "moves": "0" * 34})
+        scene = game_scene({"graph": "karate", "seed": seed, "surprises": 1, "moves": "0" * 34})
         run = Spec("karate", kappa=20, seed=seed, noise=0.15).run()
         best = np.array(scene["guesses"]["best"])[np.argsort(scene["nodes"])]
         assert np.ptp(best[run.problem.graph.edges()[0]], axis=1).sum() <= 10
@@ -173,12 +173,12 @@ def test_the_adversarys_score_is_that_of_a_run_on_their_labels(name, opponent):
         order, labels = random.permutation(n), random.integers(2, size=n)
         moves = "".join(f"{graph.names[node]}{labels[node]}" for node in order)
         link = {"game": "adversary", "graph": name, "opponent": opponent}
-        scene = scene_of(link | {"moves": moves})
+        scene = game_scene(link | {"moves": moves})
         problem = NodeProblem(graph, labels, "ab", listed=order)
         trace = run_nodes(problem, order="given", kappa=board.kappa, **settings)
         assert_allclose(scene["expected"], (1 - trace.played_true).cumsum())
         assert_allclose(
-            scene_of(link | {"moves": moves[:6]})["forecasts"][order[3]], trace.played[3]
+            game_scene(link | {"moves": moves[:6]})["forecasts"][order[3]], trace.played[3]
         )
         best = (allowed != labels)[:, order].cumsum(axis=1).min(axis=0)
         assert scene["bestMistakes"] == best.tolist()
@@ -207,7 +207,7 @@ def test_the_adversarys_score_is_that_of_a_run_on_their_labels(name, opponent):
     ],
 )
 def test_a_bad_link_says_why_and_starts_a_new_game(query, complaint):
-    scene = scene_of(query)
+    scene = game_scene(query)
     assert [complaint in notice for notice in scene["notices"]] == [True]
     assert scene["nodes"] == []
-    assert scene_of(scene["link"])["notices"] == []
+    assert game_scene(scene["link"])["notices"] == []

@@ -61,7 +61,7 @@ def test_a_graph_is_drawn_by_mouse_and_the_page_never_reruns(visitor):
     nodes = [(*a, 0), (*b, 0), (*c, 1), (*d, 1)]
     square = graph(nodes, [(0, 1), (1, 2, -1), (2, 3), (0, 3)])
     expect_drawing(page, square)
-    expect(page.locator(".rw-figures strong").first).to_have_text("κ* = 4")
+    expect(page.locator(".rw-metrics strong").first).to_have_text("κ* = 4")
 
     visitor.button("Erase").click()
     stroke(page, b)
@@ -141,7 +141,7 @@ def test_a_finger_draws_on_a_phone(arrive):
     visitor.button("Pencil").tap()
     swipe((2, 2), (14, 20))
     swipe((25, 5), (25, 25))
-    expect(page.locator(".rw-figures .rw-card").first).to_contain_text("52 pixelsin 2 pieces")
+    expect(page.locator(".rw-metrics .rw-card").first).to_contain_text("52 pixelsin 2 pieces")
     name = page.locator(".rw-results").get_attribute("data-drawing")
     mask = np.isin(np.arange(33 * 33), drawing_named(name).pixels).reshape(33, 33)
     assert ndimage.label(mask)[1] == 2
@@ -196,7 +196,12 @@ def test_the_latest_edit_wins_and_a_full_drawing_says_so(visitor):
     assert len(second.value.post_data_json["drawing"]["nodes"]) == 120
     expect_run(page, graph([*nodes, added[0]]))
     assert visitor.query["drawing"] == [name_of(graph(nodes))]
-    held[1].fulfill(json={"busy": True})
+    held[1].fulfill(status=503)
     page.unroute("**/draw/ask/run")
     expect_drawing(page, graph([*nodes, *added]))
     expect(visitor.player).to_have_attribute("aria-busy", "false")
+
+    page.route("**/draw/ask/run", lambda route: route.fulfill(status=500))
+    visitor.button("Undo").click()
+    expect(page.get_by_text("The server failed to answer (error 500).")).to_be_visible()
+    visitor.errors[:] = [error for error in visitor.errors if "status of 50" not in error]

@@ -10,7 +10,7 @@ import numpy as np
 from playwright.sync_api import expect
 
 from roundwise.app.lessons.games.boards import PREDICT_BOARDS
-from roundwise.app.lessons.games.links import scene_of
+from roundwise.app.lessons.games.links import game_scene
 from roundwise.app.scene.packing import pack
 from roundwise.data import Spec
 from tests.browser.test_accessibility import serious_violations
@@ -60,7 +60,7 @@ def test_a_whole_game_sends_no_label_before_its_round(visitor, monkeypatch):
         hidden = np.isin(np.arange(34), trace.node[len(query.get("moves", "")) :])
         other = replace(problem, labels=problem.labels ^ hidden)
         monkeypatch.setitem(PREDICT_BOARDS, "karate", replace(board, build=lambda p=other: p))
-        assert answer.body() == pack(scene_of(query))
+        assert answer.body() == pack(game_scene(query))
     # All else is the same for every game: the page's own files, and a scene of three paths.
     paths = {urlsplit(each.url).path for each in responses if each not in answers}
     fixed = r"/play|/favicon\.\w+|/(static|scripts)/.+|/_stcore/(health|host-config)"

@@ -1,4 +1,4 @@
-"""What the page says of a drawing's whole run: a few figures, and what to try next."""
+"""What the page says of a drawing's whole run: a few metrics, and what to try next."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -31,7 +31,7 @@ _GUARANTEE = (
 )
 
 
-class Figure(NamedTuple):
+class Metric(NamedTuple):
     """A number, the words beneath it, and a longer explanation."""
 
     value: str
@@ -40,7 +40,7 @@ class Figure(NamedTuple):
 
 
 class Findings(NamedTuple):
-    figures: list[Figure]
+    metrics: list[Metric]
     advice: str
 
 
@@ -57,17 +57,17 @@ def graph_findings(run: NodeRun) -> Findings:
     assert bound is not None
     guessing = f"on average; guessing: {bound.guessing * rounds:.3g}"
     promised = "no guarantee" if bound.total is None else f"mistakes ≤ {bound.total * rounds:.1f}"
-    figures = [
-        Figure(f"κ* = {number(bound.kappa_star)}", "roughness of your colours", _ROUGHNESS),
-        Figure(
+    metrics = [
+        Metric(f"κ* = {number(bound.kappa_star)}", "roughness of your colours", _ROUGHNESS),
+        Metric(
             counted(int(run.trace.mistakes.sum()), "mistake"),
             f"over {counted(rounds, 'round')} in all",
             "The mistakes of this run, from its first round to its last.",
         ),
-        Figure(f"regret ≤ {bound.regret * rounds:.1f}", "the bound, on average", _REGRET),
-        Figure(promised, guessing, _GUARANTEE),
+        Metric(f"regret ≤ {bound.regret * rounds:.1f}", "the bound, on average", _REGRET),
+        Metric(promised, guessing, _GUARANTEE),
     ]
-    return Findings(figures, _graph_advice(run.problem, bound))
+    return Findings(metrics, _graph_advice(run.problem, bound))
 
 
 def _graph_advice(problem: NodeProblem, bound: BoundSummary) -> str:
@@ -109,20 +109,20 @@ def shape_findings(runs: Sequence[FeatureRun]) -> Findings:
     truth = problem.phases[0].truth
     assert truth is not None
     pieces = count_pieces(problem.graph, truth)
-    size = Figure(
+    size = Metric(
         counted(len(truth), "pixel"),
         f"in {counted(pieces, 'piece')}",
         "Pixels are in one piece if they share a side. A corner is not enough.",
     )
-    figures = [size, *(_found(run, truth) for run in runs)]
-    return Findings(figures, _shape_advice(runs[0], len(truth), pieces))
+    metrics = [size, *(_found(run, truth) for run in runs)]
+    return Findings(metrics, _shape_advice(runs[0], len(truth), pieces))
 
 
-def _found(run: FeatureRun, truth: Ints) -> Figure:
+def _found(run: FeatureRun, truth: Ints) -> Metric:
     frames = run.trace.frames
     support = frames.nodes[frames.offsets[-2] :]
     found = int(np.isin(support, truth).sum())
-    return Figure(
+    return Metric(
         f"{found:,} found, {len(support) - found:,} false",
         f"by {run.spec.learner.title}, after {counted(run.trace.rounds, 'image')}",
         run.spec.learner.about,

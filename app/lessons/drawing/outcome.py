@@ -48,8 +48,6 @@ def outcome_of(sketch: Sketch) -> dict[str, Any]:
 def _graph(run: NodeRun) -> tuple[dict[str, Any], Findings, Marks]:
     overlays = [{"beliefs": belief_frames(run)}]
     scene = scene_of(NODE_VIEW, [run], InitialView(view="beliefs"), overlays=overlays)
-    # The picture's own key leaves out the edges' signs.
-    scene["picture"] = scene["picture"] | {"key": run.spec.dataset.short_name}
     return scene, graph_findings(run), NODE_VIEW.slider_marks(run)
 
 
@@ -75,4 +73,4 @@ def _rival(run: Run) -> dict[str, Any]:
 
 
 def _told(findings: Findings) -> dict[str, Any]:
-    return {"figures": [each._asdict() for each in findings.figures], "advice": findings.advice}
+    return {"metrics": [each._asdict() for each in findings.metrics], "advice": findings.advice}

@@ -1,13 +1,12 @@
 """Answers the editor with the run of its drawing. A rerun of the page would be too slow.
 
 ``POST draw/ask/run`` takes a sketch as JSON, and ``POST draw/ask/open`` the query of a link. Both
-answer with a packed outcome, or with JSON that has a ``refusal`` or says ``busy``. The server keeps
+answer with a packed outcome, or with JSON that has a ``refusal``. The server keeps
 nothing for a visitor, so a restart loses no drawing.
 """
 
 import gzip
 import json
-import threading
 from typing import Any
 
 from starlette.requests import Request
@@ -20,11 +19,7 @@ from .sketch import Sketch
 
 #: About twice the JSON of the largest drawing.
 _MOST_BYTES = 16_000
-#: A request waits this many seconds for its turn. Until then, it holds one of the server's threads.
-_PATIENCE = 1.0
 _UNCACHED = {"Cache-Control": "no-store"}
-
-_turns = threading.BoundedSemaphore(2)
 
 
 def answer(request: Request, body: bytes) -> Response:
@@ -33,12 +28,7 @@ def answer(request: Request, body: bytes) -> Response:
         return JSONResponse({"refusal": "Post a drawing to run, or a link to open."}, 404)
     try:
         sketch, notices = read(body)
-        if not _turns.acquire(timeout=_PATIENCE):
-            return JSONResponse({"busy": True}, headers=_UNCACHED)
-        try:
-            outcome = outcome_of(sketch)
-        finally:
-            _turns.release()
+        outcome = outcome_of(sketch)
     except InputError as error:
         return JSONResponse({"refusal": str(error)}, headers=_UNCACHED)
     return _packed(outcome | {"sketch": sketch.to_json(), "notices": notices})

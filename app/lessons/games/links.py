@@ -14,10 +14,10 @@ GAMES = {"predict": "You predict", "adversary": "You are the adversary"}
 _SURPRISES = Switch(name="surprises", default=False)
 
 
-def scene_of(query: Mapping[str, str]) -> dict[str, Any]:
+def game_scene(query: Mapping[str, str]) -> dict[str, Any]:
     """The game that ``query`` describes. Its ``link`` is the query as it was understood.
 
-    >>> scene_of({"game": "adversary", "moves": "A0B1"})["expected"]
+    >>> game_scene({"game": "adversary", "moves": "A0B1"})["expected"]
     [0.5, 1.5]
     """
     link = _Link(query)

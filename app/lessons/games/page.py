@@ -8,7 +8,7 @@ from ...scene.packing import pack
 from ...shell.assets import FOLDERS, server_path
 from ...shell.visit import visit
 from ...shell.widgets.embed import embed
-from .links import scene_of
+from .links import game_scene
 
 
 def show() -> None:
@@ -25,7 +25,7 @@ def answer(request: Request, body: bytes) -> Response:
     if request.path_params["wanted"] != "game":
         return PlainTextResponse("There is no such part of a game.", 404)
     return Response(
-        pack(scene_of(request.query_params)),
+        pack(game_scene(request.query_params)),
         headers={"Cache-Control": "no-store"},
         media_type="application/octet-stream",
     )

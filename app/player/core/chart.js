@@ -4,7 +4,7 @@
 
 import { axisOver, ceilingOf, rangeOf, tickText } from "./axes.js";
 import { drawCurves } from "./curves.js";
-import { contain, count, element, icon, penOf, reusing, segments, write } from "./dom.js";
+import { contain, count, counted, element, icon, penOf, reusing, segments, write } from "./dom.js";
 import { pastOf } from "./past.js";
 import { CONFIG, dressed, INK, loadPlotly, saveButtons } from "./plotting.js";
 import { lastAtMost } from "./scene.js";
@@ -280,14 +280,6 @@ function forPlotly({ data, layout }, { x, y, counts }) {
  */
 function plain(text) {
   return text.replaceAll("&", "&amp;").replaceAll("<", "&lt;");
-}
-
-/**
- * @param {number} number
- * @param {string} noun
- */
-function counted(number, noun) {
-  return `${count(number)} ${noun}${number === 1 ? "" : "s"}`;
 }
 
 /**

@@ -116,3 +116,11 @@ export function penOf(canvas) {
 
 /** A whole number with thousands separators. */
 export const count = new Intl.NumberFormat("en-US").format;
+
+/**
+ * @param {number} amount
+ * @param {string} noun
+ */
+export function counted(amount, noun) {
+  return `${count(amount)} ${noun}${amount === 1 ? "" : "s"}`;
+}

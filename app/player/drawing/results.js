@@ -1,12 +1,10 @@
-// What came of a drawing: its figures, a line of advice, and the player with its sliders.
+// What came of a drawing: its metrics, a line of advice, and the player with its sliders.
 
 import { contain, element, reusing, write } from "../core/dom.js";
 import { moves } from "../live/moves.js";
 import { SliderList } from "../live/sliders.js";
 import { Player } from "../player.js";
 
-/** A press of [ or ] moves the main slider by this many stops. */
-const STOPS_PER_PRESS = 5;
 /** How far into its run the player opens. Halfway, a graph shows both guesses and beliefs. */
 const OPENING_SHARE = { nodes: 0.5, features: 1 };
 
@@ -20,7 +18,7 @@ export class Results {
   #placing = false;
   #moved;
   #tilesFor = reusing((/** @type {number} */ count) => Array.from({ length: count }, tile));
-  #figures = element("div", { class: "rw-figures" });
+  #metrics = element("div", { class: "rw-metrics" });
   #advice = element("p", { class: "rw-advice", role: "status" });
   #blank = element("p", { class: "rw-blank", role: "status" }, "Starting…");
   #room = element("div", { class: "rw-room" });
@@ -28,7 +26,7 @@ export class Results {
   root = element(
     "div",
     { class: "rw-results" },
-    element("div", { class: "rw rw-findings" }, this.#figures, this.#advice, this.#blank),
+    element("div", { class: "rw rw-findings" }, this.#metrics, this.#advice, this.#blank),
     this.#room,
   );
 
@@ -48,10 +46,10 @@ export class Results {
   }
 
   /** @param {Outcome} outcome */
-  show({ name, figures, advice, run }) {
-    const tiles = this.#tilesFor(figures.length);
-    for (const [at, figure] of figures.entries()) tiles[at].show(figure);
-    contain(this.#figures, ...tiles.map(({ root }) => root));
+  show({ name, metrics, advice, run }) {
+    const tiles = this.#tilesFor(metrics.length);
+    for (const [at, metric] of metrics.entries()) tiles[at].show(metric);
+    contain(this.#metrics, ...tiles.map(({ root }) => root));
     write(this.#advice, run ? advice : "");
     write(this.#blank, run ? "" : advice);
     this.root.dataset.drawing = name;
@@ -100,12 +98,12 @@ export class Results {
     player.host = {
       moved: ({ round, node, playing }) => {
         this.#selected = node;
-        this.#figures.toggleAttribute("data-withheld", player.playhead.hiding);
+        this.#metrics.toggleAttribute("data-withheld", player.playhead.hiding);
         if (this.#placing) return;
         this.#share = round / player.playhead.planned;
         if (!playing) this.#moved();
       },
-      stepPrimary: (direction) => this.sliders.stepBy(direction * STOPS_PER_PRESS),
+      stepPrimary: (direction) => this.sliders.nudge(direction),
     };
     this.#player = player;
     this.standAt(new URLSearchParams());
@@ -138,17 +136,17 @@ export class Results {
   }
 }
 
-/** A figure, which explains itself to a pointer, a finger or the focus. */
+/** A metric, which explains itself to a pointer, a finger or the focus. */
 function tile() {
   const [value, name] = [element("strong"), element("span")];
   const help = element("span", { class: "rw-hint", role: "tooltip" });
   return {
     root: element("div", { class: "rw-card", tabindex: "0" }, value, name, help),
-    /** @param {Outcome["figures"][number]} figure */
-    show(figure) {
-      write(value, figure.value);
-      write(name, figure.name);
-      write(help, figure.help);
+    /** @param {Outcome["metrics"][number]} metric */
+    show(metric) {
+      write(value, metric.value);
+      write(name, metric.name);
+      write(help, metric.help);
     },
   };
 }

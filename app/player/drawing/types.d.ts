@@ -44,7 +44,7 @@ interface Outcome {
   link: string;
   /** What was refused in the link that was opened. */
   notices: string[];
-  figures: { value: string; name: string; help: string }[];
+  metrics: { value: string; name: string; help: string }[];
   advice: string;
   /** Null while there is nothing to learn. Its link opens it on its task's own page. */
   run: { scene: Scene; sliders: SliderData[]; link: string } | null;

@@ -1,16 +1,20 @@
 // The Draw page: an editor, and beside it the run of whatever has been drawn.
 
 import { contain, element, write } from "../core/dom.js";
+import { LatestRequest } from "../core/latest-request.js";
 import { moves } from "../live/moves.js";
 import { DrawingAddress } from "./address.js";
 import { GraphEditor } from "./graph-editor.js";
 import { DrawingHeader } from "./header.js";
 import { SketchHistory } from "./history.js";
 import { Results } from "./results.js";
-import { Runner } from "./runner.js";
 import { ShapeEditor } from "./shape-editor.js";
 
 const SEEDS = 2 ** 32;
+/** Milliseconds before a wait is worth telling of. */
+const NOTICEABLE = 500;
+
+/** @typedef {Sketch | string} Question A sketch to run, or the query of a link to open. */
 
 export class DrawingView {
   /** @type {Host | null} Unused: no edit reruns the page. */
@@ -50,12 +54,18 @@ export class DrawingView {
       shape: new ShapeEditor(setup.shape, host),
     };
     this.#header = new DrawingHeader(setup.presets, this.#actions(signal));
-    /** @type {import("./runner.js").Listener} */
-    const listener = {
+    /** @type {import("../core/latest-request.js").Asker<Question>} */
+    const asker = {
+      request: (question) =>
+        typeof question === "string"
+          ? [`${setup.route}/open`, { method: "POST", body: question }]
+          : [`${setup.route}/run`, { method: "POST", body: JSON.stringify(question) }],
+      patience: NOTICEABLE,
       answered: (outcome, question, latest) => this.#answered(outcome, question, latest),
-      waiting: (progress, refusal) => this.#results.outdate(progress, refusal),
+      waiting: (progress) => this.#results.outdate(progress),
+      refused: (reason) => this.#results.outdate("", reason),
     };
-    this.#runner = new Runner(setup.route, listener, signal);
+    this.#runner = new LatestRequest(asker, signal);
     this.#address = new DrawingAddress((query) => this.#runner.ask(query), signal);
     this.#followSliders(signal);
     const parts = [this.#header.root, this.#notice, this.#desk, this.#results.root];
@@ -173,7 +183,7 @@ export class DrawingView {
 
   /**
    * @param {Outcome} outcome
-   * @param {import("./runner.js").Question} question
+   * @param {Question} question
    * @param {boolean} latest
    */
   #answered(outcome, question, latest) {

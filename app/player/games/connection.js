@@ -1,22 +1,20 @@
 // Keeps a game in the address, and asks the server for the scene that the address describes.
 // The server remembers nothing, so a reload, Back or a restart needs only the same question again.
 
-import { unpack } from "../core/scene.js";
+import { LatestRequest } from "../core/latest-request.js";
 
-/** In milliseconds: before an answer counts as late, is given up on, and is asked for again. */
+/** Milliseconds before an answer counts as late. */
 const LATE = 1500;
-const GIVEN_UP = 60000;
-const RETRY = 1000;
 
 export class Connection {
   /** The latest query, whether or not it has been answered. */
   #query = new URLSearchParams();
-  #asking = false;
+  #request;
   #paths;
-  #signal;
   #listener;
-  /** @type {"ready" | "waiting" | "late"} */
+  /** @type {"ready" | "waiting" | "late" | "failed"} */
   state = "waiting";
+  failure = "";
 
   /**
    * @param {GamePaths} paths
@@ -25,7 +23,18 @@ export class Connection {
    */
   constructor(paths, signal, listener) {
     this.#paths = paths;
-    this.#signal = signal;
+    /** @type {import("../core/latest-request.js").Asker<URLSearchParams>} */
+    const asker = {
+      request: (query) => [`${paths.route}?${query}`],
+      patience: LATE,
+      answered: (scene, _, latest) => this.#answered(scene, latest),
+      waiting: () => this.#enter("late"),
+      refused: (reason) => {
+        this.failure = `${reason} Reload the page to try again.`;
+        this.#enter("failed");
+      },
+    };
+    this.#request = new LatestRequest(asker, signal);
     this.#listener = listener;
     window.addEventListener("popstate", () => this.follow(), { signal });
   }
@@ -76,41 +85,19 @@ export class Connection {
       history[how]({}, "", `${this.#paths.page}?${this.#query}`);
   }
 
-  /** One request is in flight at a time, and the next asks for the latest query. */
-  async #ask() {
-    if (this.#asking) return;
-    this.#asking = true;
-    this.#enter("waiting");
-    while (!this.#signal.aborted) {
-      const asked = this.#query;
-      const timer = setTimeout(() => this.#enter("late"), LATE);
-      const scene = await this.#fetch(asked);
-      clearTimeout(timer);
-      if (this.#signal.aborted) return;
-      if (!scene) {
-        this.#enter("late");
-        await new Promise((resolve) => setTimeout(resolve, RETRY));
-      } else if (asked === this.#query) {
-        this.#asking = false;
-        this.#write(scene.link, "replaceState");
-        this.#listener.answered(scene);
-        return this.#enter("ready");
-      } else if (this.isIn(scene)) this.#listener.answered(scene);
-    }
+  #ask() {
+    if (this.state !== "late") this.#enter("waiting");
+    this.#request.ask(this.#query);
   }
 
   /**
-   * @param {URLSearchParams} query
-   * @returns {Promise<GameScene | null>}
+   * @param {GameScene} scene
+   * @param {boolean} latest
    */
-  async #fetch(query) {
-    try {
-      const signal = AbortSignal.timeout(GIVEN_UP);
-      const response = await fetch(`${this.#paths.route}?${query}`, { signal });
-      return response.ok ? unpack(new Uint8Array(await response.arrayBuffer())) : null;
-    } catch {
-      return null;
-    }
+  #answered(scene, latest) {
+    if (latest) this.#write(scene.link, "replaceState");
+    if (latest || this.isIn(scene)) this.#listener.answered(scene);
+    this.#enter(latest ? "ready" : "waiting");
   }
 
   /** @param {Connection["state"]} state */

@@ -1,13 +1,13 @@
 // You predict: the question, the last round's answer, the scoreboard and, at the end, regret.
 
-import { element, write } from "../core/dom.js";
+import { counted, element, write } from "../core/dom.js";
 import { edgesAt } from "../core/edges.js";
 import { legendEntry, swatch } from "../core/glyphs.js";
 import { codeOf, GREY, glyphsIn, RINGED } from "../core/node-glyphs.js";
 import { Thumbnail } from "../core/thumbnail.js";
 import { ClassButtons, keyed, Options } from "./controls.js";
 import { CONTESTANTS, regretOf, scoreboardOf } from "./scoreboard.js";
-import { capitalised, counted } from "./words.js";
+import { capitalised } from "./words.js";
 
 const SEEDS = 2 ** 32;
 const FIRST_ROUND =

@@ -1,8 +1,8 @@
 // The scoreboard of You predict, and the regret that it ends on.
 
-import { element } from "../core/dom.js";
+import { counted, element } from "../core/dom.js";
 import { regretSum, signed } from "./regret.js";
-import { aboutBest, BEST, counted } from "./words.js";
+import { aboutBest, BEST } from "./words.js";
 
 /** @type {Record<Contestant, string>} */
 export const CONTESTANTS = { you: "You", learner: "The learner", best: BEST };

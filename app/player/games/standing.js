@@ -1,8 +1,8 @@
 // How the adversary stands: the learner's expected mistakes against its guarantee.
 
-import { element } from "../core/dom.js";
+import { counted, element } from "../core/dom.js";
 import { regretSum } from "./regret.js";
-import { aboutBest, counted } from "./words.js";
+import { aboutBest } from "./words.js";
 
 /** Minimax ends exactly on its guarantee, and rounding must not pass for a win. */
 const ROUNDING = 1e-9;

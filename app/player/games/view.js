@@ -133,7 +133,8 @@ export class GameView {
    */
   #play(moves) {
     const { link, state } = this.#connection;
-    if (!this.#shown || !this.#connection.isIn(this.#shown.scene) || state === "late") return;
+    const blind = state === "late" || state === "failed";
+    if (!this.#shown || !this.#connection.isIn(this.#shown.scene) || blind) return;
     this.#connection.go({ ...link, moves }, "replaceState");
   }
 
@@ -165,9 +166,11 @@ export class GameView {
   }
 
   #tell() {
-    const { state } = this.#connection;
+    const { state, failure } = this.#connection;
+    const usual = state === "late" ? LATE : "";
+    const text = state === "failed" ? failure : this.#shown ? usual : STARTING;
     this.root.dataset.state = state;
-    this.#status.hidden = Boolean(this.#shown) && state !== "late";
-    write(this.#status, this.#status.hidden ? "" : this.#shown ? LATE : STARTING);
+    this.#status.hidden = !text;
+    write(this.#status, text);
   }
 }

@@ -2,14 +2,6 @@
 
 export const BEST = "Best smooth labelling";
 
-/**
- * @param {number} amount
- * @param {string} noun
- */
-export function counted(amount, noun) {
-  return `${amount} ${noun}${amount === 1 ? "" : "s"}`;
-}
-
 /** @param {string} text */
 export function capitalised(text) {
   return text.charAt(0).toUpperCase() + text.slice(1);

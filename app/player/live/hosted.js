@@ -12,8 +12,6 @@ import { Position } from "./position.js";
 import { fetchScene, wholeScene } from "./route.js";
 import { SliderList } from "./sliders.js";
 
-/** A press of [ or ] moves the main slider by this many stops. */
-const STOPS_PER_PRESS = 5;
 /** Runs that come within this many milliseconds are worth fetching ahead. */
 const QUICK = 300;
 const RETRY = 1000;
@@ -100,7 +98,7 @@ export class HostedPlayer {
     const player = new Player(this.root, scene, this.#sliders.root);
     player.host = {
       moved: (state) => this.#position.moved(state),
-      stepPrimary: (direction) => this.#sliders.stepBy(direction * STOPS_PER_PRESS),
+      stepPrimary: (direction) => this.#sliders.nudge(direction),
       openStep: (step) => this.#openStep(step),
       leaveLesson: () => this.#openStep(null),
     };

@@ -5,6 +5,8 @@ import { moves } from "./moves.js";
 
 const QUESTION =
   "M12 2a10 10 0 1 0 0 20a10 10 0 0 0 0-20M9.1 9a3 3 0 0 1 5.8 1c0 2-3 3-3 3M12 17h.01";
+const PRESSES_PER_SLIDER = 20;
+const MOST_STOPS_PER_PRESS = 5;
 
 class Slider {
   #input = element("input", { type: "range", min: "0", step: "1" });
@@ -85,9 +87,10 @@ class Slider {
     write(this.#value, texts[index]);
   }
 
-  /** @param {number} stops */
-  stepBy(stops) {
+  /** @param {number} direction */
+  nudge(direction) {
     const last = this.#data.stops.length - 1;
+    const stops = direction * Math.min(Math.ceil(last / PRESSES_PER_SLIDER), MOST_STOPS_PER_PRESS);
     this.#moveTo(Math.min(Math.max(this.#input.valueAsNumber + stops, 0), last));
   }
 
@@ -162,9 +165,12 @@ export class SliderList {
     this.root.hidden = !sliders.length;
   }
 
-  /** Move the first slider. @param {number} stops */
-  stepBy(stops) {
-    this.#sliders.values().next().value?.stepBy(stops);
+  /**
+   * Move the first slider, as a press of [ or ] does.
+   * @param {number} direction
+   */
+  nudge(direction) {
+    this.#sliders.values().next().value?.nudge(direction);
   }
 
   destroy() {
