@@ -1,62 +1,129 @@
-"""Takes the manual's screenshots, the README's animation and the covers on Learn from a real server.
+"""Takes the manual's screenshots, the README's animation and Learn's covers from a real server.
 
 python -m docs.pictures
 """
 
 import io
 import tempfile
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
 from PIL import Image
 
+from benchmarks.draw_speed import stroke
 from roundwise.app.exports.gif import in_one_palette
-from roundwise.app.lessons import PRESETS
 from tests.support.dashboard import Server, Visitor, chromium
 
 IMAGES = Path(__file__).parent / "images"
 COVERS = Path(__file__).parents[1] / "app" / "lessons" / "pictures"
-#: The round of each lesson that its cover shows, and the part of the player.
+#: The link of each cover, and the part of that page which it shows.
 COVER_SHOTS = {
-    "first": (6, ".rw-stage"),
-    "digits": (200, ".rw-stage"),
-    "kappa": (1797, ".rw-lanes"),
-    "crossing": (1797, ".rw-frame"),
-    "adversary": (700, ".rw-lanes"),
-    "shape": (400, ".rw-lanes"),
-    "pathway": (200, ".rw-stage"),
-    "moving": (400, ".rw-lanes"),
+    "first": ("?tour=first&lesson_step=3", ".rw-stage"),
+    "digits": ("?tour=digits&round=200", ".rw-stage"),
+    "kappa": ("?tour=kappa&round=1797", ".rw-lanes"),
+    "crossing": ("?tour=crossing&round=1797", ".rw-frame"),
+    "adversary": ("?tour=adversary&round=700", ".rw-lanes"),
+    "shape": ("features?tour=shape&round=400", ".rw-lanes"),
+    "pathway": ("features?tour=pathway&round=200", ".rw-stage"),
+    "moving": ("features?tour=moving&round=400", ".rw-lanes"),
+    "predict": ("play?graph=digits&moves=333310123221122330320122", ".rw-stage"),
+    "opponent": ("play?game=adversary&graph=tiny&opponent=guarded&moves=A0B0L1G1F1", ".rw-stage"),
+    "draw-graph": ("draw?kind=graph", ".rw-paper"),
+    "draw-shape": ("draw?kind=shape", ".rw-paper"),
 }
+COVER = {"x": 400, "y": 300, "width": 640, "height": 360}
+#: Styles that strip a page of its controls, and pin a part of it, or two, on the cover.
+BARE = """
+.rw-zoom, .rw-legend, .rw-panel > :not(.rw-view) { display: none !important }
+.rw, .rw-draw { container-type: normal !important }
+.rw-card { border: 0 !important } .rw-lanes { background: var(--rw-panel) }"""
+ALONE = """%s {
+  flex: none !important; width: 640px; height: 360px; z-index: 9; position: fixed !important;
+  inset: 300px auto auto 400px !important; background: var(--rw-panel) }"""
+SIDE_BY_SIDE = """
+.rw-panel + .rw-panel, .rw-tools, .rw-hints, .rw-findings, .rw-side, .rw-foot, .rw-marks,
+.rw-transport { display: none !important }
+.rw-paper, .rw-panel { position: fixed; top: 300px; left: 400px; width: 320px; height: 360px;
+  z-index: 9; border: 0 !important; border-radius: 0 !important }
+.rw-panel { left: 720px }"""
+#: A screenshot has no pointer, so a ring stands for it while it is pressed or has just been.
+POINTER = """() => {
+  const ring = document.body.appendChild(document.createElement("div"));
+  ring.style = `position: fixed; z-index: 9999999; width: 34px; height: 34px; margin: -17px;
+    border: 3px solid #e5484d; border-radius: 50%; box-sizing: border-box; pointer-events: none`;
+  ring.hidden = true;
+  addEventListener("input", ({ target }) => ring.hidden ||= target.ariaLabel === "Round", true);
+  addEventListener("pointermove", ({ clientX, clientY, buttons }) => {
+    ring.hidden &&= !buttons;
+    Object.assign(ring.style, { left: `${clientX}px`, top: `${clientY}px` });
+  }, true);
+}"""
+#: The word Hi, as lines through pixels of the grid, each a column and a row.
+STROKES = [
+    [(6, 6), (6, 13), (6, 20), (6, 26)],
+    [(6, 16), (15, 16)],
+    [(15, 6), (15, 16), (15, 26)],
+    [(25, 14), (25, 26)],
+    [(25, 7), (25, 8)],
+]
 
 
-def ready(visitor: Visitor, link: str) -> Any:
-    page = visitor.open(link).page
+def ready(visitor: Visitor, link: str, part: str = ".rw-plot svg") -> Any:
+    page = visitor.open(link, part).page
     page.get_by_text("Computing").first.wait_for(state="hidden")
     page.wait_for_timeout(2500)
     return page
 
 
-def shot(target: Any) -> Image.Image:
-    return Image.open(io.BytesIO(target.screenshot())).convert("RGB")
+def shot(target: Any, **options: Any) -> Image.Image:
+    return Image.open(io.BytesIO(target.screenshot(**options))).convert("RGB")
+
+
+def play(visitor: Visitor, rounds: Iterable[int]) -> Iterator[Image.Image]:
+    for number in rounds:
+        visitor.scrubber.fill(str(max(number, 1)))
+        visitor.scrubber.blur()
+        visitor.page.wait_for_timeout(700)
+        yield shot(visitor.page)
+
+
+def digits_and_a_drag(visitor: Visitor) -> Iterator[Image.Image]:
+    page = ready(visitor, "?dataset=digits&view=beliefs")
+    page.evaluate(POINTER)
+    yield from play(visitor, [round(200 * (step / 11) ** 2) for step in range(12)])
+    slider = visitor.slider("κ")
+    box, start = slider.bounding_box(), int(slider.input_value()) / int(slider.get_attribute("max"))
+    visitor.drag("κ", start)
+    for step in (*range(1, 10), *range(8, -1, -2)):
+        share = start * (1 - step / 10)
+        page.mouse.move(box["x"] + 8 + share * (box["width"] - 16), box["y"] + box["height"] / 2)
+        page.wait_for_timeout(900)
+        yield shot(page)
+    page.mouse.up()
+
+
+def a_drawn_shape(visitor: Visitor) -> Iterator[Image.Image]:
+    page = visitor.open("draw?kind=shape", ".rw-player").page
+    page.evaluate(POINTER)
+    visitor.button("Blank").click()
+    for line in STROKES:
+        for ends in pairwise(line):
+            stroke(page, *ends, steps=6)
+            page.wait_for_timeout(900)
+            yield shot(page)
+    last = int(visitor.scrubber.get_attribute("max"))
+    yield from play(visitor, [round(last * (step / 8) ** 2) for step in range(1, 9)])
 
 
 def animation(visitor: Visitor) -> None:
     frames = []
-    for link, rounds in [
-        ("?dataset=digits&view=beliefs", [round(1797 * (step / 23) ** 2.5) for step in range(24)]),
-        ("features?dataset=grid-26", range(10, 401, 26)),
-    ]:
-        page = ready(visitor, link)
-        scenes = []
-        for number in rounds:
-            visitor.scrubber.fill(str(max(number, 1)))
-            visitor.scrubber.blur()
-            page.wait_for_timeout(700)
-            scenes.append(shot(page))
-        stills = in_one_palette(scenes)
+    for part in (digits_and_a_drag, a_drawn_shape):
+        stills = in_one_palette(list(part(visitor)))
         frames += [(still, 1600 if still is stills[-1] else 280) for still in stills]
     # The first frame is what a reader sees before it plays, so it starts mid-run.
-    (first, *rest), durations = zip(*frames[14:], *frames[:14], strict=True)
+    (first, *rest), durations = zip(*frames[11:], *frames[:11], strict=True)
     first.save(
         IMAGES / "roundwise.gif", save_all=True, append_images=rest, duration=durations, loop=0
     )
@@ -73,18 +140,11 @@ def screenshots(light: Visitor, dark: Visitor) -> None:
 
 
 def covers(visitor: Visitor) -> None:
-    for name, (number, part) in COVER_SHOTS.items():
-        task = PRESETS[name][0].spec.dataset.task
-        page = ready(visitor, f"{task}?tour={name}&round={number}")
-        page.add_style_tag(
-            content=".rw-zoom, .rw-panel > :not(.rw-view) { display: none !important }"
-            ".rw-card { border: 0 !important } .rw-lanes { background: var(--rw-panel) }"
-            f"{part} {{ flex: none !important; width: 640px; height: 360px; z-index: 9; "
-            "position: fixed !important; inset: 300px auto auto 400px !important; "
-            "background: var(--rw-panel); box-shadow: 0 0 0 20px var(--rw-panel) }"
-        )
+    for name, (link, part) in COVER_SHOTS.items():
+        page = ready(visitor, link, part)
+        page.add_style_tag(content=BARE + (SIDE_BY_SIDE if part == ".rw-paper" else ALONE % part))
         page.wait_for_timeout(1000)
-        shot(page.locator(part).first).save(COVERS / f"{name}.webp", quality=82)
+        shot(page, clip=COVER).save(COVERS / f"{name}.webp", quality=82)
 
 
 if __name__ == "__main__":
