@@ -17,6 +17,7 @@ from ..scene.packing import pack
 from ..shell import work
 from ..shell.links import query_of
 from ..shell.panel_context import PanelContext
+from ..shell.state import PageState
 from ..shell.widgets.embed import embed
 from ..shell.widgets.plots import download
 from ..shell.widgets.text import notice
@@ -36,6 +37,7 @@ def show(context: PanelContext) -> None:
         "opening": f"# My lesson\n\nversion: {VERSION}\n",
         "link": f"?{urlencode(link, doseq=True, safe=':,')}",
         "round": state.round or 0,
+        "moment": _moment(state),
         "obstacle": _obstacle(context),
         "values": _values(context),
         "checked": text,
@@ -83,6 +85,12 @@ def _offer_page(lesson: Lesson | None, text: str) -> None:
 
 def _take(text: str) -> None:
     st.session_state[f"{_KEY}-text"] = str(text)[: MOST_LETTERS + 1]
+
+
+def _moment(state: PageState) -> str:
+    if state.guess:
+        return f"After round {state.round or 0:,}: the room then guesses the next one"
+    return f"Round {state.round or 0:,} of the run above"
 
 
 def _obstacle(context: PanelContext) -> str:

@@ -27,7 +27,8 @@ _MOST_REPORTED = 20
 
 _FIELDS = ("version", "run", "link", "round", "view", "guess")
 _ANSWERS = {"yes": "true", "on": "true", "no": "false", "off": "false"}
-_HEADING = re.compile(r"(#{1,6})(?:\s+(.*))?")
+_HEADING = re.compile(r"(#{1,6})\s*(.*)")
+_NO_COLON = re.compile(rf"({'|'.join(_FIELDS)})[\s=]+\S+( \S+=\S+)*(?<![.?!,])", re.IGNORECASE)
 _FIELD = re.compile(r"(?:[-*+]\s+)?[*_]*([a-z]+)[*_]*\s*:[*_]*\s*(.*)", re.IGNORECASE)
 
 
@@ -101,6 +102,8 @@ def _sections(text: str, errors: list[LineError]) -> list[_Section]:
             section.fields.setdefault(name, (at, entry[2].strip("` ")))
         elif not section.text and (near := get_close_matches(name, _FIELDS, 1, 0.75)):
             errors.append(LineError(at, f"There is no field {name}:. Did you mean {near[0]}:?"))
+        elif not section.text and (slip := _NO_COLON.fullmatch(line)):
+            errors.append(LineError(at, f"A field takes a colon, as in {slip[1].lower()}: …"))
         elif line.startswith(">"):
             section.quoted |= {at: words} if (words := line.lstrip("> ")) else {}
         elif line.strip("-"):
@@ -178,7 +181,7 @@ def _state_of(value: str) -> PageState:
         task = "features" if path.rstrip("/").endswith("features") else "nodes"
         if "tour" in query and "dataset" not in query:
             raise InputError("This link names a lesson. Copy a run's own link from Share.")
-        query.setdefault("dataset", [default_dataset(task).name])
+        query.setdefault("dataset", query.pop("drawing", [default_dataset(task).name]))
     else:
         query = _settings(value)
     name = query["dataset"][-1]

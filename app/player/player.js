@@ -133,7 +133,7 @@ export class Player {
       this.#view = view;
       this.refresh();
     }
-    this.captions.step = step ?? 0;
+    this.captions.arrive(step ?? 0);
     this.playhead.guess = guess;
     if (playing) this.playhead.playFrom(round);
     else this.playhead.pauseAt(round);

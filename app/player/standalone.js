@@ -13,6 +13,14 @@ function inflate(text) {
   return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip")));
 }
 
+/** A reload keeps a lesson's step, as #3. A frame's address is not its own to write. */
+function keepStep(/** @type {number} */ step) {
+  const hash = `#${step + 1}`;
+  if (window === window.top && (step || location.hash) && location.hash !== hash) {
+    history.replaceState(null, "", hash);
+  }
+}
+
 class ExportedPage {
   #exported;
   #parent;
@@ -20,7 +28,7 @@ class ExportedPage {
   /** @type {Player | null} */
   #player = null;
   #sliders = new SliderList(element("div"), { sliders: [] });
-  #note = element("p", { class: "rw-note" });
+  #note = element("p", { class: "rw-stops" });
   /** @type {Map<string, Promise<any>>} By digest. */
   #files = new Map();
   /** The ladder and the stop on it that were last asked for. */
@@ -84,7 +92,7 @@ class ExportedPage {
     const player = new Player(this.#parent, scene, this.#sliders.root);
     this.#credit.before(this.#note);
     player.host = {
-      moved: () => {},
+      moved: ({ step }) => keepStep(step ?? 0),
       stepPrimary: (direction) => this.#sliders.nudge(direction),
       openStep: (step) => this.open({ ...this.#exported.steps[step], step, playing: false }),
     };
@@ -110,5 +118,7 @@ class ExportedPage {
  */
 export async function standAlone(parent, credit, exported) {
   document.head.append(element("script", {}, await inflate(exported.plotly).text()));
-  await new ExportedPage(parent, credit, exported).open(exported.opening);
+  const step = Number(location.hash.slice(1)) - 1;
+  const linked = exported.steps[step] && { ...exported.steps[step], step, playing: false };
+  await new ExportedPage(parent, credit, exported).open(linked ?? exported.opening);
 }

@@ -224,8 +224,8 @@ interface Host {
 interface PlayerHost {
   moved(state: PlayerState): void;
   stepPrimary(direction: number): void;
-  /** Show a step of the lesson that has other runs. */
-  openStep?(step: number): void;
+  /** Show a step of the lesson that has other runs. It resolves once that is under way. */
+  openStep?(step: number): Promise<void>;
 }
 
 interface SliderData {

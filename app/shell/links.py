@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 from ...data.catalog import find_dataset
@@ -41,7 +42,7 @@ def query_of(state: PageState) -> dict[str, list[str]]:
     player = {"round": state.round, "node": state.node, "tour": state.tour}
     player["view"] = None if state.view == GRAPH_VIEWS[0] else state.view
     player["guess_first"] = state.guess or None
-    player["lesson_step"] = state.step + 1 if state.tour and state.step else None
+    player["lesson_step"] = state.step + 1 if state.tour else None
     single = {"dataset": spec.dataset.name} | _whole(spec) | player
     query = {name: [text_of(value)] for name, value in single.items() if value is not None}
     if state.rivals:
@@ -84,7 +85,8 @@ def _state(
     steps = lessons.get(player.get("tour", ""), ())
     if "guess_first" in player:
         player["guess"] = player.pop("guess_first")
-    player["step"] = max(min(player.pop("lesson_step", 1), len(steps)) - 1, 0)
+    step = player.pop("lesson_step", None) or _steps_until(player.get("round", 0), steps)
+    player["step"] = max(min(step, len(steps)) - 1, 0)
     if not steps or steps[0].spec.dataset.task != task:
         player |= {"tour": None, "step": 0}
     elif only_position:
@@ -111,6 +113,12 @@ def text_of(value: Any) -> str:
     if isinstance(value, bool):
         return str(value).lower()
     return str(value).removesuffix(".0") if isinstance(value, float) else str(value)
+
+
+def _steps_until(round_number: int, steps: Sequence[PageState]) -> int:
+    """For a link that names a round and no step: the steps of the first run, up to that round."""
+    passed = takewhile(lambda s: s.spec == steps[0].spec and (s.round or 0) <= round_number, steps)
+    return len(list(passed))
 
 
 def _whole(spec: Spec) -> dict[str, Any]:

@@ -43,9 +43,9 @@ def test_a_lesson_is_whole_and_stays_on_one_page(name):
     assert all(view.caption and "{" not in view.caption for view in views)
     assert (views[0].round, views[-1].round) == (0, runs[-1][0].trace.rounds)
     assert len({step.state.spec.dataset.task for step in steps}) == 1
-    # Presenter mode and the exported page have no tabs, so only the player's controls are named.
+    # Presenter mode and the exported page have no tabs, so no control is named.
     words = " ".join(view.caption for view in views)
-    assert set(re.findall("“(.+?)”", words)) <= {"Smooth labelling"}
+    assert re.findall(r"“.+?”|\btabs?\b|sidebar", words) == []
 
 
 def test_first():
@@ -85,7 +85,7 @@ def test_crossing():
     assert over.argmax() + 1 == crossing.at
     assert middle.kappa_star > 10 * middle.kappa
     assert end.mistakes < end.guarantee_mistakes
-    assert end.guarantee > end.guessing
+    assert end.guarantee_mistakes > end.rounds
 
 
 def test_adversary():

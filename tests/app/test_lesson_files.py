@@ -14,6 +14,7 @@ from roundwise.app.lessons.reader import parse_lesson, read_lesson
 from roundwise.app.scene.values import COMMON
 from roundwise.app.views import VIEWS
 from roundwise.data import Spec
+from roundwise.data.drawing import ShapeDrawing, name_of
 from roundwise.engine import InputError
 from tests.support.exported import ExportedPage
 
@@ -56,6 +57,7 @@ def test_a_lesson_of_version_1_becomes_its_page(tmp_path):
         lambda text: text.replace("karate kappa=20 seed=1", "`Karate, Kappa = 20, seed=1`"),
         lambda text: re.sub(r"link: (\S+)", r"link: [my run](\1)", text),
         lambda text: re.sub(r"link: (\S+)", r"run: <\1>", text),
+        lambda text: text.replace("## ", "##"),
         lambda text: text.replace("version: 1", "").replace("yes", "True"),
     ],
 )
@@ -86,6 +88,7 @@ def test_a_file_as_people_type_it_means_the_same(as_typed, tmp_path):
         ("{nodes}", "many " * 200, 7, "at most 600 characters"),
         ("with whom", "with {whom}", 13, "no value {whom}"),
         ("round: 17", "rond: 17", 17, "Did you mean round:?"),
+        ("round: 17", "round 17", 17, "takes a colon"),
         ("round: 17", "round: soon", 17, "round"),
         ("round: 17", "round: 1,000", 17, "only 34 rounds"),
         ("view: beliefs", "view: top", 18, "view"),
@@ -100,6 +103,12 @@ def test_a_mistake_gets_its_line(old, new, line, said):
         text = text.replace("{kappa}", "")
     with pytest.raises(InputError, match=f"(?i)^Line {line}: .*{re.escape(said)}"):
         lesson_bytes(parse_lesson(text), seconds=0)
+
+
+def test_a_step_takes_the_address_of_a_drawing():
+    name = name_of(ShapeDrawing((0, 1, 2)))
+    (step,) = parse_lesson(f"##\nlink: http://localhost/draw?drawing={name}&gamma=9").steps
+    assert step.state.spec == Spec(name, gamma=9)
 
 
 def test_all_mistakes_are_listed_and_the_earlier_page_stays(tmp_path):

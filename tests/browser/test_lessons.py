@@ -52,11 +52,15 @@ def test_a_lesson_opens_from_learn_and_its_captions_stay_true(visitor):
     visitor.wait_for_query("lesson_step", 8)
     page.go_back()
     expect(caption).to_contain_text("With κ = 2 the rival")
+    visitor.button("Next step").dblclick()
+    expect(caption).to_contain_text("κ = 4 is the least")
+    visitor.button("Beliefs").click()
+    expect(caption).to_contain_text("another view")
 
     visitor.button("Leave the lesson").click()
     visitor.wait_for_query("tour", None)
     expect(caption).to_be_hidden()
-    assert (visitor.round, visitor.shown) == (12, "2")
+    assert (visitor.round, visitor.shown) == (12, "4")
 
 
 @pytest.fixture(scope="module")
@@ -73,9 +77,12 @@ def test_an_exported_lesson_steps_and_its_slider_works(arrive, tmp_path, first_l
     page.goto((tmp_path / ("site.html" if framed else "lesson.html")).as_uri())
     lesson = page.frame_locator("iframe") if framed else page
     caption, player = lesson.locator(".rw-caption"), lesson.locator(".rw-player")
-    for step in range(2, 10):
-        lesson.get_by_role("button", name="Next step").click()
-        expect(caption).to_contain_text(f"{step} / 9")
+    lesson.get_by_role("button", name="Next step").evaluate(
+        "next => { for (let press = 0; press < 8; press++) next.click() }"
+    )
+    expect(caption).to_contain_text("9 / 9")
+    if not framed:
+        page.reload()
     expect(player).to_have_attribute("data-shown", "4")
 
     slider = lesson.get_by_role("slider", name="κ")

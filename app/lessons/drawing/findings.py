@@ -87,6 +87,8 @@ def _graph_advice(problem: NodeProblem, bound: BoundSummary) -> str:
         return "No colouring as smooth as κ was found, so nothing is guaranteed. Raise κ to κ*."
     if bound.kappa < bound.kappa_star:
         return "Your colours are rougher than κ, so the guarantee adds a charge. Try κ at κ*."
+    if graph.signed:
+        return "A negative edge adds 4 to κ* within one colour, and still 2 between two colours."
     if not bound.kappa_star:
         return "Every edge agrees with your colours. Join two different ones, and watch κ* rise."
     return (

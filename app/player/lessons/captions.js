@@ -1,12 +1,18 @@
-// A lesson's caption, and the way from step to step. A caption shows only at its own round of its
-// own run, so it is always true of the screen.
+// A lesson's caption, and the way from step to step. A caption shows only at its own round and view
+// of its own run, so it is always true of the screen.
 
 import { button, count, element, icon, write } from "../core/dom.js";
+
+const OTHER_RUN = "The run on screen is not this step's.";
+const OTHER_VIEW = "This step has another view of the graph.";
 
 export class Captions {
   /** The index of the step that the player is at, or has last passed. */
   step = 0;
   #player;
+  /** @type {number | null} A step that the host has been asked for. Further presses count from it. */
+  #awaited = null;
+  #unanswered = 0;
   #counter = element("b");
   #heading = element("strong");
   #text = element("span");
@@ -26,7 +32,14 @@ export class Captions {
     "div",
     { class: "rw-caption", role: "group", "aria-label": "Lesson", hidden: "" },
     this.#words,
-    element("span", { class: "rw-steps" }, this.#previous, this.#counter, this.#next, this.#leave),
+    element(
+      "span",
+      { class: "rw-lesson-steps" },
+      this.#previous,
+      this.#counter,
+      this.#next,
+      this.#leave,
+    ),
   );
 
   /** @param {import("../player.js").Player} player */
@@ -40,6 +53,12 @@ export class Captions {
 
   get #steps() {
     return this.#player.scene.steps;
+  }
+
+  /** The player has been put at this step. @param {number} step */
+  arrive(step) {
+    this.step = step;
+    if (step === this.#awaited || !this.#unanswered) this.#awaited = null;
   }
 
   /** Follow the playhead. */
@@ -96,6 +115,7 @@ export class Captions {
 
   /** @param {number} direction */
   #toward(direction) {
+    if (this.#awaited !== null) return this.#awaited + direction;
     const { round, caption } = this.#steps[this.step];
     const { playhead } = this.#player;
     const reached = playhead.round + (playhead.phase === "answer" ? 0 : 0.5);
@@ -104,36 +124,43 @@ export class Captions {
   }
 
   /** @param {number} step */
-  #open(step) {
+  async #open(step) {
     const { round, view, node, guess, caption } = this.#steps[step];
-    if (caption === null) this.#player.host?.openStep?.(step);
-    else this.#player.place({ round, view, guess, step, node, playing: false });
+    if (caption !== null && this.#awaited === null) {
+      return this.#player.place({ round, view, guess, step, node, playing: false });
+    }
+    this.#awaited = step;
+    this.#unanswered++;
+    await this.#player.host?.openStep?.(step);
+    this.#unanswered--;
+  }
+
+  /** Why the step's caption would not be true of the screen. Empty if it would. */
+  #difference() {
+    const [steps, { playhead, view }] = [this.#steps, this.#player];
+    const [step, next] = [steps[this.step], this.#toward(1)];
+    if (step.caption === null) return OTHER_RUN;
+    if (step.round !== playhead.round || playhead.phase !== "answer") {
+      const ahead = steps[next]?.caption !== null && steps[next]?.round > playhead.round;
+      const at = ahead ? next : this.step;
+      return `Step ${at + 1} is at round ${count(steps[at].round)}.`;
+    }
+    return step.view === view ? "" : OTHER_VIEW;
   }
 
   #write() {
     const steps = this.#steps;
-    const { round, heading, caption, question, lasting } = steps[this.step];
-    const { playhead } = this.#player;
-    const onRound = round === playhead.round;
-    // With Guess first, the question stays while the room sees the next node.
-    const arrived = onRound && playhead.phase === "answer";
-    const next = this.#toward(1);
-    let text = caption ?? "The run on screen is not this step's.";
-    if (caption !== null && !arrived) {
-      const ahead = steps[next]?.caption !== null && steps[next]?.round > playhead.round;
-      const at = ahead ? next : this.step;
-      text = `Step ${at + 1} is at round ${count(steps[at].round)}.`;
-    }
-    const atStep = caption !== null && arrived;
-    this.root.classList.toggle("rw-away", !atStep);
+    const { heading, caption, question, lasting } = steps[this.step];
+    const difference = this.#difference();
+    this.root.classList.toggle("rw-away", Boolean(difference));
     write(this.#counter, `${this.step + 1} / ${steps.length}`);
-    write(this.#heading, atStep ? heading : "");
-    write(this.#text, text);
-    write(this.#question, (caption === null ? lasting : onRound) ? question : "");
+    write(this.#heading, difference ? "" : heading);
+    write(this.#text, difference || (caption ?? ""));
+    write(this.#question, lasting || !difference ? question : "");
     this.#leave.hidden = !this.#player.host?.leaveLesson;
-    this.#return.hidden = caption !== null;
+    this.#return.hidden = ![OTHER_RUN, OTHER_VIEW].includes(difference);
     this.#previous.ariaDisabled = `${!steps[this.#toward(-1)]}`;
-    this.#next.ariaDisabled = `${!steps[next]}`;
+    this.#next.ariaDisabled = `${!steps[this.#toward(1)]}`;
     this.#keepRoom();
   }
 

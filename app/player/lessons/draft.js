@@ -1,6 +1,6 @@
 // Collects moments into a lesson's file, which the browser keeps. app/lessons/draft.py checks it.
 
-import { button, count, element, write } from "../core/dom.js";
+import { button, element, write } from "../core/dom.js";
 
 const STORED = "roundwise-lesson";
 /** The page checks the file once the typing has paused for this many milliseconds. */
@@ -11,6 +11,7 @@ const TYPING_PAUSE = 500;
  * @property {string} opening What a new file starts with.
  * @property {string} link The runs on screen.
  * @property {number} round
+ * @property {string} moment Says which moment would be added.
  * @property {string} obstacle Why this moment cannot be added. Empty if it can.
  * @property {Record<string, string>} values By placeholder.
  * @property {string} checked The text that `verdict` and `valid` are about.
@@ -87,7 +88,7 @@ export class Draft {
       this.#values.replaceChildren(element("option", { value: "" }, "Insert a value"), ...options);
     }
     this.#add.disabled = Boolean(data.obstacle);
-    write(this.#moment, data.obstacle || `Round ${count(data.round)} of the run above`);
+    write(this.#moment, data.obstacle || data.moment);
     this.#check();
   }
 
@@ -134,7 +135,7 @@ export class Draft {
     const { checked, verdict, valid, most } = this.#data;
     const text = [...this.#file.value].slice(0, most + 1).join("");
     this.#save.disabled = !text.trim();
-    this.#verdict.classList.toggle("rw-mistakes", text === checked && !valid);
+    this.#verdict.classList.toggle("rw-faults", text === checked && !valid);
     write(this.#verdict, text === checked ? verdict : "Checking…");
     clearTimeout(this.#timer);
     if (text !== checked) {

@@ -9,7 +9,7 @@ interface LessonStep {
   /** Null unless the runs on screen are this step's own, as it would not be true of others. */
   caption: string | null;
   question: string;
-  /** Whether the question names no value, and so can stay while a slider is moved. */
+  /** Whether the question names no value, and so can stay while the run plays or a slider moves. */
   lasting: boolean;
 }
 

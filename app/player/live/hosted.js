@@ -106,9 +106,9 @@ export class HostedPlayer {
   }
 
   /** @param {number | null} step */
-  #openStep(step) {
+  async #openStep(step) {
     moves.clear();
-    this.#host?.send("step", step);
+    await this.#host?.send("step", step);
   }
 
   /**

@@ -61,12 +61,14 @@ class Slider {
   show(data) {
     // The stops include the page's own value, so new ones would shift under the hand.
     if (!moves.held || !(data.name in moves.values)) this.#data = data;
-    const { label, help, ends, stops, mark } = this.#data;
+    const { label, help, ends, stops, texts, mark } = this.#data;
     this.#input.ariaLabel = label;
     this.#input.max = `${stops.length - 1}`;
     this.#input.ariaDescription = this.#about.ariaDescription = help;
     this.#about.ariaLabel = `Help for ${label}`;
     this.#about.hidden = !help;
+    // Room for the longest value keeps the rail still under the hand.
+    this.#value.style.setProperty("--letters", `${Math.max(...texts.map((text) => text.length))}`);
     write(this.#hint, help);
     write(this.#label, label);
     for (const [side, end] of this.#ends.entries()) write(end, ends?.[side] ?? "");
