@@ -25,8 +25,9 @@ lint: .venv/.dev node_modules/.package-lock.json
 
 # An installed Chromium or Chrome, else the system's package, else Playwright's own build.
 browser: .venv/.dev
-	@test -n "$$CHROMIUM" || command -v chromium || command -v google-chrome \
-		|| { test "$$(id -u)" = 0 && apt-get update -qq && apt-get install -y -qq chromium; } \
+	@test -n "$$CHROMIUM" || command -v chromium-headless-shell || command -v chromium \
+		|| command -v google-chrome || { test "$$(id -u)" = 0 && apt-get update -qq \
+			&& apt-get install -y -qq chromium-headless-shell; } \
 		|| $(BIN)/playwright install chromium
 
 lock: | $(BIN)/uv

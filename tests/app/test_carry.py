@@ -53,9 +53,9 @@ def test_a_method_keeps_the_stream_and_the_way_back_restores_the_rest(method):
 def test_a_report_from_before_the_page_moved_the_player_is_ignored():
     state = PageState(Spec("karate"), round=3)
     placement = Placement(state)
-    placement.take(placement.token, Position(7, None, "run", False))
+    placement.take(placement.token, Position(7, None, "run", False, False, 0))
     assert (state.round, placement.holds_for(state)) == (7, True)
-    placement.take("an earlier one", Position(9, None, "run", False))
+    placement.take("an earlier one", Position(9, None, "run", False, False, 0))
     state.node = 2
-    placement.take(placement.token, Position(11, None, "run", False))
+    placement.take(placement.token, Position(11, None, "run", False, False, 0))
     assert (state.round, state.node, placement.holds_for(state)) == (7, 2, False)
