@@ -31,22 +31,19 @@ def panels_of(view: TaskView[Any]) -> dict[str, Mapping[str, str]]:
 
 
 def show_panels(view: TaskView[Run], shown: Shown) -> None:
-    """The session's ``{task}-tab`` names the panel on show, or a tab for its first panel.
+    """The widget says which tab is open, so that no rerun can take back a click.
 
-    A restarted server has no such entry, and learns it from the widgets.
+    To open a panel, or a tab at its first panel, set the session's ``{task}-tab`` to its name.
     """
-    session, panels, key = st.session_state, panels_of(view), f"{view.task}-tab"
+    session, panels = st.session_state, panels_of(view)
+    request, widget, key = (f"{view.task}-{name}" for name in ("tab", "tabs", "panel"))
     tab_of = {name: tab for tab, names in panels.items() for name in (tab, *names)}
-    widget, asked = f"{view.task}-tabs", session.get(key)
+    asked = session.get(request) or session.get(key)
     # Streamlit forgets tabs that are off the page, and new ones would take the focus away.
-    if asked and session.get(widget) != tab_of[asked]:
-        session[widget] = tab_of[asked]
-    tabs = st.tabs(
-        _TABS,
-        default=next(iter(panels)),
-        key=widget,
-        on_change=lambda: session.update({key: session[widget]}),
-    )
+    if asked and (request in session or widget not in session):
+        session[widget], session[key] = tab_of[asked], asked
+        session.pop(request, None)
+    tabs = st.tabs(_TABS, default=next(iter(panels)), key=widget, on_change="rerun")
     tab = session[widget]
     names = list(panels[tab])
     panel = asked if asked in names else names[0]

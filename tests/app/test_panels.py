@@ -130,7 +130,7 @@ def test_in_a_race_the_panels_describe_the_chosen_lane():
     assert f"{right[0]} right" in text_of(app)
     app.button_group(key="nodes-lanes").set_value(1).run()
     assert f"{right[1]} right" in text_of(app)
-    app.button_group(key="nodes-tab-Results").set_value("Predictions").run()
+    app.button_group(key="nodes-panel-Results").set_value("Predictions").run()
     assert "not a calibrated probability" in text_of(app)
     assert app.button_group(key="nodes-lanes").value == 1
 
@@ -176,3 +176,10 @@ def test_a_link_outlasts_a_failed_download(tmp_path, monkeypatch):
         assert "kegg_2016_pathways.gmt" in text_of(app)
     app.button[0].click().run()
     assert "--pathway hsa04110" in text_of(app)
+
+
+def test_a_clicked_tab_stays_open_whatever_an_older_rerun_remembers():
+    app = opened("nodes", "Guarantee", dataset="tiny")
+    app.session_state["nodes-tabs"] = "Share"
+    assert app.session_state["nodes-panel"] == "Guarantee"
+    assert "Copy as code" in text_of(app.run())
