@@ -19,6 +19,7 @@ from roundwise.app.views import VIEWS
 COMMAND = str(Path(sys.executable).with_name("roundwise"))
 #: Generous, since a first run compiles the kernels. Fewer seconds make a failure show sooner.
 PATIENCE_MS = 1000 * int(os.environ.get("ROUNDWISE_TEST_PATIENCE", 120))
+VIEWPORT = {"width": 1366, "height": 768}
 
 
 def free_port():
@@ -63,33 +64,49 @@ class Server:
         self.kill()
 
 
+def launch_options(*flags):
+    """For the Chromium named by CHROMIUM or found on the path, or else Playwright's own."""
+    # The shell has no window to draw, which saves a seventh of a visit's time.
+    names = ["chromium-headless-shell", "chromium", "google-chrome"]
+    path = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, names)), None)
+    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+    return {"executable_path": path, "args": [*quiet, *flags]}
+
+
 @contextmanager
 def chromium(*flags):
-    """The Chromium named by CHROMIUM or found on the path, or else Playwright's own."""
-    # The shell has no window to draw, which saves a seventh of a visit's time.
-    installed = filter(
-        None, map(shutil.which, ["chromium-headless-shell", "chromium", "google-chrome"])
-    )
-    path = os.environ.get("CHROMIUM") or next(installed, None)
-    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=path, args=[*quiet, *flags])
+        browser = playwright.chromium.launch(**launch_options(*flags))
         yield browser
         browser.close()
 
 
 class Visitor:
-    """One browser profile with one page. It notes console errors and requests to other hosts."""
+    """One browser profile with one page. It notes console errors and requests to other hosts.
 
-    def __init__(self, browser, url, **options):
-        options = {"viewport": {"width": 1366, "height": 768}} | options
-        self.context = browser.new_context(**options)
+    The profile is a new one, unless ``context`` is given.
+    """
+
+    def __init__(self, browser, url, context=None, **options):
+        self.context = context or browser.new_context(**{"viewport": VIEWPORT} | options)
         self.context.set_default_timeout(PATIENCE_MS)
         self.page = self.context.new_page()
         self.url, self.errors, self.outside = url, [], []
         self.page.on("pageerror", lambda error: self.errors.append(str(error)))
         self.page.on("console", lambda said: said.type == "error" and self.errors.append(said.text))
         self.context.on("request", self._note)
+
+    def forget(self):
+        """Leave the profile as it was found, but for its cache of scripts."""
+        context, blank = self.context, self.context.new_page()
+        context.remove_listener("request", self._note)
+        for page in context.pages:
+            if page is not blank:
+                page.close()
+        everything = {"origin": self.url, "storageTypes": "cookies,local_storage,indexeddb"}
+        context.new_cdp_session(blank).send("Storage.clearDataForOrigin", everything)
+        context.clear_cookies()
+        context.clear_permissions()
 
     def _note(self, request):
         target = urlsplit(request.url)
