@@ -99,8 +99,19 @@ def _keep_downloads() -> None:
     """Streamlit sweeps its files after any visitor's rerun, and a download lasts two sweeps.
 
     On a busy server that is less time than a browser takes to ask for it, so sweep more rarely.
+    A button's function lasts only one sweep after a rerun has replaced it, though the browser may
+    still show the old button. So that too is given two.
     """
-    files = runtime.get_instance().media_file_mgr
+    files, unused = runtime.get_instance().media_file_mgr, set[str]()
+
+    def sweep_functions() -> None:
+        nonlocal unused
+        shown = (ids.values() for ids in files._files_by_session_and_coord.values())
+        before, unused = unused, set(files._deferred_callables).difference(*shown)
+        for file_id in before & unused:
+            files._drop_deferred_id(file_id)
+
+    files._remove_orphaned_deferred_callables = sweep_functions
     rarely = cached(TTLCache(1, _DOWNLOAD_SECONDS), lock=threading.Lock())
     files.remove_orphaned_files = rarely(files.remove_orphaned_files)
 

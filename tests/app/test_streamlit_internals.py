@@ -2,13 +2,34 @@
 
 import socket
 import threading
+from types import SimpleNamespace
 
+import pytest
+from streamlit.runtime.media_file_manager import MediaFileManager
+from streamlit.runtime.media_file_storage import MediaFileStorageError
+from streamlit.runtime.memory_media_file_storage import MemoryMediaFileStorage
 from streamlit.testing.v1 import AppTest
 from streamlit.web.server.starlette import starlette_server
 
 from roundwise.app.shell import server, work
 from roundwise.app.shell.jobs import Jobs, Visitor
 from roundwise.app.uploads.form import Form
+
+
+def test_a_download_button_that_a_rerun_has_replaced_outlasts_one_sweep(monkeypatch):
+    files = MediaFileManager(MemoryMediaFileStorage("/media"))
+    monkeypatch.setattr(
+        server.runtime, "get_instance", lambda: SimpleNamespace(media_file_mgr=files)
+    )
+    monkeypatch.setattr(server, "_DOWNLOAD_SECONDS", 0)
+    server._keep_downloads()
+    old, new = (files.add_deferred(lambda: b"a", "text/csv", "one place") for _ in range(2))
+    files.remove_orphaned_files()
+    assert files.execute_deferred(old)
+    files.remove_orphaned_files()
+    assert files.execute_deferred(new)
+    with pytest.raises(MediaFileStorageError):
+        files.execute_deferred(old)
 
 
 def test_the_servers_connections_send_without_delay(monkeypatch):
