@@ -28,7 +28,10 @@ _MOST_REPORTED = 20
 _FIELDS = ("version", "run", "link", "round", "view", "guess")
 _ANSWERS = {"yes": "true", "on": "true", "no": "false", "off": "false"}
 _HEADING = re.compile(r"(#{1,6})\s*(.*)")
-_NO_COLON = re.compile(rf"({'|'.join(_FIELDS)})[\s=]+\S+( \S+=\S+)*(?<![.?!,])", re.IGNORECASE)
+# Each word is taken whole, or a line with many signs of = would be tried in every possible split.
+_NO_COLON = re.compile(
+    rf"({'|'.join(_FIELDS)})[\s=]+\S++( (?=\S+=\S)\S++)*(?<![.?!,])", re.IGNORECASE
+)
 _FIELD = re.compile(r"(?:[-*+]\s+)?[*_]*([a-z]+)[*_]*\s*:[*_]*\s*(.*)", re.IGNORECASE)
 
 
@@ -91,9 +94,9 @@ def _sections(text: str, errors: list[LineError]) -> list[_Section]:
         section, heading, entry = sections[-1], _HEADING.fullmatch(line), _FIELD.fullmatch(line)
         name = entry[1].lower() if entry else ""
         if heading and heading[1] == "#" and len(sections) == 1 and not titled:
-            section.heading, titled = heading[2] or "", True
+            section.heading, titled = heading[2], True
         elif heading:
-            sections.append(_Section(at, heading[2] or ""))
+            sections.append(_Section(at, heading[2]))
         elif entry and name in _FIELDS:
             name = "run" if name == "link" else name
             if name in section.fields:

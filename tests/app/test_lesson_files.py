@@ -105,6 +105,11 @@ def test_a_mistake_gets_its_line(old, new, line, said):
         lesson_bytes(parse_lesson(text), seconds=0)
 
 
+def test_a_caption_that_starts_like_a_field_and_has_many_equals_signs_is_read():
+    caption = "Run x" + " a=b=c" * 60 + "."
+    assert parse_lesson(f"##\nrun: tiny\n{caption}").steps[0].caption.text == caption
+
+
 def test_a_step_takes_the_address_of_a_drawing():
     name = name_of(ShapeDrawing((0, 1, 2)))
     (step,) = parse_lesson(f"##\nlink: http://localhost/draw?drawing={name}&gamma=9").steps
