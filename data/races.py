@@ -1,5 +1,6 @@
 """A race: several runs on one stream, and where the player stands in it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -12,6 +13,11 @@ if TYPE_CHECKING:
 
 #: The player shows this many lanes side by side.
 MOST_LANES = 4
+
+
+def last_round(runs: Sequence[Run]) -> int:
+    """The round at which the longest of these runs ends, or is going to."""
+    return max(run.trace.rounds if run.finished else run.trace.planned for run in runs)
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -13,13 +13,12 @@ import numpy as np
 
 from ...data.races import Race
 from ...data.spec import Run, Spec
-from ...data.titles import number
 from ...engine.errors import InputError
 from ...engine.parameters import Number
 from ...engine.progress import announce
 from ..scene.packing import pack_apart
 from ..scene.scene import InitialView, scene_of
-from ..scene.sliders import slider_data
+from ..scene.sliders import slider_data, stops_with
 from ..scene.titles import primary_parameter
 from ..shell.state import following
 from ..views import view_of
@@ -58,11 +57,8 @@ class _Ladder:
         """The other values, in an order that spreads any first few over the whole slider."""
         if self.parameter is None:
             return []
-        low, high = self.parameter.low, self.parameter.high
-        marked = [self.mark[1]] if self.mark and low <= self.mark[1] <= high else []
-        # A slider tells its stops apart by their text, so an exact value displaces a round one.
-        by_text = {number(v): v for v in (*self.parameter.steps(STOPS), *marked, self.value)}
-        values = sorted(by_text.values())
+        marked = [self.mark[1]] if self.mark else []
+        values = stops_with(self.parameter, STOPS, *marked, self.value)
         return [values[at] for at in _farthest_first(len(values), values.index(self.value))]
 
     def specs_at(self, value: float) -> list[Spec]:

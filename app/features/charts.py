@@ -5,6 +5,7 @@ from itertools import compress
 
 import numpy as np
 
+from ...data.races import last_round
 from ...data.spec import FeatureRun
 from ...data.titles import pinned_title
 from ...engine.arrays import Floats, running_mean
@@ -24,7 +25,7 @@ def feature_charts(
     runs: Sequence[FeatureRun], titles: Sequence[str], pinned: FeatureRun | None
 ) -> list[list[Figure]]:
     """Three charts, for the stream, the test set and the support. Each has a few views."""
-    rounds = max(run.trace.rounds if run.finished else run.trace.planned for run in runs)
+    rounds = last_round(runs)
     racing = len(runs) > 1
 
     def compared(

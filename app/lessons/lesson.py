@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from ...data.races import last_round
 from ...data.spec import Run
 from ..scene.picture import picture_of
 from ..scene.scene import StepView
@@ -39,7 +40,7 @@ class Step:
         bare = StepView(at, state.view, None, state.guess, self.heading, None, question, lasting)
         if runs is None:
             return bare
-        rounds = max(run.trace.rounds if run.finished else run.trace.planned for run in runs)
+        rounds = last_round(runs)
         if rounds < at < END:
             raise LineError(self.lines["round"], f"This run has only {rounds:,} rounds.")
         at = min(at, rounds)

@@ -1,10 +1,18 @@
-"""A slider, as the player takes it."""
+"""A slider's stops, and its form for the player."""
 
 from collections.abc import Sequence
 from typing import Any
 
 from ...data.titles import number
 from ...engine.parameters import Number
+
+
+def stops_with(parameter: Number, count: int, *exact: float) -> list[float]:
+    """Up to ``count`` round values, and those of ``exact`` that the parameter allows."""
+    valid = [value for value in exact if parameter.low <= value <= parameter.high]
+    # A slider tells its stops apart by their text, so an exact value displaces a round one.
+    by_text = {number(value): value for value in (*parameter.steps(count), *valid)}
+    return sorted(by_text.values())
 
 
 def slider_data(

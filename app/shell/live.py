@@ -99,13 +99,13 @@ def answer(request: Request) -> Response:
         # A restarted server meets old tokens in the ordinary way, so this is no error.
         return Response(status_code=204, headers=_UNCACHED)
     if part:
-        return _binary(part, {"Cache-Control": "private, max-age=86400, immutable"})
+        return binary_response(part, {"Cache-Control": "private, max-age=86400, immutable"})
     wait = _crowd_wait(page)
     if "ahead" in request.query_params and (_answering or wait):
         return Response(status_code=204, headers=_UNCACHED)
     _answering.add(request)
     try:
-        return _binary(
+        return binary_response(
             page.offer(_preview(page, request.query_params)), _UNCACHED | {_WAIT: str(wait)}
         )
     except PendingError as pending:
@@ -188,7 +188,7 @@ def progress_of(job: Job[Any]) -> str:
     return job.step.capitalize() or "Computing"
 
 
-def _binary(content: bytes, headers: Mapping[str, str]) -> Response:
+def binary_response(content: bytes, headers: Mapping[str, str]) -> Response:
     # Streamlit would compress it harder, and on the thread that serves everyone.
     squeezed = gzip.compress(content, 1)
     return Response(squeezed, headers={**headers, "Content-Encoding": "gzip"}, media_type=_SCENE)

@@ -62,7 +62,7 @@ class PanelContext(Generic[RunT]):
         """A searchable list that chooses a node, as a click in the player does."""
         state, graph = self.state, self.run.problem.graph
         picture = picture_of(graph)
-        drawn = state.node is not None and picture.slots[state.node] >= 0
+        drawn = picture.slot(state.node) is not None
         chosen, nodes = state.node if drawn else None, picture.nodes.tolist()
 
         def choose(node: int | None) -> None:

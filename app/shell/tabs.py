@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
+from ...data.races import last_round
 from ...data.spec import Run
 from ...data.titles import run_titles
 from ...engine.errors import InputError
@@ -59,18 +60,14 @@ def show_panels(view: TaskView[Run], shown: Shown) -> None:
         if context.state.playing and tab == _TABS[0]:
             with note:
                 small_print("The run is playing. Pause, and this follows the round on screen.")
-        if context.state.guess and tab != "Share" and not _at_end(shown):
+        under_way = (context.state.round or 0) < last_round(shown.runs)
+        if context.state.guess and under_way and tab != "Share":
             small_print("Guess first is on. This tab would tell the ending, so it waits for it.")
             return
         try:
             import_module(panels[tab][panel], __package__).show(context)
         except InputError as error:
             notice(str(error), "error")
-
-
-def _at_end(shown: Shown) -> bool:
-    ends = (run.trace.rounds if run.finished else run.trace.planned for run in shown.runs)
-    return (shown.source.round or 0) >= max(ends)
 
 
 def _lane(task: str, runs: Sequence[Run]) -> int:

@@ -14,10 +14,10 @@ from ..drawing import Drawing, GraphDrawing, ShapeDrawing, name_of
 from ..drawing.graph import CLASSES
 from ..drawing.shape import SIDE
 from ..readers.phrases import counted
-from .grids import pixel_grid
+from .grids import grid_problem, pixel_grid
 from .node_defaults import with_small_kappa
-from .pieces import count_pieces, pixel_blocks
-from .planting import plant, rounds_parameter, signal_parameter
+from .pieces import count_pieces
+from .planting import rounds_parameter, signal_parameter
 
 # Fewer samples and a clearer signal than the benchmark's, so that a run keeps up with a brush.
 SIGNAL = signal_parameter(0.8)
@@ -81,22 +81,15 @@ def _shape_problem(
     drawing: ShapeDrawing, pieces: int, *, seed: int, signal: float, rounds: int
 ) -> FeatureProblem:
     truth = np.array(drawing.pixels)
-    train, phases = plant(
-        [truth], SIDE**2, seed=seed, signal=signal, rounds=rounds, held_out=_HELD_OUT
-    )
     sparse = {"sparsity": len(truth)}
     # A larger shape is told from noise sooner, after which long steps would leave no gradient.
     averaging = sparse | {"gamma": max(100, 2 * len(truth))}
-    return FeatureProblem(
-        pixel_grid(),
-        train,
-        phases,
-        classes=("noise", "shape"),
-        groups=pixel_blocks(SIDE, 3),
-        defaults={
-            "graphda": averaging | {"pieces": pieces},
-            "da-iht": averaging,
-            "graph-sto-iht": sparse | {"pieces": pieces},
-            "sto-iht": sparse,
-        },
+    defaults = {
+        "graphda": averaging | {"pieces": pieces},
+        "da-iht": averaging,
+        "graph-sto-iht": sparse | {"pieces": pieces},
+        "sto-iht": sparse,
+    }
+    return grid_problem(
+        [truth], defaults, seed=seed, signal=signal, rounds=rounds, held_out=_HELD_OUT
     )

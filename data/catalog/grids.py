@@ -1,9 +1,12 @@
 """The grid benchmark: a connected shape hidden in noise on 33×33 pixels."""
 
+from collections.abc import Mapping, Sequence
 from functools import cache, partial
+from typing import Any
 
 import numpy as np
 
+from ...engine.arrays import Ints
 from ...engine.features.problem import FeatureProblem
 from ...engine.graph import Graph
 from ..dataset import Dataset, Nouns
@@ -27,8 +30,22 @@ def planted_shape(
     truths = [np.flatnonzero(mask)]
     if move:
         truths.append(np.flatnonzero(np.rot90(mask, 2)))
+    defaults = DEFAULTS[f"grid-{size}"]
+    return grid_problem(truths, defaults, seed=seed, signal=signal, rounds=rounds)
+
+
+def grid_problem(
+    truths: Sequence[Ints],
+    defaults: Mapping[str, Mapping[str, Any]],
+    *,
+    seed: int,
+    signal: float,
+    rounds: int,
+    held_out: int = HELD_OUT,
+) -> FeatureProblem:
+    """Images of noise, in half of which each phase's pixels are brighter."""
     train, phases = plant(
-        truths, SIDE**2, seed=seed, signal=signal, rounds=rounds, held_out=HELD_OUT
+        truths, SIDE**2, seed=seed, signal=signal, rounds=rounds, held_out=held_out
     )
     return FeatureProblem(
         pixel_grid(),
@@ -36,7 +53,7 @@ def planted_shape(
         phases,
         classes=("noise", "shape"),
         groups=pixel_blocks(SIDE, 3),
-        defaults=DEFAULTS[f"grid-{size}"],
+        defaults=defaults,
     )
 
 

@@ -5,15 +5,14 @@ answer with a packed outcome, or with JSON that has a ``refusal``. The server ke
 nothing for a visitor, so a restart loses no drawing.
 """
 
-import gzip
 import json
-from typing import Any
 
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 
 from ....engine.errors import InputError
 from ...scene.packing import pack
+from ...shell.live import binary_response
 from .outcome import outcome_of
 from .sketch import Sketch
 
@@ -31,7 +30,9 @@ def answer(request: Request, body: bytes) -> Response:
         outcome = outcome_of(sketch)
     except InputError as error:
         return JSONResponse({"refusal": str(error)}, headers=_UNCACHED)
-    return _packed(outcome | {"sketch": sketch.to_json(), "notices": notices})
+    return binary_response(
+        pack(outcome | {"sketch": sketch.to_json(), "notices": notices}), _UNCACHED
+    )
 
 
 def _sent(body: bytes) -> tuple[Sketch, list[str]]:
@@ -49,10 +50,3 @@ def _linked(body: bytes) -> tuple[Sketch, list[str]]:
         preset, _ = Sketch.from_link("")
         return preset, ["This link is too long to be a drawing. A preset is shown instead."]
     return Sketch.from_link(body.decode(errors="replace"))
-
-
-def _packed(outcome: dict[str, Any]) -> Response:
-    # Streamlit would compress it harder, and on the thread that serves everyone.
-    headers = _UNCACHED | {"Content-Encoding": "gzip"}
-    content = gzip.compress(pack(outcome), 1)
-    return Response(content, headers=headers, media_type="application/octet-stream")

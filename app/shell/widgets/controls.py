@@ -7,6 +7,7 @@ import streamlit as st
 
 from ....data.titles import number
 from ....engine.parameters import SEED, Choice, Number, Parameter
+from ...scene.sliders import stops_with
 from .text import literal
 
 _SLIDER_STEPS = 121
@@ -15,15 +16,10 @@ _MOST_WHOLE_STEPS = 320
 
 def stops(parameter: Number, *extra: float) -> list[float]:
     """The values that a parameter's slider offers."""
-    valid = [
-        value for value in (parameter.default, *extra) if parameter.low <= value <= parameter.high
-    ]
     first, last = parameter.span or (parameter.low, parameter.high)
     each_one = parameter.integer and not parameter.log and last - first < _MOST_WHOLE_STEPS
-    usual = parameter.steps(int(last - first) + 1 if each_one else _SLIDER_STEPS)
-    # A slider tells its stops apart by their text, so an exact value displaces a round one.
-    by_text = {number(value): value for value in (*usual, *valid)}
-    return sorted(by_text.values())
+    count = int(last - first) + 1 if each_one else _SLIDER_STEPS
+    return stops_with(parameter, count, parameter.default, *extra)
 
 
 def control(
