@@ -84,6 +84,16 @@ _P53 = Source(
     "Olivier et al. 2002, through GSEApy.",
     _UNSTATED,
 )
+_SCHOOL = Source(
+    "Mastrandrea, Fournet and Barrat 2015, Contact patterns in a high school; the SocioPatterns "
+    "collaboration.",
+    "CC BY-NC-SA 3.0: cite it, and use it for no commercial purpose.",
+)
+_SMS = Source(
+    "Almeida, Gómez Hidalgo and Yamakami 2011, SMS Spam Collection; UCI Machine Learning "
+    "Repository.",
+    _UNSTATED,
+)
 
 FILES = {
     "polblogs.gml": File(
@@ -229,6 +239,22 @@ FILES = {
         "6c882c4fa660eb341ca5ff0d0f45adc2f08c7b3d4e18ffeb7f7f8019f8301975",
         199,
         _P53,
+    ),
+    "school_contacts.txt.gz": File(
+        "SocioPatterns/sociopatterns.github.io",
+        "2056f9797d6f48b74c8c57d2738f5712125c135a",
+        "assets/data/HighSchool2013_proximity_net.csv.gz",
+        "ecf4a90312c8d72057f72e936c366b470e63876da7db846300044795f045e2ea",
+        653_252,
+        _SCHOOL,
+    ),
+    "sms.tsv": File(
+        "justmarkham/pycon-2016-tutorial",
+        "5339710562cc46c4a32a369d63f1e8751a18a54e",
+        "data/sms.tsv",
+        "7d039a24a6083ed9ef0f806ebad56bbb976e3aeb8de05669173bfdc4996c239d",
+        477_907,
+        _SMS,
     ),
 }
 
