@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 import pyarrow
+from scipy import sparse
 
 from ....engine.arrays import Bools, Floats, Ints
 from ....engine.errors import InputError
@@ -25,6 +26,7 @@ class GraphChoices:
     source_column: str | None = None
     target_column: str | None = None
     weight_column: str | None = None
+    time_column: str | None = None
     name_column: str | None = None
     header: bool | None = None
 
@@ -39,6 +41,12 @@ class Network:
         A row for each node, where the source describes them.
     numbered
         Whether the names are only a matrix's row numbers.
+    times
+        When each listed edge occurs, if a time was taken. A pair is listed once for each contact.
+    dated
+        Whether ``times`` are dates, as seconds since 1970.
+    features
+        A row of numbers for each node, where the source has them.
     """
 
     title: str
@@ -47,6 +55,9 @@ class Network:
     weights: Floats
     attributes: Table | None = None
     numbered: bool = False
+    times: Floats | None = None
+    dated: bool = False
+    features: Floats | sparse.csr_array | None = None
 
     def graph(self, note: Callable[[str], None]) -> Graph:
         """The undirected graph, with a note for each kind of thing merged or dropped."""
@@ -68,7 +79,12 @@ class Network:
         loops = self.edges[:, 0] == self.edges[:, 1]
         zeros = (self.weights == 0) & ~loops
         kept = ~(loops | zeros)
-        if repeats := int(kept.sum()) - graph.n_edges:
+        repeats = int(kept.sum()) - graph.n_edges
+        if repeats and self.times is not None:
+            note(
+                f"Found {counted(kept.sum(), 'contact')} between {counted(graph.n_edges, 'pair')}."
+            )
+        elif repeats:
             note(
                 f"Merged {counted(repeats, 'repeated edge')} (either direction; the larger "
                 f"absolute weight stays): {self._examples(self._repeated(kept))}."
