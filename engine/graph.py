@@ -26,7 +26,7 @@ def distinct_edges(edges: Ints, weights: Floats) -> Ints:
     return rows[first]
 
 
-def _edge_table(edges: ArrayLike, weights: ArrayLike | None) -> tuple[Ints, Floats]:
+def edge_table(edges: ArrayLike, weights: ArrayLike | None) -> tuple[Ints, Floats]:
     """The pairs (m, 2) and weights (m,) of edges given as pairs or as triples."""
     expected = "Edges must be pairs of node numbers, or triples that end in a weight"
     try:
@@ -138,7 +138,7 @@ class Graph:
         >>> Graph.from_edges([(0, 1, 2.5), (2, 3, 4.0)]).edges()[1].tolist()
         [2.5, 4.0]
         """
-        pairs, strengths = _edge_table(edges, weights)
+        pairs, strengths = edge_table(edges, weights)
         if names is None:
             names = int(pairs.max(initial=-1)) + 1
         if isinstance(names, int | np.integer):
