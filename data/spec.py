@@ -119,18 +119,17 @@ class Spec:
         )
 
     def parameters(self) -> tuple[Parameter, ...]:
-        """Every parameter, with the default and span that it has on this problem."""
-        fitted = self.task.parameters(self.problem(), self.learner, self._split()[1])
-        return (*self.dataset.parameters, *fitted)
+        """Every parameter that applies to this problem, with the default and span it has there."""
+        return tuple(each for each in self._fitted() if not each.inapplicable)
 
     def values(self) -> dict[str, Any]:
         """Every parameter's value, defaults included."""
-        return resolve(self.parameters(), self.given)
+        return resolve(self._fitted(), self.given)
 
     def without_defaults(self) -> "Spec":
         """The same run, with only those parameters set that differ from their defaults."""
         given = self.given
-        usual = [each.name for each in self.parameters() if given.get(each.name) == each.default]
+        usual = [each.name for each in self._fitted() if given.get(each.name) == each.default]
         return self.change(**dict.fromkeys(usual))
 
     def stream(self) -> Iterator["Run"]:
@@ -149,6 +148,10 @@ class Spec:
 
     def run(self) -> "Run":
         return deque(self.stream(), maxlen=1).pop()
+
+    def _fitted(self) -> tuple[Parameter, ...]:
+        fitted = self.task.parameters(self.problem(), self.learner, self._split()[1])
+        return (*self.dataset.parameters, *fitted)
 
     def _split(self) -> tuple[dict[str, Any], dict[str, Any]]:
         """The given parameters: those of the dataset, then those of the learner."""

@@ -18,7 +18,8 @@ class Parameter:
 
     ``name`` is the keyword in Python and in links; the flag is ``--name`` with dashes. ``fit``
     gives the fields that depend on the graph, such as the largest sparsity. An ``advanced``
-    parameter starts folded away on the page.
+    parameter starts folded away on the page. ``inapplicable`` says why the parameter means nothing
+    on the problem in hand: it then has no control and no value, and takes only its default.
     """
 
     name: str
@@ -27,6 +28,7 @@ class Parameter:
     default: Any = None
     advanced: bool = False
     fit: Callable[[Graph], Mapping[str, Any]] | None = None
+    inapplicable: str = ""
 
     def __post_init__(self) -> None:
         if not self.label:
@@ -135,7 +137,11 @@ def resolve(parameters: Iterable[Parameter], given: Mapping[str, object]) -> dic
         if name not in declared:
             known = ", ".join(declared) or "none"
             raise InputError(f"{name} does not apply to this run. Its parameters: {known}.")
-    return {
-        name: parameter.default if given.get(name) is None else parameter.parse(given[name])
-        for name, parameter in declared.items()
-    }
+    values = {}
+    for name, parameter in declared.items():
+        value = parameter.default if given.get(name) is None else parameter.parse(given[name])
+        if not parameter.inapplicable:
+            values[name] = value
+        elif value != parameter.default:
+            raise InputError(f"{name} does not apply to this run. {parameter.inapplicable}")
+    return values

@@ -65,9 +65,10 @@ def parameter_controls(page: LivePage, marks: Marks) -> None:
     values = spec.values() | {"method": spec.method, "seed": spec.seed}
     fitted = {parameter.name: parameter for parameter in spec.parameters()}
     in_player = {parameter.name for parameter in main_numbers(state)}
-    own = [fitted[each.name] for each in spec.learner.parameters if each.name not in in_player]
-    shared = [fitted[each.name] for each in spec.task.shared]
-    of_data = [fitted[each.name] for each in spec.dataset.parameters]
+    own, shared, of_data = (
+        [fitted[each.name] for each in declared if each.name in fitted.keys() - in_player]
+        for declared in (spec.learner.parameters, spec.task.shared, spec.dataset.parameters)
+    )
 
     def change(name: str, value: Any) -> None:
         visitor = visit()

@@ -13,7 +13,9 @@ from ..graph import Graph
 from ..methods import Offer
 from ..parameters import SEED, Parameter, resolve
 from .chance import generator
+from .node_features import NodeFeatures, features_of
 from .rounds import Rounds, blank_rounds
+from .side import for_features
 from .simplex import draw, greedy, has_evidence, proportional
 from .trace import NodeTrace
 
@@ -47,6 +49,7 @@ class Learner(ABC):
     """A forecaster for the nodes of ``graph``. It knows no label until it is told one.
 
     Nodes and classes are numbers from 0. ``seed`` fixes the draws that settle ties and samples.
+    A learner that has no use for the nodes' ``features`` ignores them.
     """
 
     name: ClassVar[str]
@@ -60,10 +63,21 @@ class Learner(ABC):
     score_unit = 1.0
     """Scores are compared as pure numbers, and reported as multiples of this."""
 
-    def __init__(self, graph: Graph, n_classes: int, *, seed: int = 0, **parameters: Any) -> None:
+    def __init__(
+        self,
+        graph: Graph,
+        n_classes: int,
+        *,
+        seed: int = 0,
+        features: NodeFeatures | None = None,
+        **parameters: Any,
+    ) -> None:
         check_size(graph, n_classes)
         self.graph, self.n_classes = graph, n_classes
-        fitted = [declared.on(graph, parameters) for declared in self.parameters]
+        self.features = None if features is None else features_of(graph, features)
+        fitted = [
+            for_features(each.on(graph, parameters), self.features) for each in self.parameters
+        ]
         self.settings = resolve(fitted, parameters)
         self.revealed = np.zeros(graph.n_nodes, np.bool_)
         self.stopped: str | None = None

@@ -9,6 +9,8 @@ import numpy as np
 from ..arrays import Ints
 from ..errors import InputError
 from ..graph import Graph
+from .node_features import NodeFeatures, features_of
+from .timeline import Timeline
 
 UNLABELLED = -1
 
@@ -32,6 +34,10 @@ class NodeProblem:
     defaults_weight
         The mean edge weight that ``defaults`` were chosen for: the graph's, unless given. A copy
         of the problem with other weights rescales them.
+    features
+        What is known about each node beside its edges.
+    timeline
+        The contacts of a graph that changes over time. ``graph`` is then the final one.
     """
 
     graph: Graph
@@ -42,6 +48,8 @@ class NodeProblem:
     attributes: Mapping[str, Sequence[str]] = field(default_factory=dict)
     defaults: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     defaults_weight: float | None = None
+    features: NodeFeatures | None = None
+    timeline: Timeline | None = None
 
     def __post_init__(self) -> None:
         labels = np.asarray(self.labels)
@@ -59,6 +67,10 @@ class NodeProblem:
             if listed.ndim != 1 or not np.array_equal(np.sort(listed), labelled):
                 raise InputError("listed must hold each labelled node once, and no other node.")
             object.__setattr__(self, "listed", listed.astype(np.int64))
+        if self.features is not None:
+            object.__setattr__(self, "features", features_of(self.graph, self.features))
+        if self.timeline is not None:
+            self.timeline.check(self.graph, self.labelled)
 
     @property
     def n_classes(self) -> int:

@@ -1,0 +1,209 @@
+"""What is known about each node beside its edges: numbers, word counts or a text."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Literal, NamedTuple, Self, get_args
+
+import numpy as np
+from scipy import sparse
+
+from ..arrays import Floats, Ints
+from ..errors import InputError
+from ..graph import Graph
+from ..progress import announce
+
+Kind = Literal["numbers", "counts", "vectors"]
+Rows = Floats | sparse.csr_array
+
+MAX_VALUES = 50_000_000
+"""Cells of a dense table, or nonzero entries of a sparse one."""
+MAX_COLUMNS = 1_000_000
+MAX_CHARACTERS = 20_000_000
+"""Of all texts together."""
+MAX_TERMS = 50_000
+"""The commonest terms that are kept of the texts."""
+
+
+class Columns(NamedTuple):
+    """Features on one scale: ``rows`` (n, d), and the name of each column if they have names."""
+
+    rows: Rows
+    names: Sequence[str] | None
+
+
+@dataclass(frozen=True, eq=False)
+class NodeFeatures:
+    """A row of numbers for each node, a text for each, or both. No label may be among them.
+
+    Nothing is worked out until a learner uses them.
+
+    Attributes
+    ----------
+    values : (n, d)
+        Finite numbers, dense or in any of SciPy's sparse formats.
+    names : (d,)
+        What each column is called.
+    kind
+        How ``values`` are put on one scale. ``numbers`` are standardised, ``counts`` of words are
+        weighted by TF-IDF, and ``vectors``, such as pixels or embeddings, stay as they are. Unless
+        it is given, a table that is nine tenths zeros and has no negative value holds counts, and
+        any other holds numbers.
+    texts : (n,)
+        They become TF-IDF rows. A node with no text has an empty one.
+    by_default
+        Whether the relaxation uses the features when no ``side_weight`` is given.
+
+    >>> NodeFeatures([[1.5, 20], [1.8, 70]], ["height", "weight"]).kind
+    'numbers'
+    """
+
+    values: Any = None
+    names: Sequence[str] | None = None
+    kind: Kind | None = None
+    texts: Sequence[str] | None = None
+    by_default: bool = True
+
+    def __post_init__(self) -> None:
+        if self.values is None and self.texts is None:
+            raise InputError("Node features need values, texts or both.")
+        if self.kind not in (None, *get_args(Kind)):
+            raise InputError(f"kind must be one of {', '.join(get_args(Kind))}, not {self.kind!r}.")
+        if self.texts is not None:
+            object.__setattr__(self, "texts", _checked_texts(self.texts))
+        if self.values is None:
+            return
+        values = _checked_values(self.values)
+        n, d = values.shape
+        if self.texts is not None and len(self.texts) != n:
+            raise InputError(f"There are {n:,} rows of features, but {len(self.texts):,} texts.")
+        if self.names is not None:
+            object.__setattr__(self, "names", tuple(map(str, self.names)))
+            if len(self.names) != d:
+                raise InputError(f"Give one name for each of the {d:,} features.")
+        entries = values.data if sparse.issparse(values) else values
+        negative = entries.min(initial=0) < 0
+        if self.kind == "counts" and negative:
+            raise InputError("Counts cannot be negative. Give these features as numbers.")
+        counts = not negative and np.count_nonzero(entries) <= n * d / 10
+        object.__setattr__(self, "kind", self.kind or ("counts" if counts else "numbers"))
+        object.__setattr__(self, "values", values)
+
+    @property
+    def n_nodes(self) -> int:
+        return self.values.shape[0] if self.texts is None else len(self.texts)
+
+    def of_nodes(self, nodes: Ints) -> Self:
+        """The features of ``nodes``, in that order, to go with a subgraph."""
+        values = None if self.values is None else self.values[nodes]
+        texts = None if self.texts is None else [self.texts[node] for node in nodes.tolist()]
+        return replace(self, values=values, texts=texts)
+
+    @cached_property
+    def columns(self) -> Columns:
+        """The values and the texts' terms side by side, each part with rows of about length 1."""
+        parts = (
+            [] if self.values is None else [Columns(_scaled(self.values, self.kind), self.names)]
+        )
+        parts += [] if self.texts is None else [tf_idf(self.texts)]
+        if len(parts) == 1:
+            return parts[0]
+        (values, names), (terms, words) = parts
+        names = names or [f"feature {column + 1}" for column in range(np.shape(values)[1])]
+        rows = sparse.csr_array(sparse.hstack([sparse.csr_array(values), terms]))
+        return Columns(rows, (*names, *(words or ())))
+
+
+def features_of(graph: Graph, given: Any) -> NodeFeatures:
+    """``given``, which may be a bare table, as the features of the nodes of ``graph``."""
+    features = given if isinstance(given, NodeFeatures) else NodeFeatures(given)
+    if features.n_nodes != graph.n_nodes:
+        raise InputError(
+            f"Give features for each of the {graph.n_nodes:,} nodes, not for {features.n_nodes:,}."
+        )
+    return features
+
+
+def tf_idf(texts: Sequence[str]) -> Columns:
+    """A row of length 1 for each text, over the terms that at least two of them share."""
+    announce("weighing the words of the texts", 1 + 2e-6 * sum(map(len, texts)))
+    from sklearn.feature_extraction.text import TfidfVectorizer
+
+    vectorizer = TfidfVectorizer(
+        analyzer="char_wb", ngram_range=(2, 4), min_df=2, max_features=MAX_TERMS, sublinear_tf=True
+    )
+    try:
+        rows = sparse.csr_array(vectorizer.fit_transform(texts))
+    except ValueError as error:
+        raise InputError("No two of the texts have anything in common to learn from.") from error
+    return Columns(rows, tuple(vectorizer.get_feature_names_out()))
+
+
+def _scaled(values: Any, kind: Kind | None) -> Rows:
+    """Dense numbers are centred here. Sparse ones are centred later, and so stay sparse."""
+    rows = values.astype(np.float64)
+    if kind == "counts":
+        rows = sparse.csr_array(rows)
+        holders = np.bincount(rows.indices, minlength=np.shape(rows)[1])
+        rows.data = np.log1p(rows.data)
+        rows.data *= (np.log((1 + values.shape[0]) / (1 + holders)) + 1)[rows.indices]
+        return sparse.csr_array(sparse.diags_array(_inverse(_lengths(rows))) @ rows)
+    # Dividing by the largest value first keeps the squares finite.
+    largest = abs(rows).max(axis=0)
+    largest = largest.toarray().ravel() if sparse.issparse(largest) else largest
+    rows = rows * _inverse(largest if kind == "numbers" else largest.max(keepdims=True))
+    if not sparse.issparse(rows):
+        rows = rows - rows.mean(axis=0)
+    if kind == "numbers":
+        variance = (rows**2).mean(axis=0) - rows.mean(axis=0) ** 2
+        rows = rows * _inverse(np.sqrt(np.where(variance > 1e-24, variance, 0)))
+    rows = rows * _inverse(np.sqrt(np.mean(_lengths(rows) ** 2, keepdims=True)))
+    return sparse.csr_array(rows) if sparse.issparse(rows) else rows
+
+
+def _lengths(rows: Any) -> Floats:
+    return np.sqrt((rows**2).sum(axis=1))
+
+
+def _inverse(sizes: Floats) -> Floats:
+    """1 / ``sizes``, and 0 for a size of 0."""
+    return 1 / np.where(sizes > 1e-300, sizes, np.inf)
+
+
+def _checked_texts(given: Sequence[str]) -> tuple[str, ...]:
+    texts = tuple(given)
+    if isinstance(given, str) or not all(isinstance(text, str) for text in texts):
+        raise InputError("Give one text for each node, and an empty one where it has none.")
+    if (characters := sum(map(len, texts))) > MAX_CHARACTERS:
+        raise InputError(
+            f"The texts have {characters:,} characters, and the limit is {MAX_CHARACTERS:,}. "
+            "Shorten them, or take fewer."
+        )
+    return texts
+
+
+def _checked_values(given: Any) -> Any:
+    """``given`` as a dense array or as sorted sparse rows, of floats."""
+    try:
+        values: Any = sparse.csr_array(given) if sparse.issparse(given) else np.asarray(given)
+    except (TypeError, ValueError) as error:
+        raise InputError("Node features must be rows of numbers, all of one length.") from error
+    if values.ndim != 2 or 0 in values.shape or values.dtype.kind not in "biuf":
+        raise InputError("Node features must be a table of numbers, with a row for each node.")
+    if values.size > MAX_VALUES or values.shape[1] > MAX_COLUMNS:
+        raise InputError(
+            f"The node features have {values.size:,} values in {values.shape[1]:,} columns. The "
+            f"limits are {MAX_VALUES:,} values and {MAX_COLUMNS:,} columns."
+        )
+    exact = np.float32 if np.can_cast(values.dtype, np.float32) else np.float64
+    values = values.astype(exact, copy=sparse.issparse(values))
+    if sparse.issparse(values):
+        try:
+            values.check_format(full_check=True)
+        except ValueError as error:
+            raise InputError(f"The sparse node features are damaged: {error}") from error
+        values.sum_duplicates()
+        values.eliminate_zeros()
+    if not np.isfinite(values.data if sparse.issparse(values) else values).all():
+        raise InputError("Every node feature must be a finite number. Fill in the missing ones.")
+    return values
