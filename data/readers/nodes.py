@@ -122,7 +122,8 @@ def _describe(
         )
     columns = {"node_column": choices.node_column, "label_column": choices.label_column}
     if source is None:
-        table = read_table(choices.table, preview, "The table")
+        with preview.reading("table", choices):
+            table = read_table(choices.table, preview, "The table")
         neighbours = NEIGHBOURS.parse(choices.neighbours)
         graph, rows = neighbour_graph(
             table, neighbours, preview, header=choices.header, progress=choices.progress, **columns
@@ -130,7 +131,8 @@ def _describe(
         preview.counts |= {"nodes": graph.n_nodes, "edges": graph.n_edges}
         return table.name, graph, [rows]
 
-    network = read_network(source, choices, preview)
+    with preview.reading("graph", choices):
+        network = read_network(source, choices, preview)
     title, own, numbered = network.title, network.attributes, network.numbered
     graph = network.graph(preview.noting(title))
     del network  # Its edge arrays are as large as the graph.
@@ -145,7 +147,8 @@ def _describe(
             )
         described.append(NodeRows(own, np.arange(len(own)), label, {*naming}))
     if label_source is not None:
-        table = label_table(label_source, preview)
+        with preview.reading("labels", choices):
+            table = label_table(label_source, preview)
         graph, rows = match_rows(
             table, graph, numbered, preview, header=choices.labels_header, **columns
         )

@@ -2,8 +2,10 @@
 
 import hashlib
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,10 +13,16 @@ import pandas as pd
 from ...engine.errors import InputError
 from ...engine.graph import Graph
 from ..dataset import Dataset
-from .phrases import examples
+from .choices import Question, declared
+from .names import loose
+from .phrases import examples, quoted
 from .tables.table import Table
 
 _ROWS_SHOWN, _COLUMNS_SHOWN = 8, 30
+
+
+#: What a reader infers for a role: a column, none, or a list of candidates. Several ask.
+Guess = Callable[[], int | list[int] | None]
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,21 +34,43 @@ class FilePreview:
     columns, rows
         Every column's name, and the top left corner of the table as text.
     taken
-        The choices made, by the keyword that overrides each. A keyword that ends in ``_column``,
-        and ``target``, has one of ``columns``, or ``""`` for none. The others are true or false.
+        The choices made, by the keyword that overrides each: true or false, one of ``columns``
+        (``""`` for none), or a tuple of them.
+    argument
+        The reader's argument that the table came in, such as ``"labels"``.
     """
 
     name: str
     columns: tuple[str, ...]
     rows: pd.DataFrame
-    taken: dict[str, str | bool]
+    taken: dict[str, Any]
+    argument: str = ""
+
+
+@dataclass(frozen=True)
+class Pick:
+    """A choice among ``options`` other than columns, each with its title. None is no answer."""
+
+    argument: str
+    keyword: str
+    options: Mapping[str, str]
+    value: str | None
 
 
 @dataclass(eq=False)
 class Preview:
     """The outcome of reading: a ``dataset``, or an ``error`` with all that was learned before it.
 
-    ``classes`` are those that the files name.
+    Attributes
+    ----------
+    classes
+        Those that the files name.
+    files, picks
+        The tables with their columns' roles, and the other choices that were made.
+    question
+        The error, if it is one that a choice answers.
+    argument
+        The argument that is being read or, after an error, was.
     """
 
     dataset: Dataset | None = None
@@ -49,6 +79,10 @@ class Preview:
     counts: dict[str, int] = field(default_factory=dict)
     classes: tuple[str, ...] = ()
     notes: list[str] = field(default_factory=list)
+    picks: list[Pick] = field(default_factory=list)
+    question: Question | None = None
+    argument: str = ""
+    _choices: Any = field(default=None, repr=False)
 
     @classmethod
     def of(cls, read: Callable[["Preview"], Dataset]) -> "Preview":
@@ -57,7 +91,57 @@ class Preview:
             preview.dataset = read(preview)
         except InputError as error:
             preview.error = str(error)
+            preview.question = error.with_traceback(None) if isinstance(error, Question) else None
+        preview._choices = None  # They hold the files.
         return preview
+
+    @contextmanager
+    def reading(self, argument: str, choices: Any = None) -> Iterator[None]:
+        """Within this, tables and picks belong to ``argument``. An inner one needs no choices."""
+        outer, self.argument = self.argument, argument
+        self._choices = choices or self._choices
+        yield
+        self.argument = outer
+
+    def given(self, keyword: str) -> Any:
+        """What was chosen for ``keyword``, for the argument that is being read, or None."""
+        value = getattr(self._choices, keyword, None)
+        return value.get(self.argument) if isinstance(value, Mapping) else value
+
+    def pick(
+        self,
+        name: str,
+        keyword: str,
+        options: Mapping[str, str] | Sequence[str],
+        guess: Callable[[], str | list[str]],
+    ) -> str:
+        """One of ``options`` for the file ``name``: the one given, or else the ``guess``.
+
+        A mapping gives each option a title, by which it may also be named. A guess of several
+        candidates, or of none, asks.
+        """
+        titles = options if isinstance(options, Mapping) else {each: each for each in options}
+        given, title = self.given(keyword), self.title(keyword)
+        if given is None:
+            found = guess()
+            found = [found] if isinstance(found, str) else found
+        elif (given := str(given)) in titles:
+            found = [given]
+        else:
+            found = [each for each in titles if loose(titles[each]) == loose(given)]
+        self.picks.append(
+            Pick(self.argument, keyword, titles, found[0] if len(found) == 1 else None)
+        )
+        if len(found) == 1:
+            return found[0]
+        shown = [titles[each] for each in found or titles]
+        fault = f"no {title} {quoted(given)}" if given is not None else f"no clear {title}"
+        raise Question(f"{name} has {fault}. Choose one of {examples(shown, 12)}.", keyword, shown)
+
+    def title(self, keyword: str) -> str:
+        """A choice's title, as a message words it."""
+        known = declared(self._choices) if self._choices else {}
+        return known[keyword].title.lower() if keyword in known else keyword.removesuffix("_column")
 
     def noting(self, name: str) -> Callable[[str], None]:
         """A function that adds a note about the file ``name``."""
@@ -68,33 +152,55 @@ class Preview:
         columns = table.columns[:_COLUMNS_SHOWN]
         corner = table.keep(slice(_ROWS_SHOWN)).block(range(len(columns))).to_numpy()
         rows = pd.DataFrame(corner.reshape(-1, len(columns)), columns=pd.Index(columns))
-        taken: dict[str, str | bool] = {**dict.fromkeys(keywords, ""), **switches}
-        self.files.append(FilePreview(table.name, table.columns, rows, taken))
-        return Roles(table, taken)
+        taken: dict[str, Any] = {**dict.fromkeys(keywords, ""), **switches}
+        self.files.append(FilePreview(table.name, table.columns, rows, taken, self.argument))
+        return Roles(table, taken, self.title)
 
 
 @dataclass(frozen=True)
 class Roles:
-    """Chooses a table's columns, and records each choice."""
+    """Gives a table's columns their roles, and records each choice."""
 
     table: Table
-    taken: dict[str, str | bool]
+    taken: dict[str, Any]
+    title: Callable[[str], str]
 
-    def take(self, keyword: str, given: str | None, guess: Callable[[], int | None]) -> int | None:
+    def take(self, keyword: str, given: str | None, guess: Guess) -> int | None:
         """The column ``given``, no column for ``""``, or the ``guess`` for None."""
-        column = guess() if given is None else None if given == "" else self.table.find(given)
-        self.taken[keyword] = "" if column is None else self.table.columns[column]
-        return column
+        self.taken[keyword] = ""
+        found = guess() if given is None else None if given == "" else self.table.find(given)
+        if isinstance(found, list):
+            if len(found) > 1:
+                raise self._question(keyword, found)
+            found = found[0] if found else None
+        if found is not None:
+            self.taken[keyword] = self.table.columns[found]
+        return found
 
-    def need(self, keyword: str, given: str | None, guess: Callable[[], int | None]) -> int:
+    def need(self, keyword: str, given: str | None, guess: Guess) -> int:
         column = self.take(keyword, given or None, guess)
         if column is None:
-            role = keyword.removesuffix("_column")
-            raise InputError(
-                f"{self.table.name} has no clear {role} column. Add one, or choose it among "
-                f"{examples(self.table.columns, 12)}."
-            )
+            raise self._question(keyword, range(self.table.width))
         return column
+
+    def take_several(
+        self, keyword: str, given: Sequence[str] | None, guess: Callable[[], list[int]]
+    ) -> list[int]:
+        """The columns ``given``, in the table's order, or the ``guess`` for None."""
+        self.taken[keyword] = ()
+        names = [given] if isinstance(given, str) else given
+        found = guess() if names is None else sorted({self.table.find(n) for n in names if n != ""})
+        self.taken[keyword] = tuple(self.table.columns[column] for column in found)
+        return found
+
+    def _question(self, keyword: str, candidates: Iterable[int]) -> Question:
+        names = [self.table.columns[column] for column in candidates]
+        return Question(
+            f"{self.table.name} has no clear {self.title(keyword)} column. "
+            f"Choose one of {examples(names, 12)}.",
+            keyword,
+            names,
+        )
 
 
 def own_name(graph: Graph, *parts: object) -> str:

@@ -1,0 +1,49 @@
+"""How a reader's keyword is declared, once, for Python, the command line and the page."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+from ...engine.errors import InputError
+
+
+@dataclass(frozen=True)
+class Choice:
+    """What the page and the command line need to offer a keyword.
+
+    Attributes
+    ----------
+    title, help
+        The page's label, and the sentence that the page and ``--help`` both show.
+    metavar
+        The flag's placeholder: ``F`` for a file, ``C`` for a column. None makes it a switch.
+    per_table
+        Whether it takes one value for every table, or a mapping from a table's argument to its own.
+    several
+        Whether it takes a list, which the command line writes by repeating the flag.
+    """
+
+    title: str
+    help: str
+    metavar: str | None = "C"
+    per_table: bool = False
+    several: bool = False
+
+
+def choice(title: str, help: str, metavar: str | None = "C", **kind: bool) -> Any:
+    """A field of a reader's choices. Its default, None, leaves the choice to the reader."""
+    return field(default=None, metadata={"choice": Choice(title, help, metavar, **kind)})
+
+
+def declared(choices: Any) -> dict[str, Choice]:
+    """The choices that a dataclass declares, by keyword."""
+    return {each.name: each.metadata["choice"] for each in fields(choices) if each.metadata}
+
+
+class Question(InputError):  # noqa: N818
+    """Several readings are plausible, and ``keyword`` must pick one of the ``candidates``."""
+
+    def __init__(self, message: str, keyword: str = "", candidates: Sequence[str] = ()) -> None:
+        super().__init__(message)
+        self.keyword, self.candidates = keyword, tuple(candidates)
+        self.add_note(f"Answer with the argument {keyword}.")

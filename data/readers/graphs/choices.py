@@ -1,0 +1,24 @@
+"""The roles of the columns that describe edges."""
+
+from dataclasses import dataclass
+
+from ..choices import choice
+from ..tables.choices import TableChoices
+
+
+@dataclass(frozen=True, kw_only=True)
+class EdgeChoices(TableChoices):
+    """None leaves a choice to the reader, and ``""`` means no column."""
+
+    source_column: str | None = choice("Source", "The column with one end of each edge.")
+    target_column: str | None = choice("Target", "The column with the other end of each edge.")
+    weight_column: str | None = choice(
+        "Weight", "The column or attribute with each edge's strength. With none, each weighs 1."
+    )
+    time_column: str | None = choice(
+        "Time", "The column or attribute that says when each edge arrives, as numbers or dates."
+    )
+    header: bool | None = choice("Header row", "Whether the first row names the columns.", None)
+    square: bool | None = choice(
+        "Square matrix", "Whether the graph's table has a row and a column for each node.", None
+    )
