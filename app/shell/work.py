@@ -14,6 +14,7 @@ from ...engine.cache import size_of
 from ...engine.errors import InputError
 from .activity import ActivityBar
 from .jobs import JOBS, Visitor
+from .widgets.text import literal
 from .workers.job import Job, PendingError
 from .workers.process import WorkerDiedError
 
@@ -182,8 +183,13 @@ def _report() -> bool:
     rerun, work = _current.rerun, _work()
     with work.lock:
         files = {job: title for title, job in work.files.items() if not job.ended.is_set()}
+        errors = [job.error for job in work.files.values() if job not in files]
         work.files = {title: job for job, title in files.items()}
         JOBS.keep(rerun.visitor, rerun.slots | set(work.files))
+    for error in errors:
+        # The button itself says only that the download failed.
+        if isinstance(error, InputError):
+            st.toast(literal(str(error)), duration="infinite")
     running = {
         job: title for job, title in (rerun.titled | files).items() if not job.ended.is_set()
     }
