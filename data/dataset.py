@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 from ..engine.errors import InputError
+from ..engine.features.pool import SamplePool
 from ..engine.features.problem import FeatureProblem
 from ..engine.features.trace import FeatureTrace
 from ..engine.methods import Method
@@ -45,8 +46,8 @@ class Nouns(NamedTuple):
 class Dataset:
     """A named recipe for a problem.
 
-    Datasets are equal, and share cached runs, when their names, titles and notes are: a cache
-    must not show one visitor what another called the same content.
+    Datasets are equal, and share cached runs, when their names, titles, notes and readings are: a
+    cache must not show one visitor what another called the same content.
 
     Attributes
     ----------
@@ -61,6 +62,12 @@ class Dataset:
         What was merged, dropped or unmatched while reading it.
     build
         ``(**parameters)`` → the problem; a ``seeded`` dataset also gets ``seed``.
+    pool
+        ``(**parameters)`` → the samples before any filling or scaling, which cross-validation
+        does anew in each fold. Without it, they are taken from the problem.
+    reading
+        For own files, the reader's keywords that give this dataset again: each is also a flag
+        of the command, and a file is its name.
     recorded, also_recorded
         The trace that was saved with this data, and those of a race's other runs. A spec that
         names one of these runs gets it back.
@@ -80,6 +87,8 @@ class Dataset:
     parameters: tuple[Parameter, ...] = field(default=(), compare=False)
     seeded: bool = field(default=False, compare=False)
     build: Callable[..., Problem] = field(compare=False, repr=False)
+    pool: Callable[..., SamplePool] | None = field(default=None, compare=False, repr=False)
+    reading: tuple[tuple[str, Any], ...] = ()
     recorded: Trace | None = field(default=None, compare=False, repr=False)
     also_recorded: tuple[Trace, ...] = field(default=(), compare=False, repr=False)
     learners: tuple[Method, ...] = field(default=(), compare=False, repr=False)

@@ -5,7 +5,8 @@ from typing import Any
 
 import click
 
-from ...data.exports import csv_bytes, support_sif, weights_table
+from ...data.exports import support_sif, weights_table
+from ...data.exports.spreadsheet import table_writers
 from ...engine.methods import Method
 from .flags import parameter_options, refusing, spec_from
 from .learners import LearnerCommand, default_to
@@ -13,7 +14,7 @@ from .progress import run_with_progress
 from .report import Output, report, report_options, write
 from .sources import source_options, take_dataset
 
-_SUPPORT = {".csv": lambda run: csv_bytes(weights_table(run)), ".sif": support_sif}
+_SUPPORT = {**table_writers(weights_table), ".sif": support_sif}
 
 
 @click.command("features", cls=LearnerCommand)

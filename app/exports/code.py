@@ -1,7 +1,7 @@
 """The command line and the Python that repeat a run or a race. Each takes a spec for each lane."""
 
 import shlex
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from ...data.spec import Spec
@@ -34,6 +34,19 @@ def command_line(first: Spec, *rivals: Spec) -> str:
         words = [dataset.task, dataset.name, *_flags(_whole(first))]
     learners = _flags(("learner", reference) for reference in _references(specs))
     return shlex.join(["roundwise", *words, *learners, "--json"])
+
+
+def repeating_command(spec: Spec, options: Mapping[str, Any]) -> str:
+    """The command that writes a run's report again. ``options`` are further flags.
+
+    >>> repeating_command(Spec("p53", seed=3), {"stability": True})
+    'roundwise features p53 --method graphda --seed 3 --stability --report report.html'
+    """
+    dataset = spec.dataset
+    source = _flags(dataset.reading) or [SAVED_NAME if dataset.own else dataset.name]
+    learners = (("learner", reference) for reference in _references([spec]))
+    flags = _flags([*_whole(spec), *learners, *options.items(), ("report", "report.html")])
+    return shlex.join(["roundwise", dataset.task, *source, *flags])
 
 
 def python_code(first: Spec, *rivals: Spec) -> str:

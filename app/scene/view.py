@@ -40,6 +40,10 @@ class TaskView(Generic[RunT]):
         What a lesson's caption can name. Each is ``(run, round)`` → text.
     slider_marks
         ``(run)`` → for a parameter's slider, a named value to mark on it.
+    findings
+        The module that gives the HTML report its evidence. On the page, its ``prepare(context)``
+        may draw widgets, and returns a function of no arguments that makes the ``Findings``.
+        That may be sent to a worker.
     remarks
         ``(run)`` → sentences that close the command's report.
     warning
@@ -60,5 +64,6 @@ class TaskView(Generic[RunT]):
     )
     values: Mapping[str, Callable[[RunT, int], str]] = field(default_factory=dict)
     slider_marks: Callable[[RunT], Mapping[str, tuple[str, float]]] = lambda _: {}
+    findings: str | None = None
     remarks: Callable[[RunT], Sequence[str]] = lambda _: ()
     warning: Callable[[RunT], str | None] = lambda _: None

@@ -61,13 +61,17 @@ def race_figure(results: RaceResults) -> "Figure":
 
 
 def figure_bytes(results: RaceResults, kind: str) -> bytes:
-    """The figure as ``pdf`` or ``svg``. It has no date, so the same results give the same file."""
+    return saved_figure(race_figure(results), kind)
+
+
+def saved_figure(figure: "Figure", kind: str) -> bytes:
+    """A figure as ``pdf`` or ``svg``. It has no date, so the same results give the same file."""
     from matplotlib import rc_context
 
     file, undated = BytesIO(), {"CreationDate" if kind == "pdf" else "Date": None}
     # Matplotlib's settings belong to the whole process.
     with _saving, rc_context(_SAVING):
-        race_figure(results).savefig(file, format=kind, metadata=undated)
+        figure.savefig(file, format=kind, metadata=undated)
     return file.getvalue()
 
 

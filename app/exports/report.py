@@ -1,0 +1,162 @@
+"""One run as a page to read, print and pass on: data, settings, results, evidence and command."""
+
+import math
+from base64 import b64encode
+from collections.abc import Callable, Mapping
+from functools import partial
+from html import unescape
+from importlib.metadata import version
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+from jinja2 import Template
+
+from ...data.exports.race_figures import saved_figure
+from ...data.spec import Run, Spec
+from ...engine.parameters import Choice
+from ..scene.figures import Figure
+from ..scene.findings import Block, Caution, Chart, Drawing, Findings, Table
+from ..scene.view import TaskView
+from .code import SAVED_NAME, repeating_command
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+_MOST_ROWS = 60
+_MOST_LISTED = 12
+#: Of the command's JSON, these stand under another heading.
+_TOLD_ELSEWHERE = ("dataset", "method", "seed", "parameters", "projection", "stopped")
+_DASHES = {"dash": "--", "dot": ":", "dashdot": "-."}
+
+
+def report_bytes(view: TaskView[Any], run: Run, findings: Findings) -> bytes:
+    """A page that needs no network, and runs no script."""
+    spec = run.spec
+    sections = [
+        ("Data", _data(spec)),
+        ("Settings", [spec.learner.about, {"pairs": _settings(spec)}]),
+        ("Results", _results(view, run, findings.figures)),
+        *findings.sections.items(),
+        ("To repeat this", _repeating(spec, findings.options)),
+    ]
+    template = (Path(__file__).parent / "report.html").read_text(encoding="utf-8")
+    page = Template(template, autoescape=True).render(
+        title=f"{spec.learner.title} on {spec.dataset.title}",
+        release=version("roundwise"),
+        verdict=findings.verdict,
+        sections=[(name, list(map(_shown, filter(None, blocks)))) for name, blocks in sections],
+    )
+    return page.encode(errors="replace")
+
+
+def _data(spec: Spec) -> list[Block]:
+    dataset = spec.dataset
+    credit = f"Source: {dataset.credit.rstrip('.')}. {dataset.terms}" if dataset.credit else ""
+    return [dataset.about, credit, *(f"Note: {note}" for note in dataset.notes)]
+
+
+def _settings(spec: Spec) -> list[tuple[str, str]]:
+    values, pairs = spec.values(), [("Method", spec.learner.title), ("Seed", str(spec.seed))]
+    for each in spec.parameters():
+        value = values[each.name]
+        titles = each.titles() if isinstance(each, Choice) else {}
+        pairs.append((each.label, titles.get(value) or _text(value)))
+    return pairs
+
+
+def _results(view: TaskView[Any], run: Run, more: Mapping[str, Any]) -> list[Any]:
+    figures = [
+        (name.replace("_", " "), _text(value))
+        for name, value in {**run.summary(), **more}.items()
+        if name not in _TOLD_ELSEWHERE and value is not None
+    ]
+    stopped = run.trace.stopped and f"It stopped after {run.trace.rounds:,} rounds."
+    cautions = [stopped and f"{stopped} {run.trace.stopped}", view.warning(run)]
+    charts = [
+        Chart(f"{figure['title']}. {figure['note']}".strip(), partial(_curves, figure))
+        for figure, *_ in view.charts([run], [run.spec.learner.title], None)
+    ]
+    return [*map(Caution, filter(None, cautions)), {"pairs": figures}, *charts, *view.remarks(run)]
+
+
+def _repeating(spec: Spec, options: Mapping[str, Any]) -> list[Any]:
+    where = ""
+    if spec.dataset.reading:
+        where = "Run this where it finds the files that it names."
+    elif spec.dataset.own:
+        where = f"This needs the saved run, under the name {SAVED_NAME}."
+    return [where, {"code": repeating_command(spec, options)}]
+
+
+def _curves(figure: Figure, axes: "Axes") -> None:
+    """One of the player's charts."""
+    lines = []
+    for series in figure["data"]:
+        y, look = series["y"], series["line"]
+        x = series["x"] if "x" in series else series["x0"] + series["dx"] * np.arange(len(y))
+        lines += axes.plot(x, y, _DASHES.get(look["dash"], "-"), color=look["color"], lw=1.4)
+    axes.set(xlabel="Round", ylim=figure["layout"]["yaxis"].get("range"))
+    axes.legend(lines, [unescape(series["name"]) for series in figure["data"]])
+
+
+def _shown(block: Any) -> Any:
+    """A block as the template takes it."""
+    match block:
+        case Caution(text):
+            return {"caution": text}
+        case Chart(caption, draw):
+            return {"caption": caption, "image": b64encode(_svg(draw)).decode(), "half": True}
+        case Drawing(caption, svg):
+            return {"caption": caption, "image": b64encode(svg).decode()}
+        case Table(frame, caption):
+            cut = f"The first {_MOST_ROWS} of {len(frame):,} rows. " * (len(frame) > _MOST_ROWS)
+            return {
+                "caption": cut + caption,
+                "columns": list(frame.columns),
+                "numeric": [dtype.kind in "fiu" for dtype in frame.dtypes],
+                "rows": [
+                    list(map(_cell, row)) for row in frame.head(_MOST_ROWS).itertuples(index=False)
+                ],
+            }
+    return block
+
+
+def _svg(draw: Callable[["Axes"], object]) -> bytes:
+    from matplotlib.figure import Figure
+    from matplotlib.text import Text
+
+    figure = Figure(figsize=(4.6, 3), layout="constrained")
+    axes = figure.add_subplot()
+    axes.spines[["top", "right"]].set_visible(False)
+    draw(axes)
+    if legend := axes.get_legend():
+        legend.set_frame_on(False)
+    for text in figure.findobj(Text):
+        # A name between dollar signs is no formula.
+        text.set_parse_math(text.get_text().startswith(r"$\mathdefault") or not text.get_text())
+    return saved_figure(figure, "svg")
+
+
+def _cell(value: Any) -> str:
+    if value is None or value is pd.NA or (isinstance(value, float) and math.isnan(value)):
+        return "–"
+    if isinstance(value, float):
+        return f"{value:.1e}" if 0 < abs(value) < 0.001 else f"{value:,.3f}"
+    return _text(value)
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, bool | np.bool_):
+        return "yes" if value else "no"
+    if isinstance(value, int | np.integer):
+        return f"{value:,}"
+    if isinstance(value, float):
+        return f"{value:,.0f}" if 1000 <= abs(value) < 1e9 else f"{value:.4g}"
+    if isinstance(value, Mapping):
+        return _text([f"{name} {_text(each)}" for name, each in value.items()])
+    if isinstance(value, list):
+        more = f" and {len(value) - _MOST_LISTED:,} more" if len(value) > _MOST_LISTED else ""
+        return ", ".join(map(_text, value[:_MOST_LISTED])) + more or "none"
+    return "–" if value is None else str(value)

@@ -1,0 +1,50 @@
+"""Samples as they were measured, before anything has been learned from them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Floats, Ints
+from .problem import Samples
+
+
+@dataclass(frozen=True, eq=False)
+class SamplePool:
+    """Features ``x`` (m, p), in which NaN is a missing value, and targets ``y`` (m,).
+
+    ``scale_features`` and ``scale_target`` say what :meth:`prepared` standardises.
+    """
+
+    x: Floats
+    y: Floats
+    scale_features: bool = False
+    scale_target: bool = False
+
+    def prepared(self, training: Ints) -> Samples:
+        """Every sample, filled and scaled by what the rows ``training`` alone show.
+
+        A missing value becomes its feature's mean. A constant feature is only centred.
+
+        >>> x = np.array([[1.0], [3.0], [np.nan], [100.0]])
+        >>> SamplePool(x, np.ones(4), scale_features=True).prepared(np.arange(2)).x.ravel().tolist()
+        [-1.0, 1.0, 0.0, 98.0]
+        """
+        x = _prepared(self.x, training, self.scale_features).astype(np.float32, "C", copy=False)
+        return Samples(x, _prepared(self.y[:, None], training, self.scale_target)[:, 0])
+
+
+def _prepared(values: Floats, training: Ints, scale: bool) -> Floats:
+    missing = np.isnan(values)
+    if missing.any():
+        totals = np.nansum(values[training], axis=0, dtype=float)
+        means = totals / np.maximum(np.sum(~missing[training], axis=0), 1)
+        values = np.where(missing, means.astype(values.dtype), values)
+    if not scale:
+        return values
+    mean = values[training].mean(axis=0, dtype=float)
+    centred = values - mean
+    seen = centred[training]
+    deviation = np.sqrt(np.einsum("ij,ij->j", seen, seen) / len(seen))
+    # What rounding leaves of a constant feature must not be blown up.
+    centred /= np.where(np.ptp(seen, axis=0) > 0, deviation, 1)
+    return centred
