@@ -6,6 +6,7 @@ LIMITS = {
     "bytes": 400_000_000,
     # These are parsed into Python objects, at many times their size.
     "bytes of XML, GML or workbook": 100_000_000,
+    "bytes of JSON or Pajek": 100_000_000,
     "nodes": 2_000_000,
     "edges": 12_000_000,
     "classes": 200,

@@ -1,6 +1,8 @@
-"""The check that all XML passes before it is parsed."""
+"""The check that all XML passes before it is parsed, and its elements one at a time."""
 
 import io
+from collections.abc import Container, Iterator
+from xml.etree.ElementTree import Element, iterparse
 
 from defusedxml import DefusedXmlException, ElementTree
 
@@ -22,3 +24,26 @@ def root_tag(file: Upload) -> str:
                 "Remove its DOCTYPE, and write out the text that they stand for."
             ) from error
     return root.tag.rpartition("}")[2]
+
+
+def elements(file: Upload, whole: Container[str]) -> Iterator[Element]:
+    """Each element as it ends, under its name without a namespace.
+
+    Those named in ``whole`` come with all that is inside them. The others come emptied, so the
+    document is never in memory at once. The file must have passed :func:`root_tag`.
+    """
+    above: list[Element] = []
+    names: dict[str, str] = {}
+    held = None
+    for event, element in iterparse(io.BytesIO(file.content), events=("start", "end")):
+        if event == "start":
+            tag = element.tag
+            tag = element.tag = names.get(tag) or names.setdefault(tag, tag.rpartition("}")[2])
+            if held is None:
+                above.append(element)
+                held = element if tag in whole else None
+        elif held is None or element is held:
+            held = None
+            yield above.pop()
+            if above:
+                del above[-1][:]

@@ -1,5 +1,6 @@
 """What every graph format is read into, and how that becomes a graph."""
 
+import re
 import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -7,28 +8,32 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 import pyarrow
-from scipy import sparse
 
 from ....engine.arrays import Bools, Floats, Ints
 from ....engine.errors import InputError
 from ....engine.graph import Graph
+from ....engine.nodes.node_features import NodeFeatures
+from ..choices import choice
 from ..classes import class_key
 from ..limits import check_limit
 from ..names import DATE, TEXT
 from ..phrases import counted, examples
 from ..tables.table import Table, flags
+from .choices import EdgeChoices
+
+# Spaces other than the plain one, such as the no-break space, and those of no width.
+_ODD_SPACE = re.compile("[\u00a0\u2000-\u200b\u202f\u205f\u2060\u3000\ufeff]")
+_NO_WIDTH = dict.fromkeys(map(ord, "\u200b\u2060\ufeff"))
 
 
 @dataclass(frozen=True, kw_only=True)
-class GraphChoices:
-    """How to read a graph. None leaves a choice to the reader, and ``""`` means no column."""
-
-    source_column: str | None = None
-    target_column: str | None = None
-    weight_column: str | None = None
-    time_column: str | None = None
-    name_column: str | None = None
-    header: bool | None = None
+class GraphChoices(EdgeChoices):
+    name_column: str | None = choice("Name", "The attribute that names the nodes.")
+    graph_rows: str | None = choice(
+        "Each row is",
+        "Whether the rows of a graph in plain text are edges, or nodes with their neighbours.",
+        "edges|neighbours",
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +51,7 @@ class Network:
     dated
         Whether ``times`` are dates, as seconds since 1970.
     features
-        A row of numbers for each node, where the source has them.
+        Where the source has a row of numbers for each node.
     """
 
     title: str
@@ -57,7 +62,7 @@ class Network:
     numbered: bool = False
     times: Floats | None = None
     dated: bool = False
-    features: Floats | sparse.csr_array | None = None
+    features: NodeFeatures | None = None
 
     def graph(self, note: Callable[[str], None]) -> Graph:
         """The undirected graph, with a note for each kind of thing merged or dropped."""
@@ -117,7 +122,7 @@ class Network:
 def number_names(title: str, cells: pd.Series, note: Callable[[str], None]) -> tuple[Ints, list]:
     """Number names by first appearance, with -1 for an empty cell: the numbers and the names.
 
-    Only two encodings of the same letters are merged. Other likenesses get a note.
+    Only two encodings of the same letters and spaces are merged. Other likenesses get a note.
     """
     codes, found = cells.array.factorize()
     codes = codes.astype(np.int32)
@@ -126,13 +131,10 @@ def number_names(title: str, cells: pd.Series, note: Callable[[str], None]) -> t
     distinct = pd.Series(found, dtype=TEXT)
     names: list[str] = distinct.tolist()
     home = np.arange(len(names), dtype=np.int32)
-    first: dict[str, int] = {}
-    for place in np.flatnonzero(flags(distinct.str.contains(r"[^\x00-\x7f]"))).tolist():
-        home[place] = first.setdefault(unicodedata.normalize("NFC", names[place]), place)
+    unusual = np.flatnonzero(flags(distinct.str.contains(r"[^\x00-\x7f]"))).tolist()
+    if any(_plain(names[place]) != names[place] for place in unusual):
+        home = _merge_encodings(names, note)
     kept = home == np.arange(len(names))
-    if not kept.all():
-        merged = examples(names[place] for place in np.flatnonzero(~kept))
-        note(f"Merged {counted((~kept).sum(), 'name')} with accents encoded two ways: {merged}.")
     kept &= flags(distinct != "")
     if not kept.all():
         home = np.where(kept, np.cumsum(kept) - 1, -1).astype(np.int32)[home]
@@ -141,6 +143,29 @@ def number_names(title: str, cells: pd.Series, note: Callable[[str], None]) -> t
         _note_likenesses(names, note)
         note_dates(names, note)
     return home[codes], names
+
+
+def _plain(name: str) -> str:
+    if _ODD_SPACE.search(name):
+        name = " ".join(name.translate(_NO_WIDTH).split())
+    return unicodedata.normalize("NFC", name)
+
+
+def _merge_encodings(names: list[str], note: Callable[[str], None]) -> Ints:
+    """For each name, the first that reads the same, which takes plain spaces if either has them."""
+    first: dict[str, int] = {}
+    home = np.array([first.setdefault(_plain(n), at) for at, n in enumerate(names)], dtype=np.int32)
+    merged: dict[str, list[str]] = {}
+    for place in np.flatnonzero(home != np.arange(len(names))).tolist():
+        pair = names[home[place]], names[place]
+        if odd := [name for name in pair if _ODD_SPACE.search(name)]:
+            merged.setdefault("a no-break or other unusual space", []).append(odd[-1])
+            names[home[place]] = next((name for name in pair if name not in odd), pair[0])
+        else:
+            merged.setdefault("accents encoded two ways", []).append(pair[1])
+    for cause, found in merged.items():
+        note(f"Merged {counted(len(found), 'name')} with {cause}: {examples(found)}.")
+    return home
 
 
 def _note_likenesses(names: list[str], note: Callable[[str], None]) -> None:
