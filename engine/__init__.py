@@ -15,6 +15,7 @@ from .graph import Graph
 from .nodes import run_nodes
 from .nodes.learners import LEARNERS as NODE_LEARNERS
 from .nodes.problem import NodeProblem
+from .nodes.timeline import Timeline
 from .nodes.trace import NodeTrace
 from .outside.checks import check_learner
 from .outside.declaration import as_method
@@ -34,6 +35,7 @@ __all__ = [
     "Phase",
     "Samples",
     "Switch",
+    "Timeline",
     "as_method",
     "check_learner",
     "run_features",
