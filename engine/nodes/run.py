@@ -17,6 +17,7 @@ from .outside import PlainLoop
 from .problem import NodeProblem
 from .protocol import ADVERSARY, NOISE, ORDER, most_uncertain, planned_order, shown_labels
 from .rounds import Rounds
+from .side import for_features
 from .trace import NodeTrace
 from .units import Dimensional
 
@@ -37,7 +38,7 @@ def fitted_parameters(
     reweighting = graph.mean_weight / (problem.defaults_weight or graph.mean_weight)
 
     def fitted(declared: Parameter) -> Parameter:
-        parameter = declared.on(graph, chosen)
+        parameter = for_features(declared.on(graph, chosen), problem.features)
         if parameter.name not in tuned:
             return parameter
         default = declared.parse(tuned[parameter.name])
@@ -51,8 +52,8 @@ def fitted_parameters(
 def new_learner(problem: NodeProblem, method: str, seed: int, values: Mapping[str, Any]) -> Learner:
     """A built-in learner that has seen nothing, with its own part of a run's ``values``."""
     kind = METHODS[method]
-    own = {parameter.name: values[parameter.name] for parameter in kind.parameters}
-    return kind(problem.graph, problem.n_classes, seed=seed, **own)
+    own = {each.name: values[each.name] for each in kind.parameters if each.name in values}
+    return kind(problem.graph, problem.n_classes, seed=seed, features=problem.features, **own)
 
 
 def stream_nodes(
