@@ -14,6 +14,7 @@ from .features.trace import FeatureTrace
 from .graph import Graph
 from .nodes import run_nodes
 from .nodes.learners import LEARNERS as NODE_LEARNERS
+from .nodes.node_features import NodeFeatures
 from .nodes.problem import NodeProblem
 from .nodes.timeline import Timeline
 from .nodes.trace import NodeTrace
@@ -29,6 +30,7 @@ __all__ = [
     "FeatureTrace",
     "Graph",
     "InputError",
+    "NodeFeatures",
     "NodeProblem",
     "NodeTrace",
     "Number",
