@@ -85,7 +85,10 @@ class Spec:
     @property
     def declared(self) -> tuple[Parameter, ...]:
         """The parameters that this dataset and method take. This loads nothing."""
-        return (*self.dataset.parameters, *self.learner.parameters, *self.task.shared)
+        # A learner from outside keeps a name of its own that the task also has.
+        own = {parameter.name for parameter in self.learner.parameters}
+        shared = (each for each in self.task.shared if each.name not in own)
+        return (*self.dataset.parameters, *self.learner.parameters, *shared)
 
     def change(self, **changes: Any) -> "Spec":
         """A copy with another ``dataset``, ``method``, ``seed`` or parameters.
@@ -136,9 +139,11 @@ class Spec:
         """Ever longer runs, the whole one last."""
         problem = self.problem()
         recorded = not self.learner.outside or self.learner in self.dataset.learners
+        # A trace does not record the parameters of its dataset.
+        as_saved = {parameter.name: parameter.default for parameter in self.dataset.parameters}
         for saved in self.dataset.recordings if recorded else ():
             if (saved.method, saved.seed) == (self.method, self.seed) and (
-                saved.parameters == self.values()
+                as_saved | dict(saved.parameters) == self.values()
             ):
                 yield Run(self, problem, saved)
                 return

@@ -20,6 +20,7 @@ class Parameter:
     gives the fields that depend on the graph, such as the largest sparsity. An ``advanced``
     parameter starts folded away on the page. ``inapplicable`` says why the parameter means nothing
     on the problem in hand: it then has no control and no value, and takes only its default.
+    A shared parameter that is ``by_lane`` may differ between the lanes of a race.
     """
 
     name: str
@@ -29,6 +30,7 @@ class Parameter:
     advanced: bool = False
     fit: Callable[[Graph], Mapping[str, Any]] | None = None
     inapplicable: str = ""
+    by_lane: bool = False
 
     def __post_init__(self) -> None:
         if not self.label:
@@ -50,7 +52,8 @@ class Parameter:
 class Number(Parameter):
     """A number from ``low`` to ``high``. Sliders and sweeps cover ``span``, the useful part.
 
-    ``ends`` are words for a slider's two ends.
+    ``ends`` are words for a slider's two ends. ``zero`` gives 0 a meaning outside the scale: its
+    word, and the value at which a slider places it.
     """
 
     low: float
@@ -59,8 +62,11 @@ class Number(Parameter):
     log: bool = False
     integer: bool = False
     ends: tuple[str, str] | None = None
+    zero: tuple[str, float] | None = None
 
     def parse(self, value: object) -> Any:
+        if self.zero and str(value).strip().casefold() in (self.zero[0], "0", "0.0"):
+            return 0.0
         try:
             number = float(str(value))
         except ValueError:
@@ -69,6 +75,14 @@ class Number(Parameter):
             kind = "a whole number" if self.integer else "a number"
             raise self._refusal(value, f"{kind} from {self.low:.12g} to {self.high:.12g}")
         return int(number) if self.integer else number
+
+    def word(self, value: float) -> str | None:
+        """What to show in place of the plain number, if anything."""
+        return self.zero[0] if self.zero and value == 0 else None
+
+    def place(self, value: float) -> float:
+        """Where ``value`` lies along a slider."""
+        return self.zero[1] if self.zero and value == 0 else value
 
     def steps(self, count: int) -> list[float]:
         """Up to ``count`` round values, evenly spread over the span on this parameter's scale."""

@@ -65,10 +65,11 @@ def parameter_controls(page: LivePage, marks: Marks) -> None:
     values = spec.values() | {"method": spec.method, "seed": spec.seed}
     fitted = {parameter.name: parameter for parameter in spec.parameters()}
     in_player = {parameter.name for parameter in main_numbers(state)}
-    own, shared, of_data = (
-        [fitted[each.name] for each in declared if each.name in fitted.keys() - in_player]
-        for declared in (spec.learner.parameters, spec.task.shared, spec.dataset.parameters)
-    )
+    of_method = {each.name for each in spec.learner.parameters}
+    left = [each for each in fitted.values() if each.name not in in_player]
+    advanced = [each for each in left if each.advanced and each not in spec.dataset.parameters]
+    plain = [each for each in left if each not in advanced]
+    in_sight = [each for each in plain if each.name in of_method or each.by_lane]
 
     def change(name: str, value: Any) -> None:
         visitor = visit()
@@ -96,11 +97,11 @@ def parameter_controls(page: LivePage, marks: Marks) -> None:
     small_print(spec.learner.about)
     # A fold shuts if its place on the page shifts, so what varies above it has a box.
     with st.container():
-        draw([each for each in own if not each.advanced], "plain")
+        draw(in_sight, "plain")
     with st.expander("Data"):
-        draw([*of_data, *(each for each in shared if not each.advanced), SEED], "data")
+        draw([*(each for each in plain if each not in in_sight), SEED], "data")
     with st.expander("Advanced"):
-        draw([each for each in (*own, *shared) if each.advanced], "advanced")
+        draw(advanced, "advanced")
         st.button(
             "Reset to defaults",
             help="Puts every parameter back, and keeps the dataset and the method.",

@@ -7,6 +7,7 @@ from importlib.metadata import distribution
 import numpy as np
 
 from ...engine.graph import Graph
+from ...engine.nodes.node_features import NodeFeatures
 from ...engine.nodes.problem import NodeProblem
 from ..dataset import Dataset, Nouns
 from .node_defaults import with_small_kappa
@@ -29,7 +30,10 @@ def digits() -> NodeProblem:
     edges = np.column_stack([np.repeat(np.arange(n), NEIGHBOURS), nearest.ravel()])
     images = np.round(pixels * (255 / 16)).astype(np.uint8).reshape(n, 8, 8)
     graph = Graph.from_edges(edges, names=n)
-    return with_small_kappa(NodeProblem(graph, labels, tuple("0123456789"), images=images))
+    names = [f"row {row}, column {column}" for row in range(1, 9) for column in range(1, 9)]
+    features = NodeFeatures(pixels, names, "vectors", by_default=False)
+    problem = NodeProblem(graph, labels, tuple("0123456789"), images=images, features=features)
+    return with_small_kappa(problem)
 
 
 @cache
@@ -79,10 +83,10 @@ DATASETS = (
     Dataset(
         name="digits",
         task="nodes",
-        nouns=Nouns("image", "digit"),
+        nouns=Nouns("image", "digit", "pixels"),
         title="Handwritten digits",
         about="1,797 handwritten digits of 8×8 pixels, each joined to the 10 that look most "
-        "like it. The learner sees only this graph, never the pixels.",
+        "like it. The learner sees only this graph, unless you give the pixels a weight.",
         credit="Alpaydin and Kaynak 1998, Optical Recognition of Handwritten Digits (UCI), "
         "as shipped with scikit-learn.",
         build=digits,

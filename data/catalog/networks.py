@@ -7,6 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from ...engine.graph import Graph
+from ...engine.nodes.node_features import NodeFeatures
 from ...engine.nodes.problem import NodeProblem
 from ..dataset import Dataset, Nouns
 from ..downloads import fetch
@@ -36,13 +37,16 @@ def polblogs() -> NodeProblem:
 
 @cache
 def citations(file: str, classes: Sequence[str]) -> NodeProblem:
-    """A directed citation matrix with paper ids, as an undirected, unweighted graph."""
+    """A directed citation matrix with paper ids and unnamed words, as an undirected, unweighted graph."""
     with np.load(fetch(file)) as stored:
         parts = (stored["adj_data"], stored["adj_indices"], stored["adj_indptr"])
         cites = sparse.csr_array(parts, shape=tuple(stored["adj_shape"]))
         names = stored["node_names"].tolist()
         graph = Graph.from_edges(np.column_stack(cites.nonzero()), names=names)
-        return with_small_kappa(NodeProblem(graph, stored["labels"], classes))
+        parts = (stored["attr_data"], stored["attr_indices"], stored["attr_indptr"])
+        words = sparse.csr_array(parts, shape=tuple(stored["attr_shape"]))
+        features = NodeFeatures(words, kind="counts", by_default=False)
+        return with_small_kappa(NodeProblem(graph, stored["labels"], classes, features=features))
 
 
 @cache
@@ -61,11 +65,13 @@ def facebook() -> NodeProblem:
     pages = pd.read_csv(fetch("facebook_pages_target.csv"), dtype=str, keep_default_na=False)
     edges = pd.read_csv(fetch("facebook_pages_edges.csv")).to_numpy()
     kinds = ["company", "government", "politician", "tvshow"]
+    names = pages["page_name"].tolist()
     problem = NodeProblem(
         Graph.from_edges(edges, names=len(pages)),
         np.array([kinds.index(kind) for kind in pages["page_type"]]),
         ("company", "government", "politician", "TV show"),
-        attributes={"page": pages["page_name"].tolist()},
+        attributes={"page": names},
+        features=NodeFeatures(texts=names, by_default=False),
     )
     return with_small_kappa(problem)
 
@@ -119,19 +125,21 @@ DATASETS = (
     Dataset(
         name="cora",
         task="nodes",
-        nouns=Nouns("paper", "topic"),
+        nouns=Nouns("paper", "topic", "words"),
         title="Cora citations",
-        about="2,708 machine-learning papers on seven topics, joined where one cites another.",
+        about="2,708 machine-learning papers on seven topics, joined where one cites another. "
+        "Each has its words too, out of 1,433.",
         build=partial(citations, "cora.npz", CORA_TOPICS),
         **attribution("cora.npz"),
     ),
     Dataset(
         name="citeseer",
         task="nodes",
-        nouns=Nouns("paper", "topic"),
+        nouns=Nouns("paper", "topic", "words"),
         title="Citeseer citations",
         about="3,312 computer-science papers on six topics, joined where one cites another. "
-        "The graph falls into 438 pieces, so many papers arrive with no evidence.",
+        "The graph falls into 438 pieces, so many papers arrive with no evidence but "
+        "their words, out of 3,703.",
         build=partial(citations, "citeseer.npz", CITESEER_TOPICS),
         **attribution("citeseer.npz"),
     ),
@@ -158,9 +166,10 @@ DATASETS = (
     Dataset(
         name="facebook",
         task="nodes",
-        nouns=Nouns("page", "kind"),
+        nouns=Nouns("page", "kind", "names"),
         title="Facebook pages",
-        about="22,470 Facebook pages of four kinds, joined where two like each other.",
+        about="22,470 Facebook pages of four kinds, joined where two like each other. "
+        "Each has its name too.",
         build=facebook,
         **attribution("facebook_pages_edges.csv", "facebook_pages_target.csv"),
     ),

@@ -1,5 +1,7 @@
 """What is known about each node beside its edges: numbers, word counts or a text."""
 
+import hashlib
+import json
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -11,25 +13,44 @@ from scipy import sparse
 from ..arrays import Floats, Ints
 from ..errors import InputError
 from ..graph import Graph
-from ..progress import announce
+from .terms import tf_idf
 
 Kind = Literal["numbers", "counts", "vectors"]
-Rows = Floats | sparse.csr_array
 
 MAX_VALUES = 50_000_000
 """Cells of a dense table, or nonzero entries of a sparse one."""
 MAX_COLUMNS = 1_000_000
 MAX_CHARACTERS = 20_000_000
 """Of all texts together."""
-MAX_TERMS = 50_000
-"""The commonest terms that are kept of the texts."""
 
 
 class Columns(NamedTuple):
-    """Features on one scale: ``rows`` (n, d), and the name of each column if they have names."""
+    """Features on one scale: X is ``rows``, times ``pieces`` where there are texts.
 
-    rows: Rows
+    Attributes
+    ----------
+    rows : (n, d), names : (d,)
+        The features that a person would name, such as words.
+    pieces : (d, width)
+        The terms that each of those counts through.
+    """
+
+    rows: Any
     names: Sequence[str] | None
+    pieces: Any = None
+
+    @property
+    def width(self) -> int:
+        return (self.rows if self.pieces is None else self.pieces).shape[1]
+
+    def times(self, right: Floats) -> Floats:
+        """X·``right``."""
+        return self.rows @ (right if self.pieces is None else self.pieces @ right)
+
+    def transposed_times(self, right: Floats) -> Floats:
+        """Xᵀ·``right``."""
+        named = self.rows.T @ right
+        return named if self.pieces is None else self.pieces.T @ named
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,18 +121,31 @@ class NodeFeatures:
         return replace(self, values=values, texts=texts)
 
     @cached_property
-    def columns(self) -> Columns:
-        """The values and the texts' terms side by side, each part with rows of about length 1."""
+    def digest(self) -> bytes:
+        """The same for features of the same content, in any process."""
+        values = self.values
         parts = (
-            [] if self.values is None else [Columns(_scaled(self.values, self.kind), self.names)]
+            [values.data, values.indices, values.indptr] if sparse.issparse(values) else [values]
         )
-        parts += [] if self.texts is None else [tf_idf(self.texts)]
-        if len(parts) == 1:
-            return parts[0]
-        (values, names), (terms, words) = parts
-        names = names or [f"feature {column + 1}" for column in range(np.shape(values)[1])]
-        rows = sparse.csr_array(sparse.hstack([sparse.csr_array(values), terms]))
-        return Columns(rows, (*names, *(words or ())))
+        about = [np.shape(values), self.kind, self.names, self.texts]
+        found = hashlib.sha256(json.dumps(about).encode())
+        for part in () if values is None else parts:
+            found.update(np.ascontiguousarray(part))
+        return found.digest()
+
+    @cached_property
+    def columns(self) -> Columns:
+        """The values and the texts' words side by side, each part with rows of about length 1."""
+        if self.texts is None:
+            return Columns(_scaled(self.values, self.kind), self.names)
+        counts, words, pieces = tf_idf(self.texts)
+        if self.values is None:
+            return Columns(counts, words, pieces)
+        width = self.values.shape[1]
+        rows = sparse.hstack([sparse.csr_array(_scaled(self.values, self.kind)), counts])
+        names = self.names or [f"feature {column + 1}" for column in range(width)]
+        pieces = sparse.block_diag([sparse.eye_array(width), pieces])
+        return Columns(sparse.csr_array(rows), (*names, *words), sparse.csr_array(pieces))
 
 
 def features_of(graph: Graph, given: Any) -> NodeFeatures:
@@ -124,22 +158,7 @@ def features_of(graph: Graph, given: Any) -> NodeFeatures:
     return features
 
 
-def tf_idf(texts: Sequence[str]) -> Columns:
-    """A row of length 1 for each text, over the terms that at least two of them share."""
-    announce("weighing the words of the texts", 1 + 2e-6 * sum(map(len, texts)))
-    from sklearn.feature_extraction.text import TfidfVectorizer
-
-    vectorizer = TfidfVectorizer(
-        analyzer="char_wb", ngram_range=(2, 4), min_df=2, max_features=MAX_TERMS, sublinear_tf=True
-    )
-    try:
-        rows = sparse.csr_array(vectorizer.fit_transform(texts))
-    except ValueError as error:
-        raise InputError("No two of the texts have anything in common to learn from.") from error
-    return Columns(rows, tuple(vectorizer.get_feature_names_out()))
-
-
-def _scaled(values: Any, kind: Kind | None) -> Rows:
+def _scaled(values: Any, kind: Kind | None) -> Any:
     """Dense numbers are centred here. Sparse ones are centred later, and so stay sparse."""
     rows = values.astype(np.float64)
     if kind == "counts":
@@ -147,25 +166,26 @@ def _scaled(values: Any, kind: Kind | None) -> Rows:
         holders = np.bincount(rows.indices, minlength=np.shape(rows)[1])
         rows.data = np.log1p(rows.data)
         rows.data *= (np.log((1 + values.shape[0]) / (1 + holders)) + 1)[rows.indices]
-        return sparse.csr_array(sparse.diags_array(_inverse(_lengths(rows))) @ rows)
+        return sparse.csr_array(sparse.diags_array(inverse(lengths(rows))) @ rows)
     # Dividing by the largest value first keeps the squares finite.
     largest = abs(rows).max(axis=0)
     largest = largest.toarray().ravel() if sparse.issparse(largest) else largest
-    rows = rows * _inverse(largest if kind == "numbers" else largest.max(keepdims=True))
+    rows = rows * inverse(largest if kind == "numbers" else largest.max(keepdims=True))
     if not sparse.issparse(rows):
         rows = rows - rows.mean(axis=0)
     if kind == "numbers":
         variance = (rows**2).mean(axis=0) - rows.mean(axis=0) ** 2
-        rows = rows * _inverse(np.sqrt(np.where(variance > 1e-24, variance, 0)))
-    rows = rows * _inverse(np.sqrt(np.mean(_lengths(rows) ** 2, keepdims=True)))
+        rows = rows * inverse(np.sqrt(np.where(variance > 1e-24, variance, 0)))
+    rows = rows * inverse(np.sqrt(np.mean(lengths(rows) ** 2, keepdims=True)))
     return sparse.csr_array(rows) if sparse.issparse(rows) else rows
 
 
-def _lengths(rows: Any) -> Floats:
-    return np.sqrt((rows**2).sum(axis=1))
+def lengths(rows: Any) -> Floats:
+    squares = (rows**2).sum(axis=1) if sparse.issparse(rows) else np.einsum("ij,ij->i", rows, rows)
+    return np.sqrt(squares)
 
 
-def _inverse(sizes: Floats) -> Floats:
+def inverse(sizes: Floats) -> Floats:
     """1 / ``sizes``, and 0 for a size of 0."""
     return 1 / np.where(sizes > 1e-300, sizes, np.inf)
 

@@ -9,7 +9,7 @@ NO_FEATURES = (
     "This data has no features at its nodes. Choose a dataset that has them, such as cora, or "
     "give your own with --node-features or --text-column, or under Your data."
 )
-USUAL_WEIGHT = 0.5
+USUAL_WEIGHT = 0.3
 
 SIDE_WEIGHT = Number(
     name="side_weight",
@@ -20,7 +20,9 @@ SIDE_WEIGHT = Number(
     default=0.0,
     low=0,
     high=1e6,
-    span=(0, 10),
+    span=(0.01, 10),
+    log=True,
+    zero=("off", 0.005),
 )
 
 

@@ -14,9 +14,12 @@ from ..laplacian import laplacian as laplacian_of
 from ..learner import Learner
 from ..play import PLAY, PLAYS, allowed_risk, credit_earned, lean_to_best
 from ..rounds import Rounds, predict_and_reveal
+from ..side import SIDE_WEIGHT
 from ..simplex import tie_line, water_fill
-from ..solvers import exact, local
+from ..solvers import exact, linear, local
 from ..solvers.choice import Solver, read, read_all, start_solver, write
+from ..solvers.linear import Linear
+from ..spread import spread_features
 from ..trace import NodeTrace
 from ..units import KAPPA
 
@@ -67,7 +70,7 @@ class Constants(NamedTuple):
     diagonal : (n,)
         M_uu.
     scale
-        2κ. The solver holds M·G / ``scale``.
+        2κ. The solver holds the graph's part of M·G / ``scale``, and ``side`` the features'.
     gradient_bound, regret
         D², and R₀ = √(D²·trace M).
     """
@@ -98,6 +101,7 @@ class History(NamedTuple):
 @inner
 def _algorithm_1(
     solver: Solver,
+    side: Linear,
     fixed: Constants,
     totals: Totals,
     risk: float,
@@ -115,6 +119,8 @@ def _algorithm_1(
 
     radius = radius_of(energy, remaining_trace, fixed.gradient_bound)  # R = √(A + D²·T)
     read(solver, node, scores)  # v = M[u, :]·G
+    if side.scale:
+        linear.add_row(side, node, scores)
     for c in range(len(scores)):
         scores[c] *= -fixed.scale / radius  # ψ = −v / R
     water_fill(scores, q)  # q = [ψ − τ]₊
@@ -123,6 +129,8 @@ def _algorithm_1(
 
     _surrogate_gradient(scores, q, label, gradient)
     write(solver, node, gradient)  # G[u] = ∇
+    if side.scale:
+        linear.write(side, node, gradient)
     for c in range(len(scores)):  # A += M_uu‖∇‖² + 2∇·v
         energy += gradient[c] * (diagonal * gradient[c] - 2 * radius * scores[c])
     return energy, remaining_trace - diagonal  # T −= M_uu
@@ -131,6 +139,7 @@ def _algorithm_1(
 @kernel
 def _play_rounds(
     solver: Solver,
+    side: Linear,
     fixed: Constants,
     totals: Totals,
     history: History,
@@ -142,7 +151,9 @@ def _play_rounds(
     for t in range(start, stop):
         slack, gradient = _slack(fixed, totals), history.gradient[t - start]
         risk = allowed_risk(fixed.play, slack)
-        energy, remaining_trace = _algorithm_1(solver, fixed, totals, risk, rounds, t, gradient)
+        energy, remaining_trace = _algorithm_1(
+            solver, side, fixed, totals, risk, rounds, t, gradient
+        )
         totals = Totals(energy, remaining_trace, totals.credit + credit_earned(rounds, t, gradient))
         history.slack[t - start], history.energy[t - start] = slack, energy
     return totals
@@ -187,7 +198,8 @@ def _forecast_rows(scores: Floats, risk: float, q: Floats, played: Floats) -> No
 class Relaxation(Learner):
     """Online node classification with a surrogate loss and a regret bound.
 
-    Its kernel is M = (L/2κ + I/2n)⁻¹ = 2κ(L + (κ/n)I)⁻¹.
+    Its kernel is M = (L/2κ + I/2n)⁻¹ = 2κ(L + (κ/n)I)⁻¹. Features at the nodes, X̃, add
+    w·mean(diag M)·X̃X̃ᵀ to it. That is our extension: Theorem 6 holds for any larger M.
 
     >>> from roundwise.engine import Graph
     >>> learner = Relaxation(Graph.from_edges([(0, 1), (1, 2), (2, 3)]), 2, kappa=4, play="sample")
@@ -203,7 +215,7 @@ class Relaxation(Learner):
         "Its extra mistakes, beyond those of the best smooth labelling, have a proven bound."
     )
     offers = ("beliefs", "explanation", "guarantee", "smoothness")
-    parameters = (KAPPA, PLAY, LAPLACIAN, GRADIENT_BOUND, SOLVER, TOLERANCE)
+    parameters = (KAPPA, PLAY, LAPLACIAN, GRADIENT_BOUND, SOLVER, TOLERANCE, SIDE_WEIGHT)
 
     def _prepare(
         self,
@@ -213,10 +225,14 @@ class Relaxation(Learner):
         gradient_bound: str,
         solver: str,
         tolerance: float,
+        side_weight: float = 0.0,
     ) -> None:
         n, k = self.graph.n_nodes, self.n_classes
         self.solver, inverse = start_solver(self.graph, laplacian, kappa / n, k, solver, tolerance)
-        diagonal = 2 * kappa * inverse
+        used = self.features if side_weight else None
+        rows = spread_features(used, self.graph).rows if used else np.empty((n, 0))
+        self.side = linear.start(rows, k, side_weight * float(inverse.mean()))
+        diagonal = 2 * kappa * (inverse + linear.diagonal(self.side))
         bound = 2.0 if gradient_bound == "paper" else 2 * (1 - 1 / k) ** 2
         trace = float(diagonal.sum())
         self.constants = Constants(
@@ -249,15 +265,22 @@ class Relaxation(Learner):
     def _score(self, node: int) -> Floats:
         row = np.empty(self.n_classes)
         read(self.solver, node, row)
+        linear.add_row(self.side, node, row)
         return row * (-self.constants.scale / self.radius)
 
     def _score_all(self) -> Floats:
-        return read_all(self.solver) * (-self.constants.scale / self.radius)
+        return self._scores_with(read_all(self.solver))
 
     def _score_all_fully(self) -> Floats:
         if not isinstance(self.solver, local.Local) or self.revealed.all():
             return self._score_all()
-        return local.solve_all(self.solver, self.matrix) * (-self.constants.scale / self.radius)
+        return self._scores_with(local.solve_all(self.solver, self.matrix))
+
+    def _scores_with(self, solved: Floats) -> Floats:
+        """ψ for every node, from the graph's part as the solver holds it."""
+        if self.side.scale:
+            solved += linear.read_all(self.side)
+        return solved * (-self.constants.scale / self.radius)
 
     def _forecast(self, scores: Floats) -> tuple[Floats, Floats]:
         q, played = np.empty_like(scores), np.empty_like(scores)
@@ -267,7 +290,7 @@ class Relaxation(Learner):
     def _play(self, rounds: Rounds, start: int, stop: int) -> int:
         ahead = History(*(column[self._done :] for column in self._history))
         self.totals = _play_rounds(
-            self.solver, self.constants, self.totals, ahead, rounds, start, stop
+            self.solver, self.side, self.constants, self.totals, ahead, rounds, start, stop
         )
         self._done += stop - start
         return stop
@@ -286,6 +309,7 @@ class Relaxation(Learner):
             exact.write_all(self.solver, rows)
         else:
             local.write_each(self.solver, nodes, gradient)
+        linear.write_each(self.side, nodes, gradient)
         gain = np.take_along_axis(trace.played[span] - trace.q[span], trace.label[span, None], 1)
         self.totals = Totals(
             float(trace.energy[stop - 1]),

@@ -1,0 +1,138 @@
+"""The rows X̃ that learners use: features spread along the edges, reduced, centred and scaled.
+
+No label enters. The spread features X + SX + S²X of a sparse X can be nearly dense, so they are
+never formed: only their products with a few hundred axes are.
+"""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from ..arrays import Floats
+from ..graph import Graph
+from ..progress import announce
+from .node_features import Columns, NodeFeatures, inverse, lengths
+from .recent import cached
+
+HOPS = 2
+MAX_AXES = 256
+MAX_CELLS = 24_000_000
+"""Nodes × axes, and columns × axes. Past it, fewer axes are kept."""
+_PASSES = 3
+_NO_GRAPH = Graph.from_edges([])
+
+
+class Shares(NamedTuple):
+    """A linear score of one node, taken apart.
+
+    Attributes
+    ----------
+    terms : (d, k)
+        What each of the d named features adds.
+    own : (d,)
+        Whether the node has that feature itself, and not only from the nodes around it.
+    rest : (k,)
+        What centring adds. With ``terms`` it makes the whole score.
+    """
+
+    terms: Floats
+    own: Any
+    rest: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Spread:
+    """Row u of ``rows`` is ``after[u]``·(``before[u]``·(X + SX + S²X)[u]·``axes`` − ``centre``).
+
+    Attributes
+    ----------
+    rows : (n, r)
+        Each has length 1, or is 0 for a node that no feature reaches.
+    step
+        S, or None where nothing is spread.
+    axes : (columns, r)
+        Orthonormal columns. None where X has so few columns that all are kept.
+    """
+
+    rows: Floats
+    columns: Columns
+    step: sparse.csr_array | None
+    axes: Floats | None
+    before: Floats
+    centre: Floats
+    after: Floats
+
+    def shares(self, node: int, weights: Floats) -> Shares:
+        """``weights`` (k, r) times the node's row, feature by feature."""
+        given, pieces = self.columns.rows, self.columns.pieces
+        unit = np.zeros(len(self.rows))
+        unit[node] = 1
+        held = given.T @ _spread(self.step, unit) * (self.before[node] * self.after[node])
+        each = weights.T if self.axes is None else self.axes @ weights.T
+        each = each if pieces is None else pieces @ each
+        rest = -self.after[node] * (weights @ self.centre)
+        return Shares(held[:, None] * each, given.T @ unit != 0, rest)
+
+
+def spread_features(features: NodeFeatures, graph: Graph | None) -> Spread:
+    """The features, prepared once for ``graph``. With None, no edge is used."""
+    key = ("spread features", features.digest)
+    return cached(graph or _NO_GRAPH, key, lambda: _prepare(features, graph))
+
+
+def _prepare(features: NodeFeatures, graph: Graph | None) -> Spread:
+    columns, step = features.columns, _step(graph) if graph and graph.n_edges else None
+    n, width = features.n_nodes, columns.width
+    count = min(MAX_AXES, MAX_CELLS // max(n, width, columns.rows.shape[1]))
+    products = np.size(columns.rows) + (0 if step is None else HOPS * step.nnz)
+    announce("preparing the features", 5e-9 * min(count, width) * (products + 10 * (n + width)))
+    axes = _main_axes(columns, step, count) if width > count else None
+    rows = _spread(step, columns.times(np.eye(width) if axes is None else axes))
+    before = inverse(_lengths_above_rounding(rows))
+    rows *= before[:, None]
+    centre = rows.sum(axis=0) / max(np.count_nonzero(before), 1)
+    rows -= centre
+    after = np.where(before > 0, inverse(_lengths_above_rounding(rows)), 0)
+    rows *= after[:, None]
+    return Spread(np.ascontiguousarray(rows), columns, step, axes, before, centre, after)
+
+
+def _lengths_above_rounding(rows: Floats) -> Floats:
+    """Scaling what rounding leaves of a zero row would make features out of nothing."""
+    sizes = lengths(rows)
+    return np.where(sizes > 1e-10, sizes, 0)
+
+
+def _step(graph: Graph) -> sparse.csr_array:
+    """S: the adjacency with a loop of the mean weight at each node, normalised on both sides."""
+    looped = graph.adjacency / graph.mean_weight + sparse.eye_array(graph.n_nodes)
+    scaling = sparse.diags_array(abs(looped).sum(axis=1) ** -0.5)
+    return sparse.csr_array(scaling @ looped @ scaling)
+
+
+def _spread(step: sparse.csr_array | None, rows: Floats) -> Floats:
+    """``rows`` + S·``rows`` + S²·``rows``."""
+    total = rows
+    for _ in range(0 if step is None else HOPS):
+        total = step @ total
+        total += rows
+    return total
+
+
+def _main_axes(columns: Columns, step: sparse.csr_array | None, count: int) -> Floats:
+    """Axes that span about the leading right singular vectors of the spread features.
+
+    This is subspace iteration (Halko, Martinsson and Tropp 2011). Its seed is fixed, so that the
+    kernel belongs to the data and not to the run.
+    """
+    axes = np.random.RandomState(0).standard_normal((columns.width, count))
+    for _ in range(_PASSES):
+        announce()
+        axes = columns.transposed_times(_spread(step, _spread(step, columns.times(axes))))
+        # A QR factorisation would cost several times as much, and keep axes that mean nothing.
+        squares, turn = np.linalg.eigh(axes.T @ axes)
+        kept = np.flatnonzero(squares > 1e-13 * squares[-1])[::-1]
+        axes = axes @ (turn[:, kept] / np.sqrt(squares[kept]))
+    return axes
