@@ -21,6 +21,8 @@ class Task(Generic[ProblemT, TraceT]):
         The package's own learners by name, the default first.
     shared
         The parameters that every method takes, such as the order of the nodes.
+    readout
+        The names of those among them that change how a run is read, and none of its rounds.
     parameters
         ``(problem, method, given)`` → every parameter of that run, with its default settled.
         ``given`` holds values chosen so far, since one default can depend on another value.
@@ -40,6 +42,7 @@ class Task(Generic[ProblemT, TraceT]):
     stream: Callable[..., Iterator[TraceT]]
     summary: Callable[[ProblemT, TraceT], dict[str, Any]]
     table: Callable[[ProblemT, TraceT], Mapping[str, Sequence[Any] | Any]]
+    readout: tuple[str, ...] = ()
 
     @property
     def method(self) -> Choice:

@@ -93,7 +93,8 @@ def show(context: PanelContext) -> None:
 
 def _controls(state: PageState, key: str, tuning: _Tuning | None) -> None:
     spec = state.spec
-    fitted = {each.name: each for each in (spec.method_choice, *spec.parameters()) if _short(each)}
+    played = (each for each in spec.parameters() if each.name not in spec.task.readout)
+    fitted = {each.name: each for each in (spec.method_choice, *played) if _short(each)}
     offered = dict(sorted(fitted.items(), key=lambda item: not tunable(spec, item[0])))
     primary = primary_parameter(spec)
 

@@ -21,7 +21,7 @@ class Point:
     Attributes
     ----------
     settings
-        The method, the seed and every parameter's value, defaults included.
+        The method, the seed and the value of every parameter that bears on the rounds.
     metrics
         Empty until it has run. ``stopped`` says why a run ended early, and ``failed`` why there
         was no run.
@@ -35,11 +35,15 @@ class Point:
     @classmethod
     def of(cls, spec: Spec) -> "Point":
         """The point before it has run. If its data refuses its settings, it has failed already."""
-        named = {"method": spec.method, "seed": spec.seed}
+
+        def settings(values: Mapping[str, Any]) -> dict[str, Any]:
+            played = {name: values[name] for name in values if name not in spec.task.readout}
+            return {"method": spec.method, "seed": spec.seed} | played
+
         try:
-            return cls(spec, named | spec.values(), evaluation_split(spec.problem()))
+            return cls(spec, settings(spec.values()), evaluation_split(spec.problem()))
         except InputError as error:
-            return cls(spec, named | spec.given, metrics=failure(error))
+            return cls(spec, settings(spec.given), metrics=failure(error))
 
     @property
     def trouble(self) -> str | None:

@@ -2,6 +2,7 @@
 
 from ..task import Task
 from .problem import NodeProblem
+from .readout import READOUT
 from .report import summary, table
 from .run import METHODS, SHARED, fitted_parameters, run_nodes, stream_nodes
 from .trace import NodeTrace
@@ -14,6 +15,7 @@ NODES: Task[NodeProblem, NodeTrace] = Task(
     stream=stream_nodes,
     summary=summary,
     table=table,
+    readout=tuple(parameter.name for parameter in READOUT),
 )
 
 __all__ = ["NODES", "run_nodes"]

@@ -4,20 +4,26 @@ from typing import Any
 
 import numpy as np
 
+from .confidence import round_confidence
 from .guarantee import guarantee
 from .problem import NodeProblem
+from .readout import COVERAGE
 from .trace import NodeTrace
 
 
 def summary(problem: NodeProblem, trace: NodeTrace) -> dict[str, Any]:
-    """The run's figures. Every rate is a total over the rounds played, and None before any."""
+    """The run's figures. Every rate is a total over the rounds played, and None before any.
+
+    ``coverage`` is the share that the prediction sets covered. The setting is ``coverage_target``.
+    """
+    confidence = round_confidence(trace)
     return {
         "nodes": problem.graph.n_nodes,
         "edges": problem.graph.n_edges,
         "classes": problem.n_classes,
         "rounds": trace.rounds,
         "kappa": None,
-        **trace.parameters,
+        **{name: value for name, value in trace.parameters.items() if name != COVERAGE.name},
         "accuracy": trace.rate((~trace.mistakes).sum()),
         "expected_error": trace.rate((1 - trace.q_true).sum()),
         "played_error": trace.rate((1 - trace.played_true).sum()),
@@ -27,6 +33,11 @@ def summary(problem: NodeProblem, trace: NodeTrace) -> dict[str, Any]:
         "bound_is_estimate": trace.solver == "local",
         "seconds": trace.seconds,
         "stopped": trace.stopped,
+        "calibration_error": confidence.reliability.error,
+        "coverage": trace.rate(confidence.covered.sum()),
+        "coverage_target": confidence.target,
+        "coverage_bound": float(confidence.bound[-1]) if trace.rounds else None,
+        "mean_set_size": trace.rate(confidence.sizes.sum()),
     }
 
 

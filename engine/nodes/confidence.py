@@ -1,0 +1,68 @@
+"""How sure each round of a run could be, given the rounds before it."""
+
+from dataclasses import dataclass
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from ..arrays import Bools, Floats, Ints
+from .calibration import Reliability, calibrated_rounds
+from .prediction_sets import adaptive_cuts, coverage_bound, step_size
+from .readout import COVERAGE
+from .trace import NodeTrace
+
+
+@dataclass(frozen=True, eq=False)
+class RoundConfidence:
+    """Row t holds round t + 1, and owes nothing to that round's label or to a later one.
+
+    Attributes
+    ----------
+    probabilities, sets : (rounds, k)
+        The calibrated probabilities, and which classes the prediction set holds.
+    label : (rounds,)
+        The label revealed, which is what the sets are to cover.
+    target, step
+        The coverage asked for, and η.
+    """
+
+    probabilities: Floats
+    sets: Bools
+    label: Ints
+    target: float
+    step: float
+
+    @property
+    def covered(self) -> Bools:
+        return self.sets[np.arange(len(self.label)), self.label]
+
+    @property
+    def sizes(self) -> Ints:
+        return self.sets.sum(axis=1)
+
+    @property
+    def bound(self) -> Floats:
+        """After each round, how far the share covered can be from the target."""
+        return coverage_bound(np.arange(1.0, len(self.label) + 1), self.step)
+
+    @property
+    def reliability(self) -> Reliability:
+        return Reliability.of(self.probabilities, self.label)
+
+    def until(self, rounds: int) -> "RoundConfidence":
+        past = (each[:rounds] for each in (self.probabilities, self.sets, self.label))
+        return RoundConfidence(*past, self.target, self.step)
+
+
+_kept = WeakKeyDictionary[NodeTrace, RoundConfidence]()
+
+
+def round_confidence(trace: NodeTrace) -> RoundConfidence:
+    """It follows from the scores and the labels, so any trace has it."""
+    if trace not in _kept:
+        target, step = trace.parameters.get("coverage", COVERAGE.default), step_size(trace.planned)
+        probabilities = calibrated_rounds(trace.scores, trace.label)
+        cuts = adaptive_cuts(probabilities[np.arange(trace.rounds), trace.label], target, step)
+        sets = probabilities >= cuts[:, None]
+        _kept[trace] = RoundConfidence(probabilities, sets, trace.label, target, step)
+    return _kept[trace]
