@@ -61,12 +61,20 @@ def write(result: T, paths: Sequence[Path], writers: Mapping[str, Callable[[T], 
         click.echo(f"Wrote {path}", err=True)
 
 
-def report(run: Run, as_json: bool, out: Sequence[Path]) -> None:
-    report_race(Race((run,)), as_json, out)
+def report(
+    run: Run, as_json: bool, out: Sequence[Path], more: Mapping[str, Any] | None = None
+) -> None:
+    report_race(Race((run,)), as_json, out, more)
 
 
-def report_race(race: Race, as_json: bool, out: Sequence[Path]) -> None:
-    """Report on each lane. The JSON is the first lane's, to which a race adds all of its runs."""
+def report_race(
+    race: Race, as_json: bool, out: Sequence[Path], more: Mapping[str, Any] | None = None
+) -> None:
+    """Report on each lane. The JSON is the first lane's, to which a race adds all of its runs.
+
+    ``more`` are further figures, which follow a run's own.
+    """
+    more = dict(more or {})
     write(race, out, {suffix: kind.write for suffix, kind in FORMATS.items()})
     racing = race.has_rivals
     for lane, (title, run) in enumerate(zip(race.titles, race.runs, strict=True)):
@@ -76,16 +84,16 @@ def report_race(race: Race, as_json: bool, out: Sequence[Path]) -> None:
         if not as_json:
             if racing:
                 click.echo("\n" * bool(lane) + f"Lane {lane + 1}: {title}")
-            _print_plainly(run)
+            _print_plainly(run, more)
         if warning := view_of(run.spec).warning(run):
             click.echo(f"Warning{f' on {title}' * racing}: {warning}", err=True)
     if as_json:
-        summary = race.runs[0].summary() | (race.summary() if racing else {})
+        summary = race.runs[0].summary() | more | (race.summary() if racing else {})
         click.echo(json.dumps(summary, allow_nan=False))
 
 
-def _print_plainly(run: Run) -> None:
-    summary = run.summary()
+def _print_plainly(run: Run, more: dict[str, Any]) -> None:
+    summary = run.summary() | more
     rows = {
         name: value for name, value in summary.items() if value is not None and value is not False
     }
@@ -103,5 +111,5 @@ def _plain(value: Any) -> str:
         return ", ".join(f"{name} {_plain(each)}" for name, each in value.items())
     if isinstance(value, list):
         more = f" and {len(value) - _MOST_LISTED} more" if len(value) > _MOST_LISTED else ""
-        return ", ".join(map(_plain, value[:_MOST_LISTED])) + more
+        return ", ".join(map(_plain, value[:_MOST_LISTED])) + more if value else "none"
     return str(value)

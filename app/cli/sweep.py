@@ -11,7 +11,7 @@ import click
 from tqdm import tqdm
 
 from ...data.dataset import Dataset
-from ...data.exports import csv_bytes
+from ...data.exports.spreadsheet import TABLE_WRITERS
 from ...data.home import work_folder
 from ...data.storage.atomic import write_atomically
 from ...data.studies.grid import MOST_POINTS, STEPS, Axis, Grid, tunable
@@ -49,8 +49,8 @@ _MOST_JOBS = 512
 )
 @click.option(
     "--out",
-    type=Output(".csv"),
-    help="Write a row for each run to this .csv, and the plot beside it as .html.",
+    type=Output(*TABLE_WRITERS),
+    help="Write a row for each run to this .csv, .xlsx or .parquet, and a plot as .html.",
 )
 @click.option("--json", "as_json", is_flag=True, help="Print the points as one object.")
 @click.option(
@@ -139,7 +139,7 @@ def _report(grid: Grid, sweep: Sweep, out: Path | None, as_json: bool) -> None:
     verdict = _verdict(grid, winners)
     if out:
         plot = out.with_suffix(".html")
-        write_atomically(out, csv_bytes(table))
+        write_atomically(out, TABLE_WRITERS[out.suffix.lower()](table))
         write_atomically(plot, sweep_html(grid, sweep.points, verdict))
         click.echo(f"Wrote {out} and {plot}", err=True)
     if as_json:

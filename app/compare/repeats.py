@@ -20,6 +20,7 @@ from ..scene.figures import Series
 from ..scene.palette import GREY
 from ..shell.cancellable import CancellableJob
 from ..shell.panel_context import PanelContext
+from ..shell.widgets.downloads import NAMES_NOTE
 from ..shell.widgets.plots import download, plot, table
 from ..shell.widgets.text import notice, small_print
 from .bands import band
@@ -148,3 +149,4 @@ def _downloads(results: RaceResults, ready: bool) -> None:
             name = f"{'race' if dataset.own else dataset.short_name}-repeats{suffix}"
             about = f"Downloads {kind.about}."
             download(kind.title, partial(kind.write, results), name, about, ready, as_job=True)
+    small_print(NAMES_NOTE)

@@ -1,16 +1,17 @@
 """A sweep's chart, the ways to open one of its points, and its table."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 import streamlit as st
 
-from ...data.exports import csv_bytes
 from ...data.spec import Spec
 from ...data.studies.grid import Cell, Grid
 from ...data.studies.points import Point, Points, common_split, measured, tidy
 from ...data.studies.scores import TITLES, evaluation_split
 from ..scene.palette import INK
-from ..shell.widgets.plots import download, plot, table
+from ..shell.widgets.downloads import table_download
+from ..shell.widgets.plots import plot, table
 from ..shell.widgets.text import small_print
 from .sweep_charts import cell_text, sweep_chart
 
@@ -59,12 +60,13 @@ def show_results(
         finished = list(points.values())
         if troubled := [point for point in finished if point.trouble]:
             small_print(f"{len(troubled)} of the runs did not finish. {troubled[0].trouble}")
-        download(
+        table_download(
             "Table as CSV",
-            lambda: csv_bytes(tidy(grid, finished)),
-            "sweep.csv",
+            partial(tidy, grid, finished),
+            "sweep",
             "A row for each finished run, with its settings and figures.",
             ready=bool(finished),
+            note=False,
         )
 
     curve = len(grid.axes) == 1

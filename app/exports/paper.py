@@ -6,9 +6,10 @@ from pathlib import Path
 
 from jinja2 import Template
 
-from ...data.exports import csv_bytes, race_latex
+from ...data.exports import race_latex
 from ...data.exports.race_figures import figure_bytes
 from ...data.exports.race_tables import race_rows
+from ...data.exports.spreadsheet import table_writers
 from ...data.races import MOST_LANES, Race
 from ...data.spec import Run
 from ...data.studies.results import RaceResults
@@ -48,16 +49,15 @@ def _rendered(results: RaceResults, players: dict[str, str], whole: bool, figure
     )
 
 
-def _csv(results: RaceResults) -> bytes:
-    return csv_bytes(race_rows(results))
-
-
 def _tex(results: RaceResults) -> bytes:
     return race_latex(results).encode(errors="replace")
 
 
+_TABLES = table_writers(race_rows)
 PAPER_FORMATS: dict[str, Format[RaceResults]] = {
-    ".csv": Format("CSV", "a row for each run", _csv),
+    ".csv": Format("CSV", "a row for each run", _TABLES[".csv"]),
+    ".xlsx": Format("xlsx", "those rows as an Excel workbook", _TABLES[".xlsx"]),
+    ".parquet": Format("Parquet", "those rows as Parquet", _TABLES[".parquet"]),
     ".tex": Format("LaTeX", "the table of means", _tex),
     ".pdf": Format("PDF", "the figure", partial(figure_bytes, kind="pdf")),
     ".svg": Format("SVG", "the figure", partial(figure_bytes, kind="svg")),
