@@ -1,4 +1,7 @@
-"""A problem as plain arrays, and arrays as ``.npz`` bytes. Nothing is pickled or trusted."""
+"""A problem as plain arrays, and arrays as ``.npz`` bytes. Nothing is pickled or trusted.
+
+Version 2 adds a node problem's ``features`` and ``timeline``. Version 1 is version 2 without them.
+"""
 
 import io
 import json
@@ -11,13 +14,17 @@ from scipy import sparse
 from ...engine.errors import InputError
 from ...engine.features.problem import FeatureProblem, Phase, Samples
 from ...engine.graph import Graph
+from ...engine.nodes.node_features import NodeFeatures
 from ...engine.nodes.problem import NodeProblem
+from ...engine.nodes.timeline import Timeline
 from ..dataset import Problem
 from ..readers.files import Upload, archive_members, parsing
 from ..readers.limits import check_limit
 
-VERSION = 1
+VERSION = 2
 Arrays = Mapping[str, np.ndarray]
+
+_TIMELINE_ARRAYS = ("pairs", "times", "weights", "label_times")
 
 
 def pack(arrays: Arrays) -> bytes:
@@ -52,6 +59,12 @@ def problem_arrays(problem: Problem) -> dict[str, np.ndarray]:
         text |= {"task": "nodes", "attributes": attributes}
         text["defaults_weight"] = problem.defaults_weight
         parts |= {"labels": problem.labels, "listed": problem.listed, "images": problem.images}
+        if features := problem.features:
+            text["features"], values = _feature_parts(features)
+            parts |= {f"features.{key}": part for key, part in values.items()}
+        if timeline := problem.timeline:
+            text["timeline"] = {"dates": timeline.dates}
+            parts |= {f"timeline.{key}": getattr(timeline, key) for key in _TIMELINE_ARRAYS}
     else:
         text |= {"task": "features", "starts": [phase.start for phase in problem.phases]}
         text["groups"] = {name: np.asarray(nodes) for name, nodes in problem.groups.items()}
@@ -65,6 +78,16 @@ def problem_arrays(problem: Problem) -> dict[str, np.ndarray]:
     return {"problem": np.frombuffer(header, dtype=np.uint8), **arrays}
 
 
+def _feature_parts(features: NodeFeatures) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The text and the arrays. A sparse table stays sparse."""
+    values = features.values
+    text = {key: getattr(features, key) for key in ("names", "kind", "texts", "by_default")}
+    text["columns"] = None if values is None else values.shape[1]
+    if sparse.issparse(values):
+        return text, {"entries": values.data, "indices": values.indices, "indptr": values.indptr}
+    return text, {"values": values}
+
+
 def _sample_parts(key: str, samples: Samples | None) -> dict[str, Any]:
     return {f"{key}.x": samples.x, f"{key}.y": samples.y} if samples else {}
 
@@ -73,7 +96,7 @@ def problem_from_arrays(arrays: Arrays, name: str = "The saved problem") -> Any:
     """The inverse of :func:`problem_arrays`. Other keys are ignored; ``name`` is for messages."""
     with parsing(name, "a saved problem"):
         text = json.loads(arrays["problem"].tobytes())
-        if text["version"] != VERSION:
+        if text["version"] not in (1, VERSION):
             raise InputError(
                 f"{name} was saved by another version of Roundwise. Upgrade to open it."
             )
@@ -98,8 +121,11 @@ class _Stored:
     def __init__(self, name: str, arrays: Arrays, text: dict[str, Any]) -> None:
         self.name, self.arrays, self.text = name, arrays, text
 
-    def array(self, key: str, kinds: str, *shape: int | None) -> Any:
-        """The finite array under ``key``, or None. None in ``shape`` allows any length."""
+    def array(self, key: str, kinds: str, *shape: int | None, gaps: bool = False) -> Any:
+        """The finite array under ``key``, or None. None in ``shape`` allows any length.
+
+        With ``gaps``, it may hold NaN.
+        """
         array = self.arrays.get(f"problem.{key}")
         if array is not None:
             dtype = array.dtype
@@ -108,7 +134,7 @@ class _Stored:
             _require(
                 all(want in (None, n) for want, n in zip(shape, array.shape, strict=True)), key
             )
-            _require(np.isfinite(array).all(), key)
+            _require((~np.isinf(array) if gaps else np.isfinite(array)).all(), key)
         return array
 
     def graph(self) -> Graph:
@@ -141,8 +167,41 @@ class _Stored:
         images = self.array("images", "iu", n, None, None)
         weight = self.text.get("defaults_weight")
         _require(weight is None or (isinstance(weight, int | float) and weight > 0), "defaults")
-        defaults = self.defaults()
-        return NodeProblem(graph, labels, classes, listed, images, attributes, defaults, weight)
+        more = (self.defaults(), weight, self.features(n), self.timeline(n))
+        return NodeProblem(graph, labels, classes, listed, images, attributes, *more)
+
+    def features(self, n: int) -> NodeFeatures | None:
+        if (text := self.text.get("features")) is None:
+            return None
+        columns, what = text["columns"], "node features"
+        values = self.array("features.values", "f", n, columns)
+        if (entries := self.array("features.entries", "f", None)) is not None:
+            indices = self.array("features.indices", "i", len(entries))
+            indptr = self.array("features.indptr", "i", n + 1)
+            _require(indices is not None and indptr is not None and type(columns) is int, what)
+            _require(indptr[0] == 0 and indptr[-1] == len(entries), what)
+            _require(
+                (np.diff(indptr) >= 0).all() and ((indices >= 0) & (indices < columns)).all(), what
+            )
+            values = sparse.csr_array((entries, indices, indptr), shape=(n, columns))
+        _require((values is None) == (columns is None) and type(text["by_default"]) is bool, what)
+        names, texts = (text[key] and _texts(text[key], what) for key in ("names", "texts"))
+        _require(texts is None or len(texts) == n, what)
+        return NodeFeatures(values, names, text["kind"], texts, text["by_default"])
+
+    def timeline(self, n: int) -> Timeline | None:
+        if (text := self.text.get("timeline")) is None:
+            return None
+        pairs = self.array("timeline.pairs", "i", None, 2)
+        _require(pairs is not None and type(text["dates"]) is bool, "contacts")
+        check_limit(self.name, len(pairs), "edges")
+        times, weights = (
+            self.array(f"timeline.{key}", "f", len(pairs)) for key in ("times", "weights")
+        )
+        _require(times is not None and weights is not None, "contacts")
+        _require(((pairs >= 0) & (pairs < n)).all(), "contacts")
+        label_times = self.array("timeline.label_times", "f", n, gaps=True)
+        return Timeline(pairs, times, weights, label_times, text["dates"])
 
     def defaults(self) -> dict[str, dict[str, Any]]:
         """The values by method. A node problem may have been saved without any."""

@@ -1,7 +1,7 @@
 """A saved run or race: its data and its traces, in one ``.npz`` archive with no pickle.
 
 The array ``run`` is a JSON header, and those named ``problem…`` are the data (see
-:mod:`.problem_file`). In version 2 the header has:
+:mod:`.problem_file`). The header has:
 
 ``dataset``
     The data's title, description, credit, terms and notes.
@@ -15,6 +15,7 @@ The array ``run`` is a JSON header, and those named ``problem…`` are the data 
 ``names``, ``round``, ``view``, ``node``
     As in :class:`.Race`.
 
+Version 2 is the same, but its problems have no node features and no timeline.
 Version 1 has one ``trace``, with its arrays under ``trace.…``, in place of all but ``dataset``.
 """
 
@@ -30,8 +31,7 @@ import numpy as np
 
 from ...engine.errors import InputError
 from ...engine.methods import Method
-from ...engine.nodes.problem import NodeProblem
-from ...engine.parameters import Number
+from ...engine.parameters import SEED, Number
 from ..dataset import Dataset, Problem
 from ..learners import outside_methods
 from ..races import Race
@@ -41,10 +41,10 @@ from ..spec import Run, Spec
 from .atomic import write_atomically
 from .learner_file import learner_from_parts, learner_parts
 from .problem_file import Arrays, pack, problem_arrays, problem_from_arrays, unpack
+from .reopened import DESCRIPTION, reopened_dataset
 from .trace_file import trace_from_parts, trace_parts
 
-FORMAT, VERSION = "roundwise run", 2
-_DESCRIPTION = ("title", "about", "credit", "terms")
+FORMAT, VERSION = "roundwise run", 3
 # More than the bytes of an array's .npy header and its entries in the archive.
 _ARRAY_OVERHEAD = 512
 
@@ -74,7 +74,7 @@ def race_bytes(race: Race) -> bytes:
     header = {
         "format": FORMAT,
         "version": VERSION,
-        "dataset": {name: getattr(dataset, name) for name in (*_DESCRIPTION, "notes")},
+        "dataset": {name: getattr(dataset, name) for name in (*DESCRIPTION, "notes")},
         "lanes": [_entry(run, f"lanes.{lane}", arrays) for lane, run in enumerate(race.runs)],
         "pinned": _entry(pinned, "pinned", arrays) if pinned else None,
         **{name: getattr(race, name) for name in ("names", "round", "view", "node")},
@@ -97,6 +97,7 @@ def _entry(run: Run, key: str, arrays: dict[str, np.ndarray]) -> Entry:
 def load_run(source: str | Path | Upload, *, again: bool = False) -> Run:
     """Open a saved run. Its spec takes other methods and parameters, on the saved data.
 
+    Another seed reorders the saved samples, and other ``rounds`` cut or repeat them.
     With ``again``, the learner runs anew in place of the saved trace. Of a saved race this is the
     first lane, with a warning: :func:`load_race` gives them all.
     """
@@ -115,7 +116,7 @@ def load_race(source: str | Path | Upload, *, again: bool = False) -> Race:
         raise InputError(f"{file.name} is not a saved run. Choose a .roundwise file.")
     with parsing(file.name, "a saved run"):
         header = json.loads(arrays["run"].tobytes())
-        if header["format"] != FORMAT or header["version"] not in (1, VERSION):
+        if header["format"] != FORMAT or header["version"] not in (1, 2, VERSION):
             raise InputError(f"{file.name} was saved by a newer Roundwise. Upgrade to open it.")
         if header["version"] == 1:
             header, arrays = _from_version_1(header, arrays)
@@ -123,7 +124,8 @@ def load_race(source: str | Path | Upload, *, again: bool = False) -> Race:
         def runs_on(prefix: str, entries: Mapping[str, Entry]) -> dict[str, Run]:
             problem = problem_from_arrays(_under(prefix, arrays), file.name)
             digest = hashlib.sha256(file.content + bytes([again]) + prefix.encode()).hexdigest()
-            dataset = _dataset(problem, f"own-{digest[:24]}", header["dataset"])
+            seeds = {SEED.parse(entry["trace"]["seed"]) for entry in entries.values()}
+            dataset = reopened_dataset(problem, f"own-{digest[:24]}", header["dataset"], seeds)
             return _runs(dataset, problem, entries, arrays, again)
 
         lanes = {f"lanes.{lane}": entry for lane, entry in enumerate(header["lanes"])}
@@ -158,17 +160,6 @@ def _whole_number(header: Mapping[str, Any], name: str, most: int) -> int | None
     return None if header[name] is None else number.parse(header[name])
 
 
-def _dataset(problem: Problem, name: str, description: Mapping[str, Any]) -> Dataset:
-    described: Any = {field: str(description[field]) for field in _DESCRIPTION}
-    return Dataset(
-        name=name,
-        task="nodes" if isinstance(problem, NodeProblem) else "features",
-        notes=tuple(map(str, description["notes"])),
-        build=lambda: problem,
-        **described,
-    )
-
-
 def _learner(parts: dict[str, Any], again: bool) -> Method:
     """The loaded learner of that name, if it is the one that ran or is to run anew."""
     saved = learner_from_parts(parts)
@@ -188,7 +179,9 @@ def _runs(
         if spec.learner.outside != bool(trace.report) or spec.method != trace.method:
             raise ValueError("its rounds are not those of its method")
         # A parameter added since the file was saved takes its default.
-        traces[key] = replace(trace, seed=spec.seed, parameters=spec.values())
+        of_data = {parameter.name for parameter in dataset.parameters}
+        values = {name: value for name, value in spec.values().items() if name not in of_data}
+        traces[key] = replace(trace, seed=spec.seed, parameters=values)
     if again:
         return {key: spec.run() for key, spec in specs.items()}
     first, *others = traces.values()

@@ -19,6 +19,9 @@ from .points import Point
 from .scoring import Metrics
 
 FORMAT, VERSION = "roundwise sweep point", 1
+#: Parameters that came after points were first stored, each with the value that changes nothing.
+#: A point's name leaves these out, so that it finds what was stored without them.
+_NEUTRAL = {"side_weight": 0, "coverage": 0.9, "decision": "score"}
 
 
 class Store:
@@ -54,13 +57,15 @@ class Store:
             write_atomically(self._path(point), content)
 
     def _run(self, point: Point) -> dict[str, Any]:
+        learner = point.spec.learner
+        declared = {each.name for each in learner.parameters} if learner.outside else set()
         # A default of 34 and a typed 34.0 are the same run.
         settings = {
             name: float(value) if type(value) is int else value
             for name, value in point.settings.items()
+            if name in declared or (name, value) not in _NEUTRAL.items()
         }
         run = {"release": self.release, "dataset": point.spec.dataset.name, "settings": settings}
-        learner = point.spec.learner
         return run | {"learner": learner.source} if learner.outside else run
 
     def _path(self, point: Point) -> Path:

@@ -60,7 +60,7 @@ def test_every_damaged_part_is_refused(problem):
 
 def test_later_versions_pickles_and_excess_are_refused(monkeypatch):
     with pytest.raises(InputError, match="another version"):
-        problem_from_arrays(with_text(problem_arrays(NODES), version=2))
+        problem_from_arrays(with_text(problem_arrays(NODES), version=3))
     with pytest.raises(InputError, match="Object arrays"):
         unpack(written("p.npz", lambda stream: np.savez(stream, problem=np.array([{}]))))
     monkeypatch.setitem(LIMITS, "nodes", 59)

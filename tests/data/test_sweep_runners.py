@@ -70,7 +70,7 @@ def test_format_1_is_still_read(tmp_path):
     shutil.copytree(Path(__file__).with_name("sweep_points"), tmp_path, dirs_exist_ok=True)
     (path,) = tmp_path.iterdir()
     stored = json.loads(path.read_text())
-    point = Point(Spec("karate"), stored["run"]["settings"])
+    point = Point.of(Spec("karate", kappa=10, tolerance=0.1))
     assert Store(tmp_path, "0.1.0").get(point)["later_accuracy"] == 16 / 17
     path.write_text(json.dumps(stored | {"version": 2}))
     with pytest.raises(InputError, match="newer Roundwise"):
