@@ -62,7 +62,8 @@ def target_in_row(
         1,
         lambda at: f"sample {quoted(table.columns[columns[at]])}",
     )
-    targets = replace(targets, decimal_comma=table.decimal_comma).named([table.row(row)[listing]])
+    targets = replace(targets, decimal=table.decimal, semicolons=table.semicolons)
+    targets = targets.named([table.row(row)[listing]])
     return table.keep(np.arange(len(table)) != row), targets
 
 

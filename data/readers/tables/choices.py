@@ -1,8 +1,29 @@
-"""How the text or the workbook that holds a table is to be parsed."""
+"""The choices about how bytes become a table."""
 
 from dataclasses import dataclass
+from typing import Any
+
+from ..choices import choice
+
+# A space stands for any white space, and no text holds a NUL.
+SEPARATORS = {"\t": "tab", ";": "semicolon", ",": "comma", "|": "bar", " ": "space", "\0": "none"}
+DECIMALS = {".": "point", ",": "comma", "": "either"}
 
 
 @dataclass(frozen=True, kw_only=True)
 class TableChoices:
-    """Each is one value for every table, or a mapping from a table's argument to its own."""
+    """Each is one value for every table, or a mapping such as ``{"labels": ";"}``."""
+
+    separator: Any = choice(
+        "Separator",
+        "What stands between cells: tab, semicolon, comma, bar, space, or none for one column.",
+        "MARK",
+        per_table=True,
+    )
+    decimal: Any = choice(
+        "Decimal mark",
+        "The decimal mark in text: point, comma or either. The other one groups thousands.",
+        "MARK",
+        per_table=True,
+    )
+    sheet: Any = choice("Sheet", "The sheet to read in a workbook.", "NAME", per_table=True)

@@ -1,152 +1,136 @@
-"""CSV, TSV and whitespace tables."""
+"""CSV, TSV and whitespace tables.
+
+The standard library parses them. Unlike the parsers of pandas and Arrow it takes rows of any
+length, as titles and lone nodes make them, and knows each row's line.
+"""
 
 import csv
 import io
 import re
+from array import array
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import islice
-from typing import Any
+from itertools import chain, dropwhile, islice
 
 import pandas as pd
 
 from ....engine.errors import InputError
-from ...exports.spreadsheet import unguarded
-from ..files import Upload, parsing, text_of
-from ..limits import check_limit
-from ..names import TEXT
-from .table import Table, flags, overfull
+from ..files import Upload, parsing
+from ..limits import LIMITS, check_limit
+from ..reading import Preview
+from .cells import CELLS_AT_ONCE, joined, trimmed
+from .choices import SEPARATORS
+from .table import Table, overfull
 
-# In order of trust: names hold commas more often than tabs. A space stands for any white space.
-_SEPARATORS = "\t;,| "
-_GCT_SIZES = rb"(?:#1\.2\s+\d+\t\d+\t*\r?\n)?"
-_PREAMBLE = re.compile(
-    _GCT_SIZES + rb'(?:(?:[#%]+(?:[ \t][^\n]*)?|"?sep=."?|```\w*|[ \t]*)\r?\n)*+'
+_SAMPLE = 60
+_PREAMBLE = re.compile(r'([#%]+([ \t].*)?|"?sep=."?)?\s*')
+_NETWORKX_DATA = re.compile(r" \{(?:'weight': ([^,}]*))?\}$")
+# A quotation mark that starts a cell between tabs, and what it encloses unless that is whole rows.
+_OPENING = re.compile(
+    rb'"(?:(?<![^\t\r\n]")|(?<=\xef\xbb\xbf"))'
+    rb'((?:(?:[^"\t]|"")*+|(?:[^"\r\n]|"")*+)" *(?![^\t\r\n]))?'
 )
-_NETWORKX_DATA = re.compile(rb" \{(?:'weight': ([^,}\n]*))?\}(?=\r?$)", re.MULTILINE)
-_CELLS_AT_ONCE = 100_000
+
+csv.field_size_limit(max(csv.field_size_limit(), 2**24))
 
 
-def read_delimited(file: Upload) -> Table:
-    """Every row of a text table, without comments and blank lines."""
-    content = _plain_lines(file)
-    check_limit(file.name, content.count(b"\n") - 1, "rows")
-    content = _blanked(content, _PREAMBLE.match(content))
-    sample = [line.decode() for line in islice(filter(bytes.strip, io.BytesIO(content)), 60)]
+def read_delimited(file: Upload, preview: Preview, prose: bool) -> Table:
+    """Every row of a text table, without comments and blank lines. ``prose`` may be one column."""
+    name, content = file.name, file.content
+    check_limit(name, content.count(b"\n") - 1, "rows")
+    sample = list(islice(filter(str.strip, _lines(file)), _SAMPLE))
     if not sample:
-        raise InputError(f"{file.name} is empty but for comments. Export it again, with rows.")
-    with parsing(file.name, "a table"):
-        separator = _separator(file.name, sample)
-        content = _without_asides(content, separator)
-        width = max(len(row) for _, row in islice(_records(content, separator), 60))
-    check_limit(file.name, width, "columns")
-
-    def locate(row: int) -> str:
-        with parsing(file.name, "a table"):
-            lines = (line for line, _ in islice(_records(content, separator), row, None))
-            return f"line {next(lines, row + 1)}"
-
-    check_limit(file.name, content.count(separator.encode()) * (separator != " "), "cells")
-    with parsing(file.name, "a table"):
-        blocks, rows = [], 0
-        for block in _blocks(file.name, content, separator, width):
-            spilled = (block[:, width] != "").nonzero()[0]
-            if len(spilled):
-                raise overfull(file.name, locate(rows + int(spilled[0])))
-            rows += len(block)
-            check_limit(file.name, rows * width, "cells")
-            blocks.append(trimmed(pd.Series(block[:, :width].ravel(), dtype=TEXT)))
-        table = Table.of(file.name, pd.concat(blocks, ignore_index=True), width, locate)
-    return replace(table, decimal_comma=separator == ";")
-
-
-def trimmed(cells: pd.Series) -> pd.Series:
-    """Cells without spaces at their ends, or the apostrophe that guards a formula."""
-    plain = cells.str.strip()
-    if (marked := flags(cells.str.startswith("'"))).any():
-        plain[marked] = [unguarded(cell) for cell in cells.iloc[marked].tolist()]
-    return plain
-
-
-def _plain_lines(file: Upload) -> bytes:
-    """The checked text, in lines that each end in a line feed."""
-    content = text_of(file).encode()
-    if (place := content.find(b"\0")) >= 0:
-        line = content.count(b"\n", 0, place) + 1
-        raise InputError(
-            f"{file.name}, line {line}: a NUL character shows that this is not plain UTF-8 text. "
-            "Save the file as UTF-8 CSV."
+        raise InputError(f"{name} is empty but for comments. Export it again, with rows.")
+    separator = preview.pick(name, "separator", SEPARATORS, lambda: _sniffed(sample, prose))
+    for line in sample:
+        check_limit(
+            name, len(line.split(separator.strip(" ") or None, LIMITS["columns"])), "columns"
         )
-    if re.search(rb"\r(?!\n)", content):
-        content = re.sub(rb'("[^"]*")|\r\n?', lambda match: match[1] or b"\n", content)
-    return content if content.endswith(b"\n") else content + b"\n"
+    check_limit(name, content.count(separator.encode()) * (separator != " "), "cells")
+    numbers = array("i")
+    with parsing(name, "a table"):
+        rows = _rows(file, separator, numbers, preview)
+        first = list(islice(rows, _SAMPLE))
+        width = max(map(len, first), default=1)
+        cells = joined(_parts(name, chain(first, rows), width, numbers))
+    table = Table.of(name, cells, width, lambda row: f"line {numbers[row]}")
+    return replace(table, semicolons=separator == ";")
 
 
-def _blanked(content: bytes, match: re.Match[bytes] | None) -> bytes:
-    """``content`` with its first lines emptied, so that the others keep their numbers."""
-    return b"\n" * match[0].count(b"\n") + content[match.end() :] if match and match[0] else content
+def _lines(file: Upload) -> Iterator[str]:
+    """The file's lines. Those above the table are emptied, so that the rest keep their numbers."""
+    lines = io.TextIOWrapper(io.BytesIO(file.content), "utf-8-sig", newline="")
+    above, first = next(dropwhile(lambda at: _PREAMBLE.fullmatch(at[1]), enumerate(lines)), (0, ""))
+    return chain([""] * above, [first], lines)
 
 
-def _separator(name: str, sample: list[str]) -> str:
-    for mark in _SEPARATORS[:-1]:
-        check_limit(name, max(line.count(mark) for line in sample), "columns")
-    check_limit(name, max(line.count(" ") for line in sample) // 20, "columns")
-
-    # Under the wrong separator, a quoted carriage return would end a line halfway.
-    content = "".join(sample).replace("\r", "").encode()
-
-    def share(separator: str) -> float:
-        records = [len(row) > 1 for _, row in _records(content, separator)]
-        return sum(records) / max(len(records), 1)
-
-    shares = {separator: share(separator) for separator in _SEPARATORS}
-    best = max(_SEPARATORS[:-1], key=shares.__getitem__)
-    return " " if shares[best] < 0.5 <= shares[" "] else best if shares[best] else ","
-
-
-def _without_asides(content: bytes, separator: str) -> bytes:
-    """Empty the comments between rows. ``#tag`` and ``C#`` are names, so a comment has a space."""
-    if separator == " " and b" {" in content:
-        content = _NETWORKX_DATA.sub(rb" \1", content)
-    if not any(start in content for start in (b"\n# ", b"\n% ", b"\n```")):
-        return content
-    other = b"" if separator == " " else re.escape(separator.encode())
-    return re.sub(rb'(?m)("[^"]*")|^(?:[#%] [^\n' + other + rb"]*|```\r?)$", rb"\1", content)
-
-
-def _records(content: bytes, separator: str) -> Iterator[tuple[int, list[str]]]:
-    """The rows that pandas will see, each with its line number, which pandas does not keep."""
-    lines: Iterator[str] = (line.decode() for line in io.BytesIO(content))
-    if separator == " ":
-        lines = (line.replace("\t", " ").strip(" \r\n") for line in lines)
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
-    for row in reader:
-        if len(row) > 1 or (row and row[0].strip(" \t")):
-            yield reader.line_num, row
-
-
-def _blocks(name: str, content: bytes, separator: str, width: int) -> Iterator[Any]:
-    """Arrays of rows with a spare column: pandas cuts a chunk's first row short in silence."""
+def _sniffed(sample: list[str], prose: bool) -> str:
+    lines = [line[:1000] for line in re.sub(r'"[^"]*"', "x", "".join(sample)).splitlines()]
+    sniffer, marks = csv.Sniffer(), "\t;,|"  # Names hold commas more often than tabs.
+    sniffer.preferred = list(marks)
     try:
-        with pd.read_csv(
-            io.BytesIO(content),
-            sep=r"\s+" if separator == " " else separator,
-            header=None,
-            names=range(width + 1),
-            dtype=object,
-            na_filter=False,
-            skipinitialspace=True,
-            low_memory=False,
-            chunksize=max(_CELLS_AT_ONCE // width, 100),
-        ) as chunks:
-            for chunk in chunks:
-                yield chunk.to_numpy()
-    except pd.errors.ParserError as error:
-        if found := re.search(r"fields in (line \d+)", str(error)):
-            raise overfull(name, found[1]) from error
-        if found := re.search(r"EOF inside string starting at row (\d+)", str(error)):
-            raise InputError(
-                f"{name}, line {int(found[1]) + 1}: a quotation mark is never closed. "
-                "Close it or remove it."
-            ) from error
-        raise
+        return sniffer.sniff("\n".join(lines), marks).delimiter
+    except csv.Error:
+        # No mark is in every row equally often: there is a title, a short row, or only spaces.
+        held = {mark: sum(mark in line.strip(" ") for line in lines) for mark in SEPARATORS}
+        best = max(marks, key=held.__getitem__)
+        best = " " if held[best] < len(lines) / 2 <= held[" "] else best if held[best] else ","
+        widths = Counter(len(line.split(best.strip(" ") or None)) for line in lines)
+        uneven = 2 * max(widths.values()) <= len(lines) and max(map(len, lines)) < 1000
+        return "\0" if prose and uneven and best in ", " else best
+
+
+def _rows(file: Upload, separator: str, numbers: array, preview: Preview) -> Iterator[list[str]]:
+    """The rows that hold something. Each adds the line on which it starts to ``numbers``."""
+    note, lines, quoting = preview.noting(file.name), _lines(file), csv.QUOTE_MINIMAL
+    if separator == " ":
+        lines = map(_spaced, lines)
+    elif separator in "\t\0" and not all(found[1] for found in _OPENING.finditer(file.content)):
+        note("Kept quotation marks as text, since some do not enclose a cell.")
+        quoting = csv.QUOTE_NONE
+    # The empty line at the end is a row of its own, unless a quotation mark is still open.
+    reader = csv.reader(
+        chain(lines, [""]), delimiter=separator, skipinitialspace=True, quoting=quoting
+    )
+    row, start, end, spanning = [], 0, 0, []
+    for row in reader:
+        start, end = end + 1, reader.line_num
+        if end > start:
+            spanning.append(f"lines {start} to {end}")
+        # "#tag" and "C#" are names, so a comment has a space.
+        if len(row) > 1 or (row and row[0].strip() and row[0][:2] not in ("# ", "% ")):
+            numbers.append(start)
+            yield row
+    if row:
+        raise InputError(
+            f"{file.name}, line {start}: a quotation mark is never closed. Close it or remove it."
+        )
+    if spanning:
+        more = f", and {len(spanning) - 1:,} more such rows" * (len(spanning) > 1)
+        note(f"Read {spanning[0]} as one row{more}, since quotation marks enclose a line break.")
+
+
+def _spaced(line: str) -> str:
+    """A line of a whitespace table with only spaces between its cells, and no comment."""
+    line = line.replace("\t", " ").strip(" \r\n")
+    if line[:2] in ("# ", "% "):
+        return ""
+    return (_NETWORKX_DATA.sub(r" \1", line).rstrip() if line[-1:] == "}" else line) + "\n"
+
+
+def _parts(name: str, rows: Iterator[list[str]], width: int, numbers: array) -> Iterator[pd.Series]:
+    """The cells of a few rows at a time, ``width`` for each."""
+    cells: list[str] = []
+    for row in rows:
+        if len(row) != width:
+            if any(map(str.strip, row[width:])):
+                raise overfull(name, f"line {numbers[-1]}")
+            row = row[:width] + [""] * (width - len(row))
+        cells += row
+        if len(cells) >= CELLS_AT_ONCE:
+            check_limit(name, len(numbers) * width, "cells")
+            yield trimmed(cells)
+            cells = []
+    check_limit(name, len(numbers) * width, "cells")
+    yield trimmed(cells)

@@ -1,47 +1,71 @@
-"""Any source of a table: text, a workbook or a DataFrame."""
+"""Any source of a table: text, a workbook, Parquet or a DataFrame."""
 
+import re
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from ....engine.errors import InputError
-from ..files import ZIP, Upload, open_file
+from ..files import ZIP, Upload, open_file, text_of
+from ..formats import BINARY_TABLE, format_of, refuse_unless_table
 from ..names import HEADERS, header_key
 from ..phrases import examples, quoted
 from ..reading import Preview
+from .choices import DECIMALS
 from .delimited import read_delimited
 from .frames import frame_table
+from .numbers import decimal_mark
+from .parquet import read_parquet
 from .table import Table, flags
 from .workbooks import read_workbook
 
 _TOTALS = ("total", "totals", "sum", "grandtotal")
+_RULE = re.compile(r"([!-/:-@[-`{-~])\1{2,}")
 
 
-def read_table(source: object, preview: Preview, unnamed: str) -> Table:
-    """The rows of ``source``, below any title. ``unnamed`` names a DataFrame in messages."""
+def read_table(source: object, preview: Preview, unnamed: str, prose: bool = False) -> Table:
+    """The rows of ``source``, below any title. ``unnamed`` names a DataFrame in messages.
+
+    With ``prose``, lines that would split into uneven rows are one column of text.
+    """
     if isinstance(source, pd.DataFrame):
         return frame_table(source, unnamed)
-    return file_table(open_file(source), preview)
+    return file_table(open_file(source), preview, prose)
 
 
-def file_table(file: Upload, preview: Preview) -> Table:
-    note = preview.noting(file.name)
-    if file.content.startswith(b"\xd0\xcf\x11\xe0"):
-        raise InputError(f"{file.name} is an old or locked workbook. Save it as .xlsx or CSV.")
-    workbook = file.content.startswith(ZIP)
-    return _trim(read_workbook(file, note) if workbook else read_delimited(file), workbook, note)
+def file_table(file: Upload, preview: Preview, prose: bool = False) -> Table:
+    """The rows of a file, below any title."""
+    table = whole_table(file, preview, prose)
+    return table if table.headed else trim(table, file, preview.noting(file.name))
 
 
-def _trim(table: Table, workbook: bool, note: Callable[[str], None]) -> Table:
-    """Leave out empty rows, empty columns at either side, a title and a row of totals."""
+def whole_table(file: Upload, preview: Preview, prose: bool = False) -> Table:
+    """Every row of a file, for a format that has something to say above its table."""
+    refuse_unless_table(file)
+    if format_of(file) is BINARY_TABLE:
+        return read_workbook(file, preview) if file.content.startswith(ZIP) else read_parquet(file)
+    text_of(file)  # Refuses what is not text, by its line.
+    table = read_delimited(file, preview, prose)
+    top = table.keep(slice(max(20_000 // table.width, 20))).block(range(table.width))
+    mark = preview.pick(file.name, "decimal", DECIMALS, lambda: decimal_mark(top, table.semicolons))
+    return replace(table, decimal=mark)
+
+
+def trim(table: Table, file: Upload, note: Callable[[str], None]) -> Table:
+    """Leave out empty rows, empty columns at either side, a title, a closing rule and totals."""
+    if gct_sizes(table):
+        table = table.keep(slice(2, None))
     filled = flags(table.cells != "").reshape(-1, table.width)
-    table = table.keep(np.flatnonzero(filled.any(axis=1)))
+    table = table.keep(filled.any(axis=1)[table.rows])
     if not len(table):
         raise InputError(f"{table.name} is empty. Save or export it again.")
     if start := _title_rows(table):
         note(f"Skipped the title {examples(_filled(table, row)[0] for row in range(start))}.")
         table = table.keep(slice(start, None))
+    if len(table) > 1 and len(last := _filled(table, -1)) == 1 and _RULE.fullmatch(last[0]):
+        table = table.keep(slice(-1))
     last = table.row(-1)
     if table.width > 2 and len(table) > 2 and header_key(last[0]) in _TOTALS and not last[1]:
         note(f"Skipped the last row, {quoted(last[0])}.")
@@ -49,8 +73,18 @@ def _trim(table: Table, workbook: bool, note: Callable[[str], None]) -> Table:
     used = np.flatnonzero(filled[table.rows].any(axis=0))
     # With no header, an empty first column may be one that lost its values.
     indented = sum(header_key(cell) in HEADERS for cell in _filled(table, 0)[:20]) >= 2
-    columns = range(used[0] if indented or workbook else 0, used[-1] + 1)
+    columns = range(used[0] if indented or file.content.startswith(ZIP) else 0, used[-1] + 1)
     return table if len(columns) == table.width else table.only(columns)
+
+
+def gct_sizes(table: Table) -> list[int]:
+    """What a GCT file counts above its header: rows, samples, and the metadata of each."""
+    if len(table) < 3 or table.row(0)[0] not in ("#1.2", "#1.3"):
+        return []
+    sizes = " ".join(table.row(1)).split()
+    return (
+        [int(size) for size in sizes] if all(re.fullmatch("[0-9]{1,9}", s) for s in sizes) else []
+    )
 
 
 def _filled(table: Table, row: int) -> list[str]:

@@ -9,31 +9,13 @@ import pandas as pd
 
 from ....engine.arrays import Bools, Floats, Ints
 from ....engine.errors import InputError
+from ..choices import Question
 from ..names import TEXT, header_key
 from ..phrases import examples, quoted
+from .cells import CELLS_AT_ONCE, flags
+from .numbers import MISSING, numeric, plain_numbers, with_points
 
-_NUMBER = r"[-+]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][-+]?[0-9]+)?"
-_THOUSANDS = r"[-+]?[1-9][0-9]{0,2},[0-9]{3}"
-
-
-def flags(answers: Any) -> Bools:
-    """A pandas column of truth values as an array."""
-    return answers.to_numpy(dtype=bool, copy=True)
-
-
-def numeric(cells: pd.Series) -> Bools:
-    """Which cells are written as numbers."""
-    return flags(cells.str.fullmatch(_NUMBER))
-
-
-def _ungrouped(cells: pd.Series) -> pd.Series:
-    """Numbers without their thousands marks, where one number shows which mark that is."""
-    for mark, point in ((" ", "([.,][0-9]+)?"), (",", r"\.[0-9]+"), (".", ",[0-9]+")):
-        groups = f"[-+]?[1-9][0-9]{{0,2}}([{mark}][0-9]{{3}})+"
-        if cells.str.fullmatch(groups + point).any():
-            grouped = flags(cells.str.fullmatch(f"{groups}({point})?"))
-            cells = cells.mask(grouped, cells.str.replace(mark, "", regex=False))
-    return cells
+__all__ = ["Table", "flags", "numeric", "overfull"]
 
 
 def overfull(name: str, place: str) -> InputError:
@@ -58,8 +40,9 @@ class Table:
         A row of ``cells`` → words for its place in the source, such as "line 7".
     headed
         Whether ``columns`` came from the source.
-    decimal_comma
-        Whether the source's form says that 1,234 is a fraction.
+    decimal, semicolons
+        The decimal mark, if it is known; and whether semicolons separated the cells, which says
+        that 1,234 is a fraction.
     """
 
     name: str
@@ -68,7 +51,8 @@ class Table:
     rows: Ints
     locate: Callable[[int], str]
     headed: bool = False
-    decimal_comma: bool = False
+    decimal: str = ""
+    semicolons: bool = False
 
     @classmethod
     def of(
@@ -107,7 +91,7 @@ class Table:
         """This table with just ``columns``."""
         rows, locate = self.rows, self.locate
         narrow = Table.of(self.name, self.block(columns), len(columns), lambda at: locate(rows[at]))
-        narrow = replace(narrow, decimal_comma=self.decimal_comma)
+        narrow = replace(narrow, decimal=self.decimal, semicolons=self.semicolons)
         return narrow.named([self.columns[at] for at in columns]) if self.headed else narrow
 
     def row(self, row: int) -> list[str]:
@@ -170,30 +154,46 @@ class Table:
         numbers = numeric(cells).reshape(-1, self.width).sum(axis=0)
         return 2 * numbers > flags(cells != "").reshape(-1, self.width).sum(axis=0)
 
-    def numbers(self, columns: Sequence[int], what: str) -> Floats:
-        """``columns`` as finite numbers, (rows, columns). ``what`` names one in messages."""
+    def numbers(self, columns: Sequence[int], what: str, gaps: bool = False) -> Floats:
+        """``columns`` as finite numbers, (rows, columns). ``what`` names one in messages.
+
+        With ``gaps``, a cell that is empty or marked as missing is NaN.
+        """
+        values = np.empty((len(self), len(columns)))
+        wanted = np.array(columns, dtype=np.int32)
+        step = max(CELLS_AT_ONCE // max(len(columns), 1), 1)
+        for start in range(0, len(self), step):
+            part = self.keep(slice(start, start + step))
+            found = part._numbers(wanted, what, gaps)
+            values[start : start + step] = found.reshape(len(part), len(columns))
+        return values
+
+    def _numbers(self, columns: Ints, what: str, gaps: bool) -> Floats:
         cells = self.block(columns)
+        missing = flags(cells.isin(MISSING)) if gaps else np.zeros(len(cells), dtype=bool)
+        if missing.any():
+            cells = cells.mask(missing, "0")
 
-        def refuse(wrong: Bools, problem: str) -> None:
-            if wrong.any():
-                row, place = divmod(int(wrong.argmax()), len(columns))
-                cell, column = self.row(row)[columns[place]], self.columns[columns[place]]
-                found = f"{quoted(cell)} {problem}" if cell else "is missing"
-                raise self.fault(
-                    row,
-                    f"the {what} {found} (column {quoted(column)}). "
-                    "Write a plain number such as 1250.5, or remove the row.",
-                )
+        def fault(wrong: Bools, problem: str, remedy: str) -> InputError:
+            row, place = divmod(int(wrong.argmax()), len(columns))
+            cell, column = self.row(row)[columns[place]], self.columns[columns[place]]
+            found = f"{quoted(cell)} {problem}" if cell else "is missing"
+            return self.fault(row, f"the {what} {found} (column {quoted(column)}). {remedy}")
 
-        if not (valid := numeric(cells)).all():
-            cells = _ungrouped(cells.str.normalize("NFKC").str.replace("−", "-"))
+        values = None if self.decimal == "," else plain_numbers(cells)
+        if values is None:
+            cells, doubtful = with_points(cells, self.decimal, self.semicolons)
             valid = numeric(cells)
-        refuse(~valid, "is not a finite number")
-        if (commas := flags(cells.str.contains(",", regex=False))).any():
-            grouped = flags(cells.str.fullmatch(_THOUSANDS))[commas].all()
-            if cells.str.contains(".", regex=False).any() or (grouped and not self.decimal_comma):
-                refuse(commas, "has a comma that could mark either decimals or thousands")
-            cells = cells.str.replace(",", ".")
-        values = cells.astype("float64[pyarrow]").to_numpy(dtype=float)
-        refuse(~np.isfinite(values), "is not a finite number")
-        return values.reshape(len(self), len(columns))
+            if valid.all() and doubtful.any():
+                problem = "has a mark that could stand for either decimals or thousands"
+                remedy = "Choose the decimal mark, or write every number alike."
+                raise Question(str(fault(doubtful, problem, remedy)), "decimal", ["point", "comma"])
+            values = (
+                cells.where(valid, "nan")
+                .astype("float64[pyarrow]")
+                .to_numpy(float, na_value=np.nan)
+            )
+        if (wrong := ~np.isfinite(values)).any():
+            remedy = "Write a plain number such as 1250.5, or remove the row."
+            raise fault(wrong, "is not a finite number", remedy)
+        return np.where(missing, np.nan, values)

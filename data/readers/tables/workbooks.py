@@ -5,23 +5,22 @@ import warnings
 import zipfile
 from collections.abc import Callable
 from contextlib import closing
+from functools import cache
 from typing import Any
-
-import pandas as pd
 
 from ....engine.errors import InputError
 from ..files import Upload, archive_members, parsing
 from ..limits import check_limit
 from ..markup import root_tag
-from ..names import TEXT
 from ..phrases import examples, quoted
-from .delimited import trimmed
+from ..reading import Preview
+from .cells import trimmed
 from .frames import cell_text
 from .table import Table
 
 
-def read_workbook(file: Upload, note: Callable[[str], None]) -> Table:
-    """The first visible sheet that holds a table, with the values that formulas last had."""
+def read_workbook(file: Upload, preview: Preview) -> Table:
+    """A visible sheet, by default the first with a table. A formula gives its last value."""
     import openpyxl
 
     members = archive_members(file, "bytes of XML, GML or workbook")
@@ -39,28 +38,26 @@ def read_workbook(file: Upload, note: Callable[[str], None]) -> Table:
         # pandas would pad a sheet to its farthest cell before any limit could be checked.
         stream = io.BytesIO(file.content)
         with closing(openpyxl.load_workbook(stream, read_only=True, data_only=True)) as book:
-            sheets = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
-            title, rows = _first_table(file.name, sheets)
-    if others := [sheet.title for sheet in sheets if sheet.title != title]:
-        note(f"Read the sheet {quoted(title)}, and not {examples(others)}.")
+            sheets = {s.title: s for s in book.worksheets if s.sheet_state == "visible"}
+            rows_of = cache(lambda title: _sheet_rows(file.name, sheets[title]))
+            titles = list(sheets)
+            title = preview.pick(file.name, "sheet", titles, lambda: _first_table(titles, rows_of))
+            rows = rows_of(title)
+    if not rows:
+        raise InputError(f"{file.name} is empty in the sheet {quoted(title)}. Give it rows.")
+    if preview.given("sheet") is None and (others := [t for t in titles if t != title]):
+        preview.noting(file.name)(f"Read the sheet {quoted(title)}, and not {examples(others)}.")
     width, numbers = max(map(len, rows.values())), list(rows)
     cells = [cell for row in rows.values() for cell in row + [""] * (width - len(row))]
-    text = trimmed(pd.Series(cells, dtype=TEXT))
-    return Table.of(file.name, text, width, lambda at: f"row {numbers[at]}")
+    return Table.of(file.name, trimmed(cells), width, lambda at: f"row {numbers[at]}")
 
 
-def _first_table(name: str, sheets: list[Any]) -> tuple[str, dict[int, list[str]]]:
+def _first_table(titles: list[str], rows_of: Callable[[str], dict[int, list[str]]]) -> str:
     """A sheet of one column is a cover page, unless there is no other."""
-    cover = None
-    for sheet in sheets:
-        rows = _sheet_rows(name, sheet)
-        if sum(sum(map(bool, row)) > 1 for row in rows.values()) > 1:
-            return sheet.title, rows
-        if rows and cover is None:
-            cover = (sheet.title, rows)
-    if cover is None:
-        raise InputError(f"{name} is empty. Save it again, with rows.")
-    return cover
+    for title in titles:
+        if sum(sum(map(bool, row)) > 1 for row in rows_of(title).values()) > 1:
+            return title
+    return next(filter(rows_of, titles), titles[0])
 
 
 def _sheet_rows(name: str, sheet: Any) -> dict[int, list[str]]:
