@@ -47,9 +47,16 @@ XML = _graph_format(
     *(".graphml", ".gexf", ".kgml", ".xml"),
 )
 JSON = _graph_format(
-    "JSON", _TEXT + rb'(\[\s*)?\{\s*"[^"]*"\s*:|(\xef\xbb\xbf)?\s*\[\s*\[', ".json", ".cyjs"
+    "JSON",
+    _TEXT + rb'((\[\s*)?\{\s*"[^"]*"\s*:|(\[\s*){1,2}("[^"]*"|-?\d+)\s*,|\[\]\s*$|\{\}\s*$)',
+    ".json",
+    ".cyjs",
 )
-GML = _graph_format("a GML graph", rb"(?s)(\xef\xbb\xbf|.*?\n|Creator.*?)?[ \t]*graph\s*\[", ".gml")
+GML = _graph_format(
+    "a GML graph",
+    rb"(?s)(\xef\xbb\xbf|.*?\n|Creator.*?)?[ \t]*graph\s*\[(\s|node|directed)",
+    ".gml",
+)
 PAJEK = _graph_format(
     "a Pajek file",
     rb"(?i)" + _TEXT + rb"\*(network|vertices|partition|vector)\s",

@@ -165,7 +165,7 @@ REFUSALS = [
     (INPUTS / "absent.csv", "absent.csv could not be opened"),
     (np.ones((2, 3)), "2 × 3"),
     (sparse.csr_array([[0, np.inf], [np.inf, 0]]), '"0 – 1" has the weight inf'),
-    (nx.Graph([("a", "b", {"weight": np.nan})]), 'edge "a – b": the weight is missing'),
+    (nx.Graph([("a", "b", {"weight": np.nan})]), 'edge "a – b": the weight "nan" is not'),
     (written("g.npz", lambda s: np.savez(s, shape=np.array([{}]))), "Object arrays"),
     (
         written(

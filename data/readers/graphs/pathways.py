@@ -16,7 +16,7 @@ from ..phrases import counted, examples, quoted
 from .network import Network, number_names
 
 
-def _lines(file: Upload) -> list[tuple[int, str]]:
+def numbered_lines(file: Upload) -> list[tuple[int, str]]:
     """The lines that hold something, each with its number."""
     text = text_of(file).replace("\r\n", "\n").replace("\r", "\n")
     check_limit(file.name, text.count("\n"), "rows")
@@ -25,7 +25,7 @@ def _lines(file: Upload) -> list[tuple[int, str]]:
     return [(number, line) for number, line in lines if line.strip() and line[:3] != "```"]
 
 
-def _network(title: str, ends: list[str], note: Callable[[str], None]) -> Network:
+def ends_network(title: str, ends: list[str], note: Callable[[str], None]) -> Network:
     """From the two ends of each edge in turn. A lone node has an empty second end."""
     codes, names = number_names(title, pd.Series(ends, dtype=TEXT), note)
     edges = codes.reshape(-1, 2)
@@ -35,8 +35,11 @@ def _network(title: str, ends: list[str], note: Callable[[str], None]) -> Networ
 
 def read_sif(file: Upload, note: Callable[[str], None]) -> Network:
     """Lines of a node, a relation and any number of nodes. Tabs, if there are any, separate."""
-    lines = [each for each in _lines(file) if "\t" in each[1] or not each[1].startswith("# ")]
-    separator = "\t" if any("\t" in line for _, line in lines) else None
+    lines = [
+        each for each in numbered_lines(file) if "\t" in each[1] or not each[1].startswith("# ")
+    ]
+    # A no-break space belongs to a name, unless the file has no other.
+    separator = next((mark for mark in "\t " if any(mark in line for _, line in lines)), None)
     ends: list[str] = []
     for number, line in lines:
         node, *rest = filter(None, map(unguarded, line.split(separator)))
@@ -48,7 +51,7 @@ def read_sif(file: Upload, note: Callable[[str], None]) -> Network:
         for other in rest[1:] or [""]:
             ends += node, other
         check_limit(file.name, len(ends) // 2, "edges")
-    return _network(file.name, ends, note)
+    return ends_network(file.name, ends, note)
 
 
 def read_kgml(file: Upload, note: Callable[[str], None]) -> Network:
@@ -77,13 +80,13 @@ def read_kgml(file: Upload, note: Callable[[str], None]) -> Network:
         )
     ends = [end for names in own.values() for gene in names for end in (gene, "")]
     ends += [end for one, other in sides for pair in product(one, other) for end in pair]
-    return _network(file.name, ends, note)
+    return ends_network(file.name, ends, note)
 
 
 def read_gmt(file: Upload) -> dict[str, list[str]]:
     """Lines of a group's name, a description and its members, between tabs."""
     groups: dict[str, list[str]] = {}
-    for number, line in _lines(file):
+    for number, line in numbered_lines(file):
         if line.startswith("# "):
             continue
         name, *rest = (cell.strip().strip('"') for cell in line.split("\t"))
@@ -98,7 +101,7 @@ def read_gmt(file: Upload) -> dict[str, list[str]]:
 
 def read_cls(file: Upload) -> list[str]:
     """Each sample's class, or its value in a ``#numeric`` file."""
-    lines = [line.strip() for _, line in _lines(file)]
+    lines = [line.strip() for _, line in numbered_lines(file)]
     if len(lines) < 3 or not lines[1].startswith("#"):
         raise InputError(
             f"{file.name} is not a .cls file. It needs three lines: the counts, such as "

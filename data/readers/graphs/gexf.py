@@ -1,0 +1,143 @@
+"""GEXF 1.0 to 1.3, static or dynamic."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from xml.etree.ElementTree import Element
+
+from ....engine.errors import InputError
+from ..files import Upload
+from ..markup import elements
+from ..phrases import counted, examples, quoted
+from .listing import Lister, Listing, Row, typed_text
+
+#: An attribute's value: when it starts to hold, the attribute's title, and the value.
+_Value = tuple[str, str, str]
+
+
+@dataclass
+class _Attributes:
+    """Those that a file declares for its nodes, or for its edges."""
+
+    title: str
+    of_edge: bool
+    declared: dict[str | None, tuple[str, str]] = field(default_factory=dict)
+    defaults: Row = field(default_factory=dict)
+
+    def declare(self, attributes: Element) -> None:
+        for each in attributes.findall("attribute"):
+            title, kind = each.get("title") or each.get("id", ""), each.get("type", "string")
+            # Gephi heads its own column of weights "Weight" when they change over time.
+            title = "weight" if self.of_edge and each.get("id") == "weight" else title
+            self.declared[each.get("id")] = title, kind
+            if default := each.findtext("default"):
+                self.defaults[title] = typed_text(default, kind, self.of_edge)
+
+    def values(self, element: Element) -> list[_Value]:
+        """In order of time."""
+        found = []
+        for value in (value for group in element.findall("attvalues") for value in group):
+            if (key := value.get("for", value.get("id"))) not in self.declared:
+                raise InputError(
+                    f"{self.title} uses the attribute {quoted(key)} without declaring it. "
+                    "Add an <attribute> for it above the nodes."
+                )
+            title, kind = self.declared[key]
+            text = typed_text(value.get("value", ""), kind, self.of_edge)
+            found.append((_start(value), title, text))
+        return sorted(found, key=lambda value: _order(value[0]))
+
+
+def read_gexf(file: Upload, note: Callable[[str], None]) -> Listing:
+    """An edge is listed once for each of its spells, with the spell's start as its ``time``."""
+    lister, changing = Lister(file.name, note), set()
+    of_nodes, of_edges = _Attributes(file.name, False), _Attributes(file.name, True)
+    of_edges.declared["weight"] = "weight", "double"
+    for element in elements(file, ("attributes", "node", "edge")):
+        if element.tag == "attributes":
+            (of_edges if element.get("class") == "edge" else of_nodes).declare(element)
+        elif element.tag == "node":
+            for node, parent in _nested(element, None):
+                lister.node(node.get("id"), _node_row(node, parent, of_nodes, changing))
+            for edge in element.iter("edge"):
+                _add_edge(edge, of_edges, lister)
+        elif element.tag == "edge":
+            _add_edge(element, of_edges, lister)
+    if changing:
+        note(
+            f"Took each node's last value of {counted(len(changing), 'changing attribute')}: "
+            f"{examples(sorted(changing))}."
+        )
+    return lister.listing()
+
+
+def _nested(node: Element, parent: str | None) -> Iterator[tuple[Element, str | None]]:
+    """The nodes inside ``node`` and then itself, each with the id of its parent."""
+    for group in node.findall("nodes"):
+        for child in group.findall("node"):
+            yield from _nested(child, node.get("id"))
+    yield node, node.get("pid", parent)
+
+
+def _node_row(node: Element, parent: str | None, declared: _Attributes, changing: set[str]) -> Row:
+    row: Row = {}
+    for _, title, value in declared.values(node):
+        if row.get(title, value) != value:
+            changing.add(title)
+        row[title] = value
+    for title, default in declared.defaults.items():
+        row.setdefault(title, default)
+    for key in ("start", "end"):
+        if key in node.attrib:
+            row.setdefault(key, typed_text(node.attrib[key], "double"))
+    taken = any(title == "label" for title, _ in declared.declared.values())
+    row["display name" if taken else "label"] = node.get("label", "")
+    return row if parent is None else row | {"pid": parent}
+
+
+def _add_edge(edge: Element, declared: _Attributes, lister: Lister) -> None:
+    source, target = edge.get("source"), edge.get("target")
+    own = {key: edge.attrib[key] for key in ("weight", "label", "kind") if key in edge.attrib}
+    values = declared.values(edge)
+    row = declared.defaults | {title: value for _, title, value in reversed(values)} | own
+    # A weight that changes marks a contact of its own.
+    moments = _spells(edge) | {start for start, title, _ in values if start and title == "weight"}
+    if not moments:
+        return lister.edge(source, target, row)
+    taken = any(title == "time" for title, _ in declared.declared.values())
+    coming = [value for value in reversed(values) if value[0]]
+    for moment in sorted(moments, key=_order):
+        while coming and _order(coming[-1][0]) <= _order(moment):
+            _, title, row[title] = coming.pop()
+        lister.edge(source, target, row | {"spell" if taken else "time": moment})
+    return None
+
+
+def _spells(edge: Element) -> set[str]:
+    """When the edge appears. An interval with no start, ``""``, has always been there."""
+    spells = [spell for group in edge if group.tag in ("spells", "slices") for spell in group]
+    if spells:
+        return {_start(spell) for spell in spells}
+    # Gephi's own notation: <[1, 2, 5]> for timestamps, and <[1, 2]; [5, 6]> for intervals.
+    if stamps := edge.get("timestamps"):
+        return {stamp.strip() for stamp in stamps.strip("<[]> ").split(",")} - {"", "empty"}
+    if intervals := edge.get("intervals"):
+        return {_finite(start) for start in re.findall(r"[\[(]([^,\[(]*),", intervals)}
+    return {start} if (start := _start(edge)) else set()
+
+
+def _start(element: Element) -> str:
+    start = element.get("timestamp") or element.get("start") or element.get("startopen")
+    return _finite(start) if start else ""
+
+
+def _finite(start: str) -> str:
+    return "" if start.strip().lower() in ("-inf", "-infinity") else start.strip()
+
+
+def _order(moment: str) -> tuple[float, str]:
+    """Numbers sort by value, and ISO dates as text."""
+    try:
+        return float(moment or "-inf"), ""
+    except ValueError:
+        return 0, moment
