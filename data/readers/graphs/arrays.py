@@ -13,6 +13,7 @@ from ....engine.arrays import Bools, Ints
 from ....engine.errors import InputError
 from ....engine.nodes.node_features import NodeFeatures
 from ..files import Upload, parsing
+from ..formats import MATRIX_MARKET, NPZ, format_of
 from ..limits import check_limit
 from ..names import TEXT
 from ..phrases import examples, quoted
@@ -20,7 +21,7 @@ from ..reading import Preview
 from ..tables.frames import frame_table
 from ..tables.table import Table
 from .listing import Listing, edge_table, named
-from .matrices import check_shape, matrix_network, row_numbers
+from .matrices import check_shape, market_matrix, matrix_network, read_npy, row_numbers
 from .network import GraphChoices, Network
 
 # PyTorch Geometric's names come first, then those of OGB and of other collections.
@@ -56,6 +57,39 @@ def read_npz(file: Upload, choices: GraphChoices, preview: Preview) -> Network:
     return listing.network(choices, preview)
 
 
+def read_rows(file: Upload) -> Any:
+    """The matrix in an .npy, .npz or Matrix Market file, with a row for each node."""
+    if (found := format_of(file)) is MATRIX_MARKET:
+        rows = market_matrix(file, _check_rows, "cells")
+    else:
+        rows = _archived_rows(file) if found is NPZ else read_npy(file)
+    rows = rows[:, None] if rows.ndim == 1 else rows
+    _check_rows(file.name, rows.shape)
+    if rows.dtype.kind not in "biuf":
+        raise InputError(f"{file.name} holds {rows.dtype} values. Features must be real numbers.")
+    return sparse.csr_array(rows) if sparse.issparse(rows) else rows
+
+
+def _archived_rows(file: Upload) -> Any:
+    stream = io.BytesIO(file.content)
+    with parsing(file.name, "NumPy arrays"), np.load(stream, allow_pickle=False) as arrays:
+        if "format" in arrays:
+            return _checked(sparse.load_npz(io.BytesIO(file.content)))
+        if "attr_indptr" in arrays:
+            return _csr(arrays, "attr_")
+        if key := arrays.files[0] if len(arrays) == 1 else _first(arrays, _FEATURES):
+            return arrays[key]
+        raise InputError(
+            f"{file.name} holds the arrays {examples(arrays, 12)}. Name the features x."
+        )
+
+
+def _check_rows(title: str, shape: tuple[int, ...]) -> None:
+    if len(shape) != 2:
+        raise InputError(f"{title} has {len(shape)} dimensions. Give a row for each node.")
+    check_limit(title, shape[0], "nodes")
+
+
 def _first(arrays: _Arrays, keys: tuple[str, ...]) -> str | None:
     return next((key for key in keys if key in arrays), None)
 
@@ -86,7 +120,7 @@ def _checked(matrix: Any) -> Any:
 
 def _edge_listing(title: str, arrays: _Arrays, key: str, note: _Note) -> Listing:
     index = arrays[key]
-    if index.ndim != 2 or 2 not in index.shape or index.dtype.kind not in "iuf":
+    if index.ndim != 2 or 2 not in index.shape or index.dtype.kind not in "iuf" or not index.size:
         raise InputError(
             f"{title}: {key} holds {index.dtype} in the shape {index.shape}. "
             "It needs two rows of node numbers, with a column for each edge."
@@ -110,8 +144,6 @@ def _edge_listing(title: str, arrays: _Arrays, key: str, note: _Note) -> Listing
     def build(header: str, first: pd.Series) -> Table:
         return frame_table(pd.DataFrame({header: first} | columns), title)
 
-    if not len(ends):
-        raise InputError(f"{title}: {key} is empty. Export the graph again.")
     edges = edge_table(nodes.column(0), ends, build)
     return Listing(nodes, edges, ends, ("nodenames",), True, _features(arrays, n, note))
 

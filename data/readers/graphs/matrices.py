@@ -1,6 +1,7 @@
 """Adjacency matrices: SciPy's and NumPy's own, and Matrix Market."""
 
 import io
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -60,14 +61,18 @@ def check_shape(title: str, shape: tuple[int, ...]) -> None:
 
 def read_matrix_market(file: Upload) -> Network:
     """Nodes are named as the file numbers them, from 1."""
-    # SciPy's parser reads past the end of a line that holds a NUL or has no line feed.
-    content = text_of(file).replace("\0", "?").replace("\r", "\n").encode().strip() + b"\n"
+    return matrix_network(file.name, market_matrix(file, check_shape, "edges"), first=1)
+
+
+def market_matrix(file: Upload, check: Callable[[str, tuple[int, ...]], None], entry: str) -> Any:
+    """``check`` sees the shape before it is built. ``entry`` names the limit on sparse entries."""
+    # SciPy's parser reads past the end of a line that has no line feed.
+    content = text_of(file).replace("\r", "\n").encode().strip() + b"\n"
     with parsing(file.name, "Matrix Market"):
         rows, columns, entries, layout, *_ = scipy.io.mminfo(io.BytesIO(content))
-        check_shape(file.name, (rows, columns))
-        check_limit(file.name, entries, "cells" if layout == "array" else "edges")
-        matrix = scipy.io.mmread(io.BytesIO(content), spmatrix=False)
-    return matrix_network(file.name, matrix, first=1)
+        check(file.name, (rows, columns))
+        check_limit(file.name, entries, "cells" if layout == "array" else entry)
+        return scipy.io.mmread(io.BytesIO(content), spmatrix=False)
 
 
 def read_npy(file: Upload) -> Any:
