@@ -2,43 +2,36 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from ...engine.arrays import Bools, Ints
 from ...engine.errors import InputError
-from ...engine.features.problem import LARGEST, Samples
+from ...engine.features.pool import SamplePool
+from ...engine.features.problem import LARGEST
 from ...engine.graph import Graph
 from ..catalog import find_dataset
 from ..dataset import Dataset, feature_problem
+from .choices import as_flags
 from .files import Upload, open_file
 from .graphs.network import GraphChoices
 from .graphs.pathways import read_gmt
 from .graphs.sources import read_network
 from .limits import check_limit
-from .names import TEXT, match_names
 from .phrases import counted, examples, quoted
 from .reading import Preview, own_name
+from .samples.choices import FeatureChoices
+from .samples.gaps import check_gaps, measured_enough
+from .samples.layouts import read_layout
 from .samples.matching import Measured, measure
+from .samples.naming import Naming
 from .samples.splitting import Study
-from .samples.targets import known_targets, target_classes, target_values
-from .tables.sources import read_table
+from .samples.targets import Target, known_targets, target_classes, target_values
 
 GENE_GRAPHS = ("kegg", "kegg-relations")
-
-
-@dataclass(frozen=True, kw_only=True)
-class FeatureChoices(GraphChoices):
-    target: Any = None
-    test: Any = None
-    test_target: Any = None
-    groups: Any = None
-    features_as_rows: bool | None = None
-    feature_column: str | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +39,7 @@ class _Structure:
     """A graph of features, and what came with it."""
 
     graph: Graph
+    title: str
     numbered: bool = False
     groups: Mapping[str, Sequence[str]] | None = None
     origin: Dataset | None = None
@@ -63,10 +57,12 @@ def read_features(graph: Any, samples: Any, **choices: Any) -> Dataset:
         Any graph that :func:`read_nodes` takes, with the same choices of columns; a pixel grid,
         as ``"28x28"`` or ``(28, 28)``; or ``"kegg"`` or ``"kegg-relations"``.
     samples
-        A table: a path, an :class:`Upload` or a DataFrame.
+        A table, a GCT file or a GEO series matrix: a path, an :class:`Upload` or a DataFrame.
     target
         The name of the column (or row) of two classes or of numbers; or a ``.cls`` file, a table
         of samples and their targets, or a list.
+    sample_column, label_column
+        The columns of that table which name the samples and hold the targets.
     test, test_target
         A table to test on, in place of a held-out share, and its target if that differs.
     groups
@@ -74,6 +70,14 @@ def read_features(graph: Any, samples: Any, **choices: Any) -> Dataset:
     features_as_rows, feature_column
         Whether the table has a row for each feature, as an expression matrix does, and the
         column that then names them.
+    annotation_columns, id_column
+        The columns that are no samples, where features are rows; and otherwise the one that names
+        the samples.
+    rename, rename_from, rename_to
+        A ``.chip`` file, table or mapping that pairs the samples' names for features with the
+        graph's, and its column for each.
+    separator, decimal, sheet
+        How tables are parsed, as for :func:`read_nodes`.
 
     Examples
     --------
@@ -92,40 +96,45 @@ def preview_features(graph: Any, samples: Any, **choices: Any) -> Preview:
 def _read(source: Any, samples: Any, choices: FeatureChoices, preview: Preview) -> Dataset:
     # Beside an upload, text comes from a visitor, and must never name a file on this machine.
     local = not isinstance(samples, Upload)
-    structure = _structure(source, choices, preview, local)
+    with preview.reading("graph", choices):
+        structure = _structure(source, choices, preview, local)
 
-    def measured(table: Any, unnamed: str, target: Any, keyword: str) -> Measured:
-        if local and isinstance(target, str) and _names_a_file(target):
-            target = Path(target)
-        return measure(
-            read_table(table, preview, unnamed),
-            structure.graph,
-            preview,
-            numbered=structure.numbered,
-            target=target,
-            features_as_rows=choices.features_as_rows,
-            feature_column=choices.feature_column,
-            keyword=keyword,
-        )
+    def measured(argument: str, table: Any, naming: Naming, target: Target) -> Measured:
+        if local and isinstance(target.source, str) and _names_a_file(target.source):
+            target = replace(target, source=Path(target.source))
+        unnamed = "The samples" if argument == "samples" else "The test samples"
+        with preview.reading(argument, choices):
+            layout = read_layout(table, preview, unnamed)
+            found = measure(layout, naming, structure.numbered, target, choices, preview)
+        del layout  # Its text is larger than the numbers.
+        return found.distinct(preview.noting(found.name))
 
-    found = measured(samples, "The samples", choices.target, "target")
-    graph = _measured_part(structure.graph, found, preview)
+    naming = Naming(structure.graph, structure.title)
+    target = choices.label_column if choices.target is None else choices.target
+    found = measured("samples", samples, naming, Target("target", target))
+    naming, whole = found.naming, found.naming.graph
+    names = [whole.names[node] for node in found.nodes]
+    nodes = found.nodes[measured_enough(found.x, names, preview.noting(found.name))]
+    graph = _measured_part(whole, nodes, found.name, preview)
     known = known_targets(found.targets, preview)
     classes = target_classes(found.targets.keep(known), preview)
-    train, test = _samples(found, known, found.nodes, classes), None
+    train, test = _samples(found, known, nodes, classes, preview), None
     if choices.test is not None:
-        target = choices.test_target
-        if target is None and found.targets.name == found.name:
-            target = found.targets.columns[0] if found.targets.headed else choices.target
-        held = measured(choices.test, "The test samples", target, "test_target")
-        if len(lacking := np.setdiff1d(found.nodes, held.nodes)):
+        usual = found.targets.columns[0] if found.targets.headed else None
+        if choices.test_target is not None or found.targets.name != found.name:
+            target = choices.test_target
+        elif usual:
+            target = usual
+        held = measured("test", choices.test, naming, Target("test_target", target, usual))
+        if len(lacking := np.setdiff1d(nodes, held.nodes)):
             raise InputError(
                 f"{held.name} lacks {counted(len(lacking), 'feature')} of {found.name}: "
-                f"{examples(structure.graph.names[node] for node in lacking)}. Give both the same."
+                f"{examples(whole.names[node] for node in lacking)}. Give both the same."
             )
-        test = _samples(held, known_targets(held.targets, preview), found.nodes, classes)
+        test = _samples(held, known_targets(held.targets, preview), nodes, classes, preview)
         preview.counts["test samples"] = len(test.y)
-    groups = _groups(choices.groups, structure, graph, preview)
+    with preview.reading("groups"):
+        groups = _groups(choices.groups, structure, naming, nodes, preview)
 
     preview.classes = classes or ()
     preview.counts |= {"features": graph.n_nodes, "edges": graph.n_edges}
@@ -146,11 +155,13 @@ def _read(source: Any, samples: Any, choices: FeatureChoices, preview: Preview) 
         parameters=study.parameters(),
         seeded=True,
         build=study.problem,
+        pool=study.pool,
+        reading=as_flags(choices, graph=source, samples=samples),
     )
 
 
 def _names_a_file(target: str) -> bool:
-    return bool(re.search(r"\.(cls|csv|tsv|txt|xlsx)(\.gz)?$", target, re.IGNORECASE))
+    return bool(re.search(r"\.(cls|csv|tsv|txt|xlsx|parquet)(\.gz)?$", target, re.IGNORECASE))
 
 
 def _structure(source: Any, choices: GraphChoices, preview: Preview, local: bool) -> _Structure:
@@ -163,7 +174,7 @@ def _structure(source: Any, choices: GraphChoices, preview: Preview, local: bool
             groups = {
                 title: [names[int(n)] for n in nodes] for title, nodes in genes.groups.items()
             }
-            return _Structure(genes.graph, groups=groups, origin=origin)
+            return _Structure(genes.graph, "KEGG", groups=groups, origin=origin)
         if size := re.fullmatch(r"([0-9]{1,9}) *[x×] *([0-9]{1,9})", name):
             source = (int(size[1]), int(size[2]))
         elif not local:
@@ -172,40 +183,47 @@ def _structure(source: Any, choices: GraphChoices, preview: Preview, local: bool
         if len(source) != 2 or not all(isinstance(n, int | np.integer) and n > 0 for n in source):
             raise InputError("A grid needs its rows and columns as two whole numbers from 1.")
         check_limit("The grid", int(source[0]) * int(source[1]), "columns", "Use fewer pixels.")
-        return _Structure(Graph.from_grid(int(source[0]), int(source[1])), numbered=True)
+        return _Structure(
+            Graph.from_grid(int(source[0]), int(source[1])), "the grid", numbered=True
+        )
     network = read_network(source, choices, preview)
-    return _Structure(network.graph(preview.noting(network.title)), network.numbered)
+    return _Structure(network.graph(preview.noting(network.title)), network.title, network.numbered)
 
 
-def _measured_part(whole: Graph, found: Measured, preview: Preview) -> Graph:
-    if len(found.nodes) == whole.n_nodes:
+def _measured_part(whole: Graph, nodes: Ints, name: str, preview: Preview) -> Graph:
+    if len(nodes) == whole.n_nodes:
         return whole
-    absent = np.setdiff1d(np.arange(whole.n_nodes), found.nodes)
+    absent = np.setdiff1d(np.arange(whole.n_nodes), nodes)
     shown = examples(whole.names[node] for node in absent)
-    preview.noting(found.name)(
+    preview.noting(name)(
         f"Dropped {counted(len(absent), 'node')} of the graph with no values here: {shown}."
     )
-    graph = whole.subgraph(found.nodes)
+    graph = whole.subgraph(nodes)
     if not graph.n_edges:
         raise InputError(
-            f"{found.name}: no edge joins the features that match the graph, "
+            f"{name}: no edge joins the features that match the graph, "
             f"{examples(graph.names)}. Name more as the graph does, such as {shown}."
         )
     return graph
 
 
 def _samples(
-    found: Measured, known: Bools, nodes: Ints, classes: tuple[str, str] | None
-) -> Samples:
-    x = found.x[np.ix_(known, np.isin(found.nodes, nodes))]
+    found: Measured, known: Bools, nodes: Ints, classes: tuple[str, str] | None, preview: Preview
+) -> SamplePool:
+    whole = known.all() and len(nodes) == len(found.nodes)
+    x = found.x if whole else found.x[np.ix_(known, np.isin(found.nodes, nodes))]
     y = target_values(found.targets.keep(known), classes)
-    if max(x.max(), -x.min(), np.abs(y).max()) > LARGEST:
+    names, rows = [found.naming.graph.names[node] for node in nodes], np.flatnonzero(known)
+    check_gaps(found.name, x, names, lambda at: found.sample(rows[at]), preview.noting(found.name))
+    if max(np.nanmax(x), -np.nanmin(x), np.abs(y).max()) > LARGEST:
         raise InputError(f"{found.name} holds a value past {LARGEST:g}. Rescale or remove it.")
-    return Samples(x, y)
+    return SamplePool(x, y)
 
 
-def _groups(source: Any, structure: _Structure, graph: Graph, preview: Preview) -> dict[str, Ints]:
-    """The nodes of each group that has any."""
+def _groups(
+    source: Any, structure: _Structure, naming: Naming, kept: Ints, preview: Preview
+) -> dict[str, Ints]:
+    """The places among the ``kept`` nodes of each group that has any."""
     name, listed = "The groups", structure.groups if source is None else source
     if listed is None:
         return {}
@@ -214,8 +232,11 @@ def _groups(source: Any, structure: _Structure, graph: Graph, preview: Preview) 
         name, listed = file.name, read_gmt(file)
     note = preview.noting(name) if source is not None else lambda _: None
     members = list(dict.fromkeys(str(member) for group in listed.values() for member in group))
-    nodes = match_names(pd.Series(members, dtype=TEXT), graph.names, note).tolist()
-    node_of = {member: node for member, node in zip(members, nodes, strict=True) if node >= 0}
+    place_of = {node: place for place, node in enumerate(kept.tolist())}
+    nodes = naming.nodes(members, note).tolist()
+    node_of = {
+        m: place_of[node] for m, node in zip(members, nodes, strict=True) if node in place_of
+    }
     groups = {
         str(title): np.unique(inside)
         for title, group in listed.items()
@@ -224,7 +245,7 @@ def _groups(source: Any, structure: _Structure, graph: Graph, preview: Preview) 
     if not groups and source is not None:
         raise InputError(
             f"{name}: no member of a group is a feature. It has {examples(members, 3)}, and the "
-            f"features are {examples(graph.names, 3)}. Name them alike."
+            f"features are {examples((naming.graph.names[n] for n in kept), 3)}. Name them alike."
         )
     if strangers := [member for member in members if member not in node_of]:
         note(f"Dropped {counted(len(strangers), 'member')} with no feature: {examples(strangers)}.")

@@ -91,7 +91,7 @@ def test_unmatched_repeated_and_dated_features_are_noted():
     [
         (SAMPLES.assign(state="ill"), {}, 'samples.csv: the target "state" holds only one class'),
         (SAMPLES.assign(state=list("abcd") * 5), {}, "two classes or a number"),
-        (SAMPLES.replace(X[3, 1], np.nan), {}, r'line 5: .* is missing \(column "Bo"\)'),
+        (SAMPLES.replace(X[3, 1], np.inf), {}, r'line 5: .* finite number \(column "Bo"\)'),
         (SAMPLES.add_prefix("x"), {"target": "xstate"}, 'no column is named after .* "xAna"'),
         (MATRIX.iloc[:, 1:], {"target": CLS}, "states.cls has 20 targets, but samples.csv has 19"),
         (SAMPLES, {"test": SAMPLES.iloc[:, 1:]}, 'lacks 1 feature of samples.csv: "Ana"'),

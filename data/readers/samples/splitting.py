@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ....engine.arrays import Floats, Ints
+from ....engine.arrays import Ints
 from ....engine.errors import InputError
+from ....engine.features.pool import SamplePool
 from ....engine.features.problem import FeatureProblem, Phase, Samples
 from ....engine.graph import Graph
 from ....engine.parameters import Choice, Number, Parameter
@@ -39,22 +40,14 @@ SCALING = Choice(
 )
 
 
-def standardised(x: Floats, training: Floats) -> Floats:
-    """``x`` on the scale that gives each column of ``training`` mean 0 and variance 1."""
-    from sklearn.preprocessing import StandardScaler
-
-    scaler = StandardScaler().fit(training.reshape(len(training), -1))
-    return np.reshape(scaler.transform(x.reshape(len(x), -1)), x.shape)
-
-
 @dataclass(frozen=True, eq=False)
 class Study:
-    """Samples as they were read, with the ``test`` table's if there was one."""
+    """Samples as they were read, with the ``test`` table's if there was one. NaN is a gap."""
 
     title: str
     graph: Graph
-    samples: Samples
-    test: Samples | None
+    samples: SamplePool
+    test: SamplePool | None
     classes: tuple[str, str] | None
     groups: Mapping[str, Ints]
 
@@ -87,33 +80,33 @@ class Study:
         test_share: float = 0,
     ) -> FeatureProblem:
         test, validation, train = self._split(seed, [test_share, validation_share])
-        if scaling == "log" and any(s.x.min() < 0 for s in (self.samples, self.test) if s):
-            raise InputError(f"{self.title} has negative values: choose a scaling without log.")
-        seen = self._rows(train)
-
-        def scaled(samples: Samples) -> Samples:
-            x, y = samples.x, samples.y
-            if scaling == "log":
-                x = standardised(np.log1p(x), np.log1p(seen.x))
-            elif scaling == "standard":
-                x = standardised(x, seen.x)
-            if scaling != "none" and self.classes is None:
-                y = standardised(y, seen.y)
-            return Samples(x.astype(np.float32, order="C"), y)
-
-        held_out = (self.test or self._rows(test), self._rows(validation))
-        tested, tuned = (scaled(part) if len(part.y) else None for part in held_out)
+        samples = self.samples
+        if self.test:
+            test = np.arange(len(self.test.y)) + len(samples.y)
+            samples = SamplePool(np.vstack([samples.x, self.test.x]), np.r_[samples.y, self.test.y])
+        ready = self._pool(samples, scaling).prepared(train)
+        seen, *held_out = (
+            Samples(ready.x[rows], ready.y[rows]) for rows in (train, test, validation)
+        )
+        tested, tuned = (part if len(part.y) else None for part in held_out)
         return FeatureProblem(
             self.graph,
-            scaled(seen),
+            seen,
             [Phase(test=tested, validation=tuned)],
             classes=self.classes,
             order=shuffled_passes(seed, len(train), rounds),
             groups=self.groups,
         )
 
-    def _rows(self, rows: Ints) -> Samples:
-        return Samples(self.samples.x[rows], self.samples.y[rows])
+    def pool(self, *, scaling: str, **_: object) -> SamplePool:
+        """All the samples but a test table's, neither filled nor standardised."""
+        return self._pool(self.samples, scaling)
+
+    def _pool(self, samples: SamplePool, scaling: str) -> SamplePool:
+        if scaling == "log" and (samples.x < 0).any():
+            raise InputError(f"{self.title} has negative values: choose a scaling without log.")
+        x, scaled = np.log1p(samples.x) if scaling == "log" else samples.x, scaling != "none"
+        return SamplePool(x, samples.y, scaled, scaled and self.classes is None)
 
     def _split(self, seed: int, shares: list[float]) -> list[Ints]:
         """The rows of each share, then the rest. Each class gives its share and keeps a row."""

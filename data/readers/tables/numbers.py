@@ -33,8 +33,12 @@ def numeric(cells: pd.Series) -> Bools:
     return flags(cells.str.fullmatch(_NUMBER))
 
 
-def plain_numbers(cells: pd.Series) -> Floats | None:
+def plain_numbers(cells: pd.Series, decimal: str) -> Floats | None:
     """The values of ``cells``, if all are written as programs write numbers."""
+    if decimal == ",":
+        if cells.str.contains(".", regex=False).any():
+            return None
+        cells = cells.str.replace(",", ".")
     try:
         return pa.chunked_array(cells).cast(pa.float64()).to_numpy()
     except pa.ArrowInvalid:

@@ -148,11 +148,12 @@ class Table:
         places = {header_key(self.columns[place]): place for place in free}
         return next((places[key] for key in keys if key in places), None)
 
-    def holds_numbers(self) -> Bools:
-        """For each column, whether most of its first filled cells are numbers."""
+    def holds_numbers(self, gaps: bool = False) -> Bools:
+        """For each column, whether most of its first cells are numbers, but for any ``gaps``."""
         cells = self.keep(slice(50)).block(range(self.width))
         numbers = numeric(cells).reshape(-1, self.width).sum(axis=0)
-        return 2 * numbers > flags(cells != "").reshape(-1, self.width).sum(axis=0)
+        filled = ~flags(cells.isin(MISSING if gaps else [""]))
+        return 2 * numbers > filled.reshape(-1, self.width).sum(axis=0)
 
     def numbers(self, columns: Sequence[int], what: str, gaps: bool = False) -> Floats:
         """``columns`` as finite numbers, (rows, columns). ``what`` names one in messages.
@@ -170,9 +171,13 @@ class Table:
 
     def _numbers(self, columns: Ints, what: str, gaps: bool) -> Floats:
         cells = self.block(columns)
-        missing = flags(cells.isin(MISSING)) if gaps else np.zeros(len(cells), dtype=bool)
+        values = plain_numbers(cells, self.decimal)
+        if values is not None and np.isfinite(values).all():
+            return values
+        missing = flags(cells.isin(MISSING)) & gaps
         if missing.any():
             cells = cells.mask(missing, "0")
+            values = plain_numbers(cells, self.decimal)
 
         def fault(wrong: Bools, problem: str, remedy: str) -> InputError:
             row, place = divmod(int(wrong.argmax()), len(columns))
@@ -180,7 +185,6 @@ class Table:
             found = f"{quoted(cell)} {problem}" if cell else "is missing"
             return self.fault(row, f"the {what} {found} (column {quoted(column)}). {remedy}")
 
-        values = None if self.decimal == "," else plain_numbers(cells)
         if values is None:
             cells, doubtful = with_points(cells, self.decimal, self.semicolons)
             valid = numeric(cells)

@@ -1,0 +1,138 @@
+"""Tables of samples, and what GCT files and GEO series matrices say about each sample."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from ....engine.errors import InputError
+from ..files import Upload, open_file
+from ..phrases import counted, quoted
+from ..reading import Preview
+from ..tables.frames import frame_table
+from ..tables.sources import gct_sizes, trim, whole_table
+from ..tables.table import Table, flags
+
+# What Morpheus and cmapPy write for metadata that is not known.
+_UNKNOWN = ("na", "-666")
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    """A table of samples, with what its format states.
+
+    Attributes
+    ----------
+    samples
+        The columns that are samples, where the format says that features are rows.
+    sheet
+        A row for each of those samples, where the file describes them.
+    """
+
+    table: Table
+    samples: range | None = None
+    sheet: Table | None = None
+
+
+def read_layout(source: object, preview: Preview, unnamed: str) -> Layout:
+    if isinstance(source, pd.DataFrame):
+        return Layout(frame_table(source, unnamed))
+    file = open_file(source)
+    table = series_rows(file, preview) or whole_table(file, preview)
+    if table.headed:
+        return Layout(table)
+    if is_series(table):
+        return _series(table)
+    if len(sizes := gct_sizes(table)) == 4:
+        return _gct(table, *sizes)
+    table = trim(table, file, preview.noting(file.name))
+    if sizes and sizes[0] != len(table) - 1:
+        preview.noting(file.name)(f"Read {len(table) - 1:,} rows, though it counts {sizes[0]:,}.")
+    return Layout(table)
+
+
+def _gct(table: Table, rows: int, samples: int, beside: int, above: int) -> Layout:
+    """GCT 1.3 has ``beside`` columns about each feature, and ``above`` rows about each sample."""
+    table = _filled(table.keep(slice(2, None)))
+    width = 1 + max(place for place, cell in enumerate(table.row(0)) if cell) if len(table) else 0
+    if (len(table), width) != (1 + above + rows, 1 + beside + samples) or not (rows and samples):
+        raise InputError(
+            f"{table.name} counts {counted(rows, 'row')} and {counted(samples, 'sample')} in its "
+            f"second line, but has {len(table) - 1 - above:,} and {width - 1 - beside:,}. "
+            "Mend that line, or export the file again."
+        )
+    table, columns = table.under_header(), range(1 + beside, width)
+    described = [table.row(row) for row in range(above)]
+    facts = [
+        (row[0], ["" if row[at] in _UNKNOWN else row[at] for at in columns]) for row in described
+    ]
+    return Layout(table.keep(slice(above, None)), columns, sheet_of(table, columns, facts))
+
+
+def series_rows(file: Upload, preview: Preview) -> Table | None:
+    """The rows of a GEO series matrix, without the many short ones about the whole series."""
+    if not re.match(rb"\W{0,9}!Series_", file.content):
+        return None
+    return whole_table(
+        Upload(file.name, re.sub(rb'"?!Series_[^\r\n]*', b"", file.content)), preview
+    )
+
+
+def is_series(table: Table) -> bool:
+    return bool(table.keep(slice(300)).column(0).str.startswith("!Sample_").any())
+
+
+def _series(table: Table) -> Layout:
+    body = _filled(table.keep(~flags(table.column(0).str.startswith("!"))))
+    if len(body) < 2:
+        raise InputError(
+            f"{table.name} describes samples and holds no values, as is usual for sequencing. "
+            "Give the series' supplementary table as the samples, and this file as their classes."
+        )
+    sheet = series_sheet(table)
+    return Layout(body.under_header(), range(1, 1 + len(sheet)), sheet)
+
+
+def series_sheet(table: Table) -> Table:
+    """A row for each sample of a series matrix, with its names and its characteristics."""
+    rows = [table.row(row) for row in np.flatnonzero(table.column(0).str.startswith("!Sample_"))]
+    count = max(place for row in rows for place, cell in enumerate(row) if cell)
+    facts: dict[str, list[str]] = {}
+    for key, *cells in rows:
+        key = key.removeprefix("!Sample_")
+        if key in ("geo_accession", "title", "description") or key.startswith("source_name"):
+            facts.setdefault(key.removesuffix("_ch1"), cells[:count])
+        elif key.startswith("characteristics"):
+            # Samples need not list their characteristics in one order, so each cell names its own.
+            channel = key.removeprefix("characteristics").removesuffix("_ch1")
+            for place, cell in enumerate(cells):
+                name, colon, value = cell.partition(":")
+                if cell:
+                    column = facts.setdefault(
+                        name.strip() + channel if colon else key, [""] * count
+                    )
+                    column[place] = value.strip() if colon else cell
+    if not (count and facts):
+        raise InputError(f"{table.name} names no samples. Download the series matrix again.")
+    names = facts.get("geo_accession") or [str(place + 1) for place in range(count)]
+    return _sheet(table, names, list(facts.items()))
+
+
+def sheet_of(
+    table: Table, columns: Sequence[int], facts: list[tuple[str, list[str]]]
+) -> Table | None:
+    """A row for each of the ``columns`` that are samples, with a column for each named fact."""
+    return _sheet(table, [table.columns[at] for at in columns], facts) if facts else None
+
+
+def _sheet(table: Table, samples: list[str], facts: list[tuple[str, list[str]]]) -> Table:
+    cells = [cell for row in zip(*(values for _, values in facts), strict=True) for cell in row]
+    sheet = Table.of(table.name, cells, len(facts), lambda at: f"sample {quoted(samples[at])}")
+    sheet = replace(sheet, decimal=table.decimal, semicolons=table.semicolons)
+    return sheet.named([name for name, _ in facts])
+
+
+def _filled(table: Table) -> Table:
+    return table.keep(flags(table.cells != "").reshape(-1, table.width).any(axis=1)[table.rows])
