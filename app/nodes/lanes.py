@@ -49,6 +49,7 @@ def views_of(runs: Sequence[NodeRun]) -> list[str]:
     views = {
         "run": True,
         "beliefs": any("beliefs" in run.spec.learner.offers for run in runs),
+        "sets": True,
         "certificate": len(runs) == 1 and "guarantee" in runs[0].spec.learner.offers,
     }
     return [name for name, offered in views.items() if offered]
@@ -95,7 +96,7 @@ def _lane(run: NodeRun, disputed: Bools | None) -> dict[str, Any]:
     picture = picture_of(graph)
     bound = BoundSummary.of(run)
     certificate = bound.certificate if bound else None
-    shown = _bar_classes(trace)
+    shown = bar_classes(trace)
 
     def bars(shares: Floats) -> Ints:
         chosen = shares if shown is None else np.take_along_axis(shares, shown, axis=1)
@@ -110,6 +111,7 @@ def _lane(run: NodeRun, disputed: Bools | None) -> dict[str, Any]:
         "evidence": trace.evidence,
         "mistakes": trace.mistakes,
         "beliefs": None,
+        "sets": None,
         "disputed": None if disputed is None else disputed[trace.node],
         "bars": min(run.problem.n_classes, MOST_BARS),
         "barClass": None if shown is None else narrowed(shown),
@@ -119,7 +121,7 @@ def _lane(run: NodeRun, disputed: Bools | None) -> dict[str, Any]:
     }
 
 
-def _bar_classes(trace: NodeTrace) -> Ints | None:
+def bar_classes(trace: NodeTrace) -> Ints | None:
     """With many classes, each round's likeliest few, always with the truth and the guess."""
     if trace.q.shape[1] <= MOST_BARS:
         return None

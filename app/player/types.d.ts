@@ -50,6 +50,7 @@ interface NodeLane extends Lane {
   played: Numbers | null;
   certificate: Numbers | null;
   beliefs: Beliefs | null;
+  sets: Sets | null;
 }
 
 /** Frame i is the state after rounds[i], stored as the changes since the frame before. */
@@ -193,6 +194,8 @@ interface TaskView {
   painters: Painter[];
   legend: [glyph: import("./core/glyphs.js").Glyph | null, meaning: string][];
   card: HTMLElement | null;
+  /** In place of the scene's. */
+  charts?: Figure[][];
   /** Bring the card to a round, and give the legend's remark on that round. */
   update(played: number, phase?: Phase): string;
   /** What a lane predicted in a round, from round 1 on, and where that left it: up to `phase`. */

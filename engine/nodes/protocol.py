@@ -10,6 +10,7 @@ from ..parameters import Choice, Number, Switch
 from .chance import generator
 from .laplacian import float_adjacency
 from .problem import UNLABELLED, NodeProblem
+from .timed.order import timed_order
 
 ORDER = Choice(
     name="order",
@@ -55,14 +56,15 @@ def shown_labels(problem: NodeProblem, noise: float, seed: int) -> Ints:
 def planned_order(problem: NodeProblem, order: str, seed: int) -> Ints:
     """The labelled nodes in that order. For ``uncertain``, the order that settles its ties."""
     graph = problem.graph
-    if order == "given":
-        return problem.labelled
     if order == "uncertain" and graph.n_nodes > MAX_UNCERTAIN:
         raise InputError(
             f"The uncertain order scores every node in every round, and takes up to "
             f"{MAX_UNCERTAIN:,} nodes; this graph has {graph.n_nodes:,}. Choose another order."
         )
-    nodes = generator(seed, "order").permutation(graph.n_nodes)
+    shuffled = generator(seed, "order").permutation
+    nodes = problem.labelled if order == "given" else shuffled(graph.n_nodes)
+    if problem.timeline:
+        return timed_order(problem, order, nodes)
     if order == "degree":
         nodes = nodes[np.argsort(-graph.degrees[nodes], kind="stable")]
     elif order == "breadth-first":

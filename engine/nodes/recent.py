@@ -4,7 +4,7 @@ import weakref
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from ..cache import SizedCache
 from ..graph import Graph
@@ -16,8 +16,24 @@ _kept = SizedCache(megabytes=384)
 _gathering = ContextVar[tuple[Graph, Entries] | None]("gathering", default=None)
 
 
+class PassingGraph(Graph):
+    """A graph as it is for a moment, made from sorted, symmetric rows that need no checking.
+
+    A run makes thousands. Each keeps its own results, so that they displace no other graph's.
+    """
+
+    kept: Entries
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "kept", {})
+
+
 def cached(graph: Graph, key: Hashable, compute: Callable[[], T]) -> T:
     """``compute()``, or its earlier result for this graph and key. Callers must not change it."""
+    if isinstance(graph, PassingGraph):
+        if key not in graph.kept:
+            graph.kept[key] = compute()
+        return cast(T, graph.kept[key])
     value = _kept.get_or_compute((weakref.ref(graph), key), compute)
     if (gathering := _gathering.get()) and gathering[0] is graph:
         gathering[1][key] = value

@@ -6,8 +6,10 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from ..arrays import Ints
 from ..compiled import clock
-from ..methods import described
+from ..errors import InputError
+from ..methods import Method, described
 from ..outside.declaration import find_method
 from ..parameters import SEED, Parameter, resolve
 from .laplacian import chosen_laplacian
@@ -16,13 +18,18 @@ from .learners import LEARNERS
 from .outside import PlainLoop
 from .problem import NodeProblem
 from .protocol import ADVERSARY, NOISE, ORDER, most_uncertain, planned_order, shown_labels
+from .readout import READOUT
 from .rounds import Rounds
 from .side import for_features
+from .timed.methods import for_timing, growing_learner
+from .timed.order import due_by
+from .timed.outside import following
+from .timed.timing import HALF_LIFE, TIMING, for_timeline, grows, played_on
 from .trace import NodeTrace
 from .units import Dimensional
 
 METHODS = described(LEARNERS.values())
-SHARED = (ORDER, NOISE, ADVERSARY)
+SHARED = (ORDER, NOISE, ADVERSARY, TIMING, HALF_LIFE, *READOUT)
 
 YIELD_EVERY = 0.25
 """Seconds between the traces of a run in progress."""
@@ -32,13 +39,17 @@ def fitted_parameters(
     problem: NodeProblem, method: Any, given: Mapping[str, Any]
 ) -> tuple[Parameter, ...]:
     """Every parameter of a run of ``method``, with its default and span on this problem."""
-    kind, graph = find_method(method, METHODS), problem.graph
+    kind = find_method(method, METHODS)
     tuned = problem.defaults.get(kind.name, {})
     chosen = {**tuned, **{name: value for name, value in given.items() if value is not None}}
+    shared = [for_timeline(each, problem.timeline) for each in _shared_with(kind, problem)]
+    graph = played_on(problem, chosen).graph
     reweighting = graph.mean_weight / (problem.defaults_weight or graph.mean_weight)
 
     def fitted(declared: Parameter) -> Parameter:
         parameter = for_features(declared.on(graph, chosen), problem.features)
+        if problem.timeline and not kind.outside:
+            parameter = for_timing(declared, parameter, problem, chosen)
         if parameter.name not in tuned:
             return parameter
         default = declared.parse(tuned[parameter.name])
@@ -46,14 +57,35 @@ def fitted_parameters(
             default = parameter.rescaled(default, reweighting, chosen_laplacian(graph, chosen))
         return replace(parameter, default=default)
 
-    return tuple(map(fitted, (*kind.parameters, *SHARED)))
+    return tuple(map(fitted, (*kind.parameters, *shared)))
+
+
+def _shared_with(method: Method, problem: NodeProblem) -> list[Parameter]:
+    """A learner from outside may have a parameter of its own that is named like a timed one."""
+    own = {each.name for each in method.parameters}
+    if problem.timeline and (twice := own & {TIMING.name, HALF_LIFE.name}):
+        raise InputError(
+            f"Timed data has a parameter {min(twice)} of its own. Rename that of {method.title}."
+        )
+    return [each for each in SHARED if each.name not in own]
 
 
 def new_learner(problem: NodeProblem, method: str, seed: int, values: Mapping[str, Any]) -> Learner:
     """A built-in learner that has seen nothing, with its own part of a run's ``values``."""
     kind = METHODS[method]
+    if grows(problem, values) and (learner := growing_learner(problem, kind, seed, values)):
+        return learner
+    graph = played_on(problem, values).graph
     own = {each.name: values[each.name] for each in kind.parameters if each.name in values}
-    return kind(problem.graph, problem.n_classes, seed=seed, features=problem.features, **own)
+    return kind(graph, problem.n_classes, seed=seed, features=problem.features, **own)
+
+
+def _plain_loop(
+    problem: NodeProblem, method: Method, seed: int, values: Mapping[str, Any]
+) -> PlainLoop:
+    if grows(problem, values):
+        method = following(method, problem, values["half_life"])
+    return PlainLoop(method, played_on(problem, values), seed, values)
 
 
 def stream_nodes(
@@ -68,13 +100,13 @@ def stream_nodes(
     started = clock()
     # A built-in learner has a compiled loop of its own, which gives what the plain one would.
     learner = (
-        PlainLoop(method, problem, seed, values)
+        _plain_loop(problem, method, seed, values)
         if method.outside
         else new_learner(problem, method.name, seed, values)
     )
     rounds = learner.plan(nodes, labels, values["adversary"])
     uncertain = values["order"] == "uncertain"
-    advance = partial(_play_most_uncertain, learner) if uncertain else learner.play
+    advance = partial(_play_most_uncertain, learner, due_by(problem)) if uncertain else learner.play
     done, stride, seconds = 0, 16, 0.0
     while True:
         while done < len(nodes) and not learner.stopped:
@@ -124,10 +156,10 @@ def run_nodes(
 
 
 def _play_most_uncertain(
-    learner: Learner | PlainLoop, rounds: Rounds, start: int, stop: int
+    learner: Learner | PlainLoop, due: Ints, rounds: Rounds, start: int, stop: int
 ) -> int:
     for t in range(start, stop):
-        chosen = t + most_uncertain(learner.margins(rounds.node[t:]))
+        chosen = t + most_uncertain(learner.margins(rounds.node[t : due[t]]))
         if learner.stopped:
             return t
         for column in (rounds.node, rounds.label):

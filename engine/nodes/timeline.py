@@ -1,7 +1,9 @@
 """Contacts between nodes, each at a time: what a graph that changes is made of."""
 
+import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -67,6 +69,20 @@ class Timeline:
             label_times=None if label_times is None else _checked_times(label_times, dates),
             dates=bool(dates),
         )
+
+    @cached_property
+    def signed(self) -> bool:
+        """Whether any contact has a negative weight."""
+        return bool((self.weights < 0).any())
+
+    @cached_property
+    def digest(self) -> bytes:
+        """Equal for the same contacts."""
+        return hashlib.sha256(b"".join(map(np.ndarray.tobytes, self.contacts))).digest()
+
+    @property
+    def contacts(self) -> tuple[Ints, Floats, Floats]:
+        return self.pairs, self.times, self.weights
 
     def graph(self, names: Sequence[str]) -> Graph:
         """The final graph, of every contact: the one that a problem with this timeline holds."""

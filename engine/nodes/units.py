@@ -17,6 +17,8 @@ from .recent import cached
 
 Suggestion = tuple[float, tuple[float, float]]
 """A default, and the span for a slider."""
+AUTO = "auto"
+"""On timed data, the word for 0: whatever suits the graph that the learner has."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,6 +39,7 @@ class Dimensional(Number):
     low: float = 1e-100
     high: float = 1e100
     log: bool = True
+    zero: tuple[str, float] | None = (AUTO, 0)
 
     def on(self, graph: Graph, given: Mapping[str, Any] = NOTHING_GIVEN) -> Self:
         kind = chosen_laplacian(graph, given)
@@ -45,7 +48,10 @@ class Dimensional(Number):
         default, first, last = (_tidy(value * unit) for value in (default, *span))
         low = min(self.limits[0], _tidy(self.limits[0] * unit), first)
         high = max(self.limits[1], _tidy(self.limits[1] * unit), last)
-        return replace(self, default=default, span=(first, last), low=low, high=high)
+        return replace(self, default=default, span=(first, last), low=low, high=high, zero=None)
+
+    def parse(self, value: object) -> Any:
+        return super().parse(value) or self.default or 0.0
 
     def rescaled(self, value: float, factor: float, kind: str) -> float:
         """What means the same as ``value`` once every weight is multiplied by ``factor``."""

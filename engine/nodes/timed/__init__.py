@@ -1,0 +1,1 @@
+"""Node prediction on a graph that changes over time. This is our extension, not the paper's."""
