@@ -19,6 +19,7 @@ from ..engine.nodes.explain import explain
 from ..engine.nodes.recent import restore
 from ..engine.nodes.solvers.factor import mirror
 from .nodes.lanes import belief_frames
+from .nodes.sets import set_frames
 from .scene.packing import pack
 from .scene.scene import InitialView, scene_of
 from .shell.jobs import JOBS, Visitor
@@ -69,6 +70,7 @@ def warm() -> None:
     """Run each kind of thing once, the likeliest to be wanted first."""
     run = node_run(_shown(Spec("digits")))
     explain(run.problem, run.trace, 0, 1)
+    set_frames(run)
     _shown(Spec("grid-26"))
     specs = [Spec("tiny", method) for method in TASKS["nodes"].methods]
     for spec in (*specs, Spec("tiny", kappa=1, solver="local")):

@@ -8,6 +8,8 @@ from .bound import BoundSummary
 from .charts import node_charts
 from .game import node_game
 from .lanes import belief_frames, node_parts, views_of
+from .sets import set_frames
+from .side import side_marks
 from .stills import node_legend, node_marks
 from .values import VALUES
 from .warning import node_warning
@@ -15,8 +17,8 @@ from .warning import node_warning
 
 def _slider_marks(run: NodeRun) -> dict[str, tuple[str, float]]:
     if not run.finished or "smoothness" not in run.spec.learner.offers:
-        return {}
-    return {"kappa": ("the labels have κ*", kappa_star(run.problem, run.trace))}
+        return side_marks(run)
+    return {"kappa": ("the labels have κ*", kappa_star(run.problem, run.trace))} | side_marks(run)
 
 
 def _remarks(run: NodeRun) -> list[str]:
@@ -45,9 +47,10 @@ VIEW = TaskView[NodeRun](
     charts=node_charts,
     still_marks=node_marks,
     still_legend=node_legend,
-    overlays={"beliefs": belief_frames},
+    overlays={"beliefs": belief_frames, "sets": set_frames},
     values=VALUES,
     slider_marks=_slider_marks,
+    findings=f"{__package__}.findings",
     remarks=_remarks,
     warning=node_warning,
 )

@@ -6,6 +6,7 @@ from ...engine.nodes.learners.majority import Majority
 from ...engine.nodes.learners.relaxation import Relaxation
 from ...engine.nodes.problem import UNLABELLED
 from ...engine.nodes.units import Dimensional
+from ...engine.nodes.unlabelled import unlabelled_confidence
 from ..scene.majority import online_finding, unlabelled_finding
 
 
@@ -25,7 +26,15 @@ def _unlabelled(run: NodeRun) -> str | None:
     if not bare.any():
         return None
     final = beliefs(problem, trace, trace.rounds)
-    return unlabelled_finding(trace.label, final.prediction[bare & final.evidence], problem.classes)
+    finding = unlabelled_finding(
+        trace.label, final.prediction[bare & final.evidence], problem.classes
+    )
+    decision = trace.parameters["decision"]
+    # Calibrating takes further runs, so it is asked only whether it mends what the scores do.
+    if not finding or decision == "score":
+        return finding
+    decided, _ = unlabelled_confidence(problem, trace).unlabelled.decide(decision)
+    return unlabelled_finding(trace.label, decided[final.evidence[bare]], problem.classes)
 
 
 def _advice(run: NodeRun) -> str:

@@ -18,7 +18,7 @@ import { nodeViews } from "./nodes/view.js";
 
 /** @type {Record<Scene["task"], Record<string, string>>} */
 const VIEW_TITLES = {
-  nodes: { run: "Run", beliefs: "Beliefs", certificate: "Smooth labelling" },
+  nodes: { run: "Run", beliefs: "Beliefs", sets: "Sets", certificate: "Smooth labelling" },
   features: { run: "Module", graph: "Whole graph" },
 };
 
@@ -35,7 +35,7 @@ export class Player {
   #headings = [];
   /** @type {Chart[]} */
   #charts = [];
-  #nodeView = nodeViews();
+  #nodeView = nodeViews((view) => this.#look(view));
   #featureView = featureViews();
   #entriesOf = reusing((/** @type {TaskView["legend"]} */ legend, /** @type {Theme} */ theme) =>
     legend.map(([glyph, meaning]) => legendEntry(glyph, meaning, theme)),
@@ -160,6 +160,7 @@ export class Player {
         ? this.#nodeView(scene, theme, this.#view, hiding)
         : this.#featureView(scene, this.#view, hiding);
     this.#task = task;
+    const charts = task.charts ?? scene.charts;
     write(this.#title, [scene.title, scene.primary].filter(Boolean).join(" · "));
     // A lesson tells the game in its own words.
     write(this.#game, this.captions.active ? "" : scene.game);
@@ -175,7 +176,7 @@ export class Player {
     );
     resize(
       this.#charts,
-      scene.charts.length,
+      charts.length,
       this.#side,
       () => new Chart(theme, (round) => this.playhead.pauseAt(round)),
     );
@@ -185,7 +186,7 @@ export class Player {
     }
     this.#narrate();
     for (const [index, chart] of this.#charts.entries()) {
-      chart.show(scene.charts[index], theme, hiding);
+      chart.show(charts[index], theme, hiding);
     }
     this.#paint();
   }
@@ -196,8 +197,9 @@ export class Player {
 
   /** Whether the view on show is drawn from something that a scene has only on request. */
   get showsOverlay() {
-    const { scene } = this;
-    return this.#view === "beliefs" && scene.task === "nodes" && Boolean(scene.lanes[0].beliefs);
+    const [{ scene }, view] = [this, this.#view];
+    if (scene.task !== "nodes" || (view !== "beliefs" && view !== "sets")) return false;
+    return Boolean(scene.lanes[0][view]);
   }
 
   /**

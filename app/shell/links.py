@@ -11,7 +11,7 @@ from ...data.races import MOST_LANES
 from ...data.spec import Spec
 from ...engine.errors import InputError
 from ...engine.parameters import SEED, Choice, Number, Parameter, Switch
-from .state import GRAPH_VIEWS, PageState, default_dataset
+from .state import GRAPH_VIEWS, PageState, default_dataset, opening_spec
 
 Query = Mapping[str, Sequence[str]]
 #: The page state of each step, by the lesson's name.
@@ -96,7 +96,8 @@ def _state(
         faults.append(_Fault(f"A race has at most {MOST_LANES} lanes.", "The rest are left out."))
     for text in query.get("vs", [])[: MOST_LANES - 1]:
         rival = _spec(dataset, _split(text), faults)
-        names = [parameter.name for parameter in rival.learner.parameters]
+        lane = (*rival.learner.parameters, *(each for each in rival.task.shared if each.by_lane))
+        names = [parameter.name for parameter in lane]
         settings = {name: value for name, value in rival.settings if name in names}
         state.rivals += ({"method": rival.method} | settings,)
     for text in query.get("pin", [])[-1:]:
@@ -151,7 +152,8 @@ def _dataset(
 
 
 def _spec(dataset: Dataset, fields: dict[str, str], faults: list[_Fault]) -> Spec:
-    bare = Spec(dataset, **_take([Spec(dataset).method_choice, SEED], fields, faults))
+    opening = opening_spec(dataset)
+    bare = opening.change(**_take([opening.method_choice, SEED], fields, faults))
     spec = bare.change(**_take(bare.declared, fields, faults))
     if fields:
         unused = ", ".join(repr(name[:40]) for name in list(fields)[:5])

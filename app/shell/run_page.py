@@ -20,7 +20,7 @@ from .playing import play
 from .run_jobs import Computed, computing, drawing
 from .shown import Shown
 from .sliders import described, live_page, main_numbers
-from .state import PageState
+from .state import PageState, opening_spec
 from .tabs import show_panels
 from .visit import visit
 from .widgets.text import notice
@@ -177,5 +177,5 @@ def _refuse(state: PageState, error: InputError) -> None:
             st.button(
                 "Use the defaults",
                 help="Goes back to this dataset's default method and settings.",
-                on_click=lambda: setattr(state, "spec", Spec(dataset)),
+                on_click=lambda: setattr(state, "spec", opening_spec(dataset)),
             )

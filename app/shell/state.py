@@ -9,9 +9,10 @@ from ...data.dataset import Dataset
 from ...data.races import Race
 from ...data.spec import Spec
 from ...engine.errors import InputError
+from ...engine.nodes.readout import DECISION
 from ...engine.parameters import Number
 
-GRAPH_VIEWS = ("run", "beliefs", "certificate", "graph")
+GRAPH_VIEWS = ("run", "beliefs", "sets", "certificate", "graph")
 
 
 @dataclass
@@ -110,6 +111,13 @@ def _as_rival(spec: Spec, first: Spec) -> dict[str, Any]:
         name: value for name, value in spec.settings if name in own or value != theirs.get(name)
     }
     return {"method": spec.method} | apart
+
+
+def opening_spec(dataset: Dataset) -> Spec:
+    """The spec with which a page starts. Someone's own nodes are decided by calibrated chances."""
+    spec = Spec(dataset)
+    calibrated = dataset.own and DECISION.name in spec.task.readout
+    return spec.change(decision="calibrated") if calibrated else spec
 
 
 def default_dataset(task: str) -> Dataset:

@@ -1,46 +1,87 @@
 """What a node run predicts, and how far to trust it."""
 
 import io
+import json
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
+from typing import Any
 from xml.sax.saxutils import escape, quoteattr
 
 import numpy as np
 import pandas as pd
 
-from ...engine.arrays import Floats, Ints
-from ...engine.nodes.beliefs import beliefs
 from ...engine.nodes.learner import best_classes, chances
 from ...engine.nodes.problem import UNLABELLED
-from ..spec import Run, node_run
+from ...engine.nodes.unlabelled import unlabelled_confidence
+from ..spec import NodeRun, Run, node_run
 
 _BANDS = 5
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
-def predictions(run: Run) -> pd.DataFrame:
+def predictions(
+    run: Run, *, decision: str | None = None, coverage: float | None = None
+) -> pd.DataFrame:
     """A row for each unlabelled node, from all that the run revealed.
 
-    The columns are ``node``, ``prediction``, ``no_evidence``, ``margin`` (the best score less the
-    second best) and ``q_<class>``. q is a betting strategy, not a calibrated probability. Where
-    ``no_evidence`` is true, no revealed label bears on the node and the prediction is a guess.
+    ``decision`` and ``coverage`` are the run's unless given. The columns:
 
-    The prediction is the class with the best score, whatever the run's ``play``.
+    ``node``, ``prediction``
+        The class is picked by ``decision``, whatever the run's ``play``.
+    ``no_evidence``, ``margin``, ``q_<class>``
+        Whether no revealed label bears on the node; the best score less the second best; and q,
+        which is a betting strategy, not a calibrated probability.
+    ``confidence``, ``p_<class>``, ``set``
+        The calibrated chance that the prediction is right, and that of each class; and the
+        prediction set, as a JSON list with the likeliest class first. These assume that the
+        labelled nodes are a random sample.
+
+    The problem's attributes follow. One whose name is taken has " (given)" after it.
     """
     run = node_run(run)
-    problem = run.problem
-    nodes = np.flatnonzero(problem.labels == UNLABELLED)
-    final = beliefs(problem, run.trace, run.trace.rounds)
-    best = _best(run, nodes, final.scores[nodes])
-    return pd.DataFrame(
-        {
-            "node": np.array(problem.graph.names, dtype=object)[nodes],
-            "prediction": np.array(problem.classes, dtype=object)[best],
-            "no_evidence": ~final.evidence[nodes],
-            "margin": final.margin[nodes],
-            **{f"q_{name}": final.q[nodes, place] for place, name in enumerate(problem.classes)},
-        }
+    own = _forecasts(run, decision, coverage)
+    nodes = np.flatnonzero(run.problem.labels == UNLABELLED).tolist()
+    given = {
+        name: np.array([values[node] for node in nodes], dtype=object)
+        for name, values in _attributes(run, own).items()
+    }
+    return pd.DataFrame(own | given)
+
+
+def _forecasts(run: NodeRun, decision: str | None, coverage: float | None) -> dict[str, Any]:
+    problem, settings = run.problem, run.trace.parameters
+    found = unlabelled_confidence(problem, run.trace)
+    final, nodes, probabilities = (
+        found.final,
+        found.unlabelled.nodes,
+        found.unlabelled.probabilities,
     )
+    best, confidence = found.unlabelled.decide(decision or settings["decision"])
+    sizes = found.sets(settings["coverage"] if coverage is None else coverage).sum(axis=1)
+    classes = np.array(problem.classes, dtype=object)
+    ranked = zip(classes[np.argsort(-probabilities, kind="stable")], sizes, strict=True)
+    sets = [json.dumps(row[:size].tolist(), ensure_ascii=False) for row, size in ranked]
+    return {
+        "node": np.array(problem.graph.names, dtype=object)[nodes],
+        "prediction": classes[best],
+        "no_evidence": ~final.evidence[nodes],
+        "margin": final.margin[nodes],
+        **{f"q_{name}": final.q[nodes, place] for place, name in enumerate(classes)},
+        "confidence": confidence,
+        **{f"p_{name}": probabilities[:, place] for place, name in enumerate(classes)},
+        "set": np.array(sets, dtype=object),
+    }
+
+
+def _attributes(run: NodeRun, taken: Collection[str]) -> dict[str, Sequence[str]]:
+    """The problem's attributes. Those whose names are free keep them."""
+    given, named = run.problem.attributes, {}
+    for name, values in given.items():
+        free = name
+        while free in taken or free in named or (free != name and free in given):
+            free += " (given)"
+        named[free] = values
+    return named
 
 
 def accuracy_by_margin(run: Run) -> pd.DataFrame:
@@ -55,7 +96,8 @@ def accuracy_by_margin(run: Run) -> pd.DataFrame:
     if trace.evidence.any():
         cuts = np.quantile(margin[trace.evidence], np.arange(1, _BANDS) / _BANDS)
         bands[trace.evidence] = np.searchsorted(cuts, margin[trace.evidence])
-    right = _best(run, trace.node, trace.scores) == trace.label
+    chance = chances(trace.seed, run.problem.graph.n_nodes)[trace.node]
+    right = best_classes(trace.scores, chance) == trace.label
     rounds = pd.DataFrame({"blind": ~trace.evidence, "margin": margin, "right": right})
     table = rounds.groupby(bands).agg(
         no_evidence=("blind", "any"),
@@ -65,10 +107,6 @@ def accuracy_by_margin(run: Run) -> pd.DataFrame:
         accuracy=("right", "mean"),
     )
     return pd.DataFrame(table.reset_index(drop=True))
-
-
-def _best(run: Run, nodes: Ints, scores: Floats) -> Ints:
-    return best_classes(scores, chances(run.trace.seed, run.problem.graph.n_nodes)[nodes])
 
 
 def graphml_bytes(run: Run) -> bytes:
@@ -83,15 +121,13 @@ def graphml_bytes(run: Run) -> bytes:
 
 
 def _graphml_lines(run: Run) -> Iterator[str]:
-    problem, graph = node_run(run).problem, run.problem.graph
-    table = predictions(run).drop(columns="node")
+    run = node_run(run)
+    problem, graph = run.problem, run.problem.graph
+    table = pd.DataFrame(_forecasts(run, None, None)).drop(columns="node")
     kinds = {"label": "string", "prediction": "string", "no_evidence": "boolean"}
-    kinds |= dict.fromkeys(table.columns[2:], "double")
+    kinds |= dict.fromkeys(table.columns[2:], "double") | {"set": "string"}
     first_attribute = len(kinds)
-    for name in problem.attributes:
-        while name in kinds:
-            name += " (given)"
-        kinds[name] = "string"
+    kinds |= dict.fromkeys(_attributes(run, kinds), "string")
     yield '<?xml version="1.0" encoding="utf-8"?>\n'
     yield '<graphml xmlns="http://graphml.graphdrawing.org/xmlns">\n'
     for key, (name, kind) in enumerate(kinds.items()):

@@ -16,9 +16,9 @@ from ..compiled import inner, kernel
 from .simplex import NOISE
 
 #: The prior of each term's weight, in the order of :func:`_terms`.
-_MEAN = np.array([1.0, 3.0, 0.0, 1.0, 1.0, -1.0])
-_VARIANCE = np.array([2.0, 8.0, 0.25, 4.0, 0.1, 0.25])
-_INTERCEPT_VARIANCE = 0.25
+_MEAN = np.array([0.0, 6.0, 0.0, 0.0, 1.0, -1.0])
+_VARIANCE = np.array([1.0, 9.0, 0.1, 2.0, 0.1, 0.25])
+_INTERCEPT_VARIANCE = 1.0
 #: Scores change their meaning as labels add up, and ever more slowly. So after round t the
 #: weights' variance grows by _DRIFT / (t + _SETTLING) of the prior's.
 _DRIFT, _SETTLING = 0.1, 20

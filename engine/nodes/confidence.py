@@ -41,17 +41,12 @@ class RoundConfidence:
         return self.sets.sum(axis=1)
 
     @property
-    def bound(self) -> Floats:
-        """After each round, how far the share covered can be from the target."""
-        return coverage_bound(np.arange(1.0, len(self.label) + 1), self.step)
-
-    @property
     def reliability(self) -> Reliability:
         return Reliability.of(self.probabilities, self.label)
 
-    def until(self, rounds: int) -> "RoundConfidence":
-        past = (each[:rounds] for each in (self.probabilities, self.sets, self.label))
-        return RoundConfidence(*past, self.target, self.step)
+    def bound(self, rounds: Ints | int) -> Floats:
+        """How far the share covered can be from the target after that many rounds."""
+        return coverage_bound(rounds, self.step)
 
 
 _kept = WeakKeyDictionary[NodeTrace, RoundConfidence]()

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Floats, Ints
 from ..compiled import kernel
 
 _FIRST_CUT = 0.5
@@ -28,7 +28,7 @@ def adaptive_cuts(true_probabilities: Floats, coverage: float, step: float) -> F
     return cuts
 
 
-def coverage_bound(rounds: Floats | int, step: float) -> Floats:
+def coverage_bound(rounds: Ints | int, step: float) -> Floats:
     """How far the share covered can be from its target after ``rounds``, on any sequence.
 
     A cut of 0 or less cannot miss and one above 1 cannot hit, so the cut stays within ½ + η of

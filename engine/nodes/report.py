@@ -36,7 +36,7 @@ def summary(problem: NodeProblem, trace: NodeTrace) -> dict[str, Any]:
         "calibration_error": confidence.reliability.error,
         "coverage": trace.rate(confidence.covered.sum()),
         "coverage_target": confidence.target,
-        "coverage_bound": float(confidence.bound[-1]) if trace.rounds else None,
+        "coverage_bound": float(confidence.bound(trace.rounds)) if trace.rounds else None,
         "mean_set_size": trace.rate(confidence.sizes.sum()),
     }
 

@@ -10,6 +10,7 @@ from ....data.spec import FeatureRun, NodeRun, Run, feature_run, node_run
 from ....engine.parameters import Number
 from ...features.view import VIEW as FEATURE_VIEW
 from ...nodes.lanes import belief_frames
+from ...nodes.sets import set_frames
 from ...nodes.view import VIEW as NODE_VIEW
 from ...scene.scene import InitialView, scene_of
 from ...shell.links import query_of
@@ -46,7 +47,7 @@ def outcome_of(sketch: Sketch) -> dict[str, Any]:
 
 
 def _graph(run: NodeRun) -> tuple[dict[str, Any], Findings, Marks]:
-    overlays = [{"beliefs": belief_frames(run)}]
+    overlays = [{"beliefs": belief_frames(run), "sets": set_frames(run, [0])}]
     scene = scene_of(NODE_VIEW, [run], InitialView(view="beliefs"), overlays=overlays)
     return scene, graph_findings(run), NODE_VIEW.slider_marks(run)
 

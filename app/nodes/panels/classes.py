@@ -1,4 +1,4 @@
-"""The confusion matrix and each class's accuracy, up to the paused round."""
+"""The confusion matrix and each class's recall, up to the paused round."""
 
 import numpy as np
 import streamlit as st
@@ -61,7 +61,7 @@ def show(context: PanelContext[NodeRun]) -> None:
             "hovertemplate": "%{hovertext}: %{x:.1%}<extra></extra>",
             "marker": {"color": class_colors(len(names))},
         }
-        across = {"title": {"text": "Accuracy"}, "range": [0, 1], "tickformat": ".0%"}
+        across = {"title": {"text": "Recall"}, "range": [0, 1], "tickformat": ".0%"}
         plot(
             [bars],
             key="class-accuracy",

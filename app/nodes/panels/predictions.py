@@ -1,15 +1,39 @@
 """Predictions for the nodes that have no label, and how far to trust them."""
 
+import json
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
 import pandas as pd
 import streamlit as st
 
-from ....data.exports import accuracy_by_margin, csv_bytes, graphml_bytes, predictions
+from ....data.exports import graphml_bytes, predictions
 from ....data.spec import NodeRun
+from ....engine.arrays import Ints
+from ....engine.errors import InputError
+from ....engine.nodes.readout import COVERAGE, DECISION
+from ....engine.nodes.unlabelled import (
+    Forecasts,
+    HeldOut,
+    UnlabelledConfidence,
+    unlabelled_confidence,
+)
+from ...labelling.starting import begin_on, files_of, offer_to_continue
+from ...scene.palette import ACCENT, EXPECTED, GREY
 from ...shell.panel_context import PanelContext
-from ...shell.widgets.plots import download, table
-from ...shell.widgets.text import prose, small_print
+from ...shell.widgets.controls import control, showing
+from ...shell.widgets.downloads import NAMES_NOTE, table_download
+from ...shell.widgets.plots import download, plot, table
+from ...shell.widgets.text import notice, prose, small_print
+from .. import trust
+from .trust import HEIGHT, SHARES, show_trust
 
 _MOST_ROWS = 5000
+_COVERAGES = (0.5, 0.6, 0.7, 0.8, 0.85, 0.9, 0.95, 0.98, 0.99)
+_THRESHOLDS = np.arange(101) / 100
+_THRESHOLD, _FIRST_THRESHOLD = "nodes-threshold", 80
 
 
 def show(context: PanelContext[NodeRun]) -> None:
@@ -17,59 +41,164 @@ def show(context: PanelContext[NodeRun]) -> None:
     if not run.finished:
         prose("Wait for the run.")
         return
-    left, right = st.columns([3, 2], gap="large")
-    with left:
+    _settings(context)
+    if len(run.problem.labelled) < run.problem.graph.n_nodes and not run.trace.stopped:
         st.subheader("Nodes with no label", anchor=False)
-        _unlabelled(context)
-    with right:
-        st.subheader("Accuracy by score margin", anchor=False)
-        table(_bands(accuracy_by_margin(run)))
-        small_print(
-            "Take q as a bet, not a calibrated probability. To judge a prediction, look up its "
-            "margin here: this is how often the run was right at such a margin."
-        )
-
-
-def _unlabelled(context: PanelContext[NodeRun]) -> None:
-    run = context.run
-    count = run.problem.graph.n_nodes - len(run.problem.labelled)
-    if not count:
+        if computed := context.compute("predictions", partial(_computed, run)):
+            found, shown = computed
+            _unlabelled(run, found, shown)
+            if run.trace.rounds:
+                _decisions(run, found.unlabelled, found.held_out)
+                show_trust(run, found.held_out)
+        return
+    if run.trace.rounds:
+        show_trust(run, None)
+        rounds = HeldOut.of_rounds(run.problem, run.trace)
+        _decisions(run, rounds, rounds)
+    if run.trace.stopped:
+        prose("The run stopped early, so it predicts no further node.")
+    else:
         prose("Every node here has a label. Under Your data, labels may be left out.")
-    elif (predicted := context.compute("predictions", lambda: predictions(run))) is not None:
-        table(_readable(predicted.head(_MOST_ROWS)), height=min(38 + 35 * count, 340))
-        if count > _MOST_ROWS:
-            small_print(f"The first {_MOST_ROWS:,} of {count:,}; the file has all.")
-    with st.container(horizontal=True):
-        if count:
-            download(
-                "Predictions",
-                lambda: csv_bytes(predictions(run)),
-                "predictions.csv",
-                "Downloads each unlabelled node's prediction and q, after all labels are seen.",
-                as_job=True,
-            )
-        download(
-            "GraphML",
-            lambda: graphml_bytes(run),
-            "predictions.graphml",
-            "Downloads the graph with its labels and predictions, for Gephi or Cytoscape.",
-            as_job=True,
+        _graphml(run)
+
+
+def _settings(context: PanelContext[NodeRun]) -> None:
+    state = context.state
+    # While the next run is awaited, the widgets show what was asked for.
+    decision, coverage = (state.spec.given.get(p.name, p.default) for p in (DECISION, COVERAGE))
+
+    def change(name: str) -> Callable[[Any], None]:
+        return lambda value: setattr(state, "spec", state.spec.change(**{name: value}))
+
+    left, right, _ = st.columns([1, 1, 2], gap="large")
+    with left:
+        control(DECISION, decision, change("decision"), key="predictions-decision")
+    with right:
+        st.select_slider(
+            COVERAGE.label,
+            sorted({*_COVERAGES, coverage}),
+            coverage,
+            format_func=trust.percent,
+            help=COVERAGE.help,
+            **showing(coverage, change("coverage"), "predictions-coverage"),
         )
 
 
-def _readable(predicted: pd.DataFrame) -> pd.DataFrame:
-    shown = predicted.drop(columns="no_evidence")
-    shown.loc[predicted["no_evidence"], "prediction"] = "(no evidence)"
-    return shown.rename(columns=lambda name: f"q: {name[2:]}" if name[:2] == "q_" else name.title())
+def _computed(run: NodeRun) -> tuple[UnlabelledConfidence, pd.DataFrame]:
+    """Beside the forecasts, the table as the page shows it: what matters most stands first."""
+    whole, classes = predictions(run).head(_MOST_ROWS), run.problem.classes
+    given = whole.iloc[:, whole.shape[1] - len(run.problem.attributes) :]
+    guessed = whole["prediction"] + np.where(whole["no_evidence"], " (no evidence)", "")
+    first = {
+        "Node": whole["node"],
+        "Prediction": guessed,
+        "Confidence": whole["confidence"],
+        "Set": [", ".join(json.loads(each)) or "(empty)" for each in whole["set"]],
+    }
+    shares = {f"{kind}: {name}": whole[f"{kind}_{name}"] for kind in "pq" for name in classes}
+    own = first | shares | {"Margin": whole["margin"]}
+    others = {f"{name} (given)" if name in own else name: given[name] for name in given}
+    return unlabelled_confidence(run.problem, run.trace), pd.DataFrame(first | others | own)
 
 
-def _bands(bands: pd.DataFrame) -> pd.DataFrame:
-    rows = [
-        (
-            "no evidence" if blind else f"{low:.3f} to {high:.3f}",
-            f"{round(accuracy * rounds):,} of {rounds:,}",
-            accuracy,
-        )
-        for blind, low, high, rounds, accuracy in bands.itertuples(index=False)
+def _unlabelled(run: NodeRun, found: UnlabelledConfidence, shown: pd.DataFrame) -> None:
+    count = len(found.unlabelled.nodes)
+    for caution in trust.cautions(run, found):
+        notice(caution, "warning")
+    table(shown, height=min(38 + 35 * count, 300))
+    cut = f"The first {_MOST_ROWS:,} of {count:,}; the file has all. " * (count > _MOST_ROWS)
+    small_print(cut + trust.assumption(run, found))
+    with st.container(horizontal=True, vertical_alignment="center"):
+        about = "Downloads each unlabelled node's prediction, confidence and set."
+        table_download("Predictions", partial(predictions, run), "predictions", about, note=False)
+        _graphml(run)
+        small_print(NAMES_NOTE)
+
+
+def _graphml(run: NodeRun) -> None:
+    download(
+        "GraphML",
+        partial(graphml_bytes, run),
+        "predictions.graphml",
+        "Downloads the graph with its labels and predictions, for Gephi or Cytoscape.",
+        as_job=True,
+    )
+
+
+def _decisions(run: NodeRun, wanted: Forecasts, held_out: HeldOut) -> None:
+    """``wanted`` are the nodes with no label or, where there are none, the rounds again."""
+    left, right = st.columns(2, gap="large")
+    with left:
+        st.subheader("Answer only when sure", anchor=False)
+        _threshold(run, wanted, held_out)
+    with right:
+        st.subheader("Recall under each decision", anchor=False)
+        recall = trust.recall_table(run, held_out)
+        shares = dict.fromkeys(recall.columns[2:], st.column_config.NumberColumn(format="%.1f%%"))
+        recall[list(shares)] *= 100
+        table(recall, formats=shares, height=min(38 + 35 * len(recall), HEIGHT + 100))
+        source = "the rounds" if wanted is held_out else "labels that were held out"
+        small_print(f"The share of each class that a rule finds, among {source}.")
+
+
+def _threshold(run: NodeRun, wanted: Forecasts, held_out: HeldOut) -> None:
+    decision, session = run.trace.parameters["decision"], st.session_state
+    least = session.get(_THRESHOLD, _FIRST_THRESHOLD)
+    st.slider(
+        "Least confidence",
+        0,
+        100,
+        least,
+        format="%d%%",
+        help="A prediction that is less sure than this is left for a person to make.",
+        **showing(least, lambda value: session.update({_THRESHOLD: value}), "least-confidence"),
+    )
+    curves = trust.trade_off(wanted, held_out, decision, _THRESHOLDS)
+    _plot_trade_off(curves, _THRESHOLDS[least])
+    confidence = wanted.decide(decision)[1]
+    unsure = np.argsort(confidence, kind="stable")[: (confidence < _THRESHOLDS[least]).sum()]
+    _, answered, accuracy, tested = curves.iloc[least]
+    rounds = wanted is held_out
+    told = f"That answers {len(confidence) - len(unsure):,} of {len(confidence):,} "
+    told += f"{'rounds' if rounds else 'nodes'}, or {trust.percent(answered)}."
+    if tested:
+        among = "them" if rounds else f"the {tested:,.0f} held-out labels that were as sure"
+        told += f" It was right on {trust.percent(accuracy)} of {among}."
+    prose(told)
+    if not rounds and unsure.size:
+        _hand_over(run, wanted.nodes[unsure])
+
+
+def _plot_trade_off(curves: pd.DataFrame, least: float) -> None:
+    looks = {"Answered": (EXPECTED, "dash"), "Accuracy": (ACCENT, "solid")}
+    lines = [
+        {
+            "name": name.lower(),
+            "x": _THRESHOLDS,
+            "y": curves[name].to_numpy(),
+            "mode": "lines",
+            "line": {"color": color, "dash": dash},
+            "hovertemplate": "%{y:.1%}",
+        }
+        for name, (color, dash) in looks.items()
     ]
-    return pd.DataFrame(rows, columns=pd.Index(["Margin", "Right", "Accuracy"]))
+    mark = {"type": "line", "x0": least, "x1": least, "y0": 0, "y1": 1.04}
+    plot(
+        lines,
+        key="threshold",
+        height=HEIGHT - 70,
+        hovermode="x unified",
+        shapes=[mark | {"line": {"color": GREY, "dash": "dot"}}],
+        xaxis=SHARES | {"range": [0, 1]},
+        yaxis=SHARES,
+    )
+
+
+def _hand_over(run: NodeRun, nodes: Ints) -> None:
+    about = "Opens Label it live, which asks about these nodes first."
+    if st.button(f"Label the other {len(nodes):,} live", help=about, key="label-the-rest"):
+        try:
+            begin_on(run, nodes)
+        except InputError as error:
+            notice(str(error), "error")
+    offer_to_continue(files_of(run.spec.dataset))

@@ -33,6 +33,8 @@ export class Bars {
   /** The left end of the axis: below zero only if minimax's q goes negative. */
   #lowest = 0;
   #hiding = false;
+  /** @type {Numbers | null} */
+  #members = null;
 
   /**
    * @param {Labels} labels
@@ -56,8 +58,10 @@ export class Bars {
   /**
    * @param {NodeLane} lane
    * @param {boolean} [hiding] Whether the axis must not tell of the rounds to come.
+   * @param {Numbers | null} [members] 1 for each bar in the prediction set, if that is shown.
    */
-  take(lane, hiding = false) {
+  take(lane, hiding = false, members = null) {
+    this.#members = members;
     this.#lane = lane;
     this.#hiding = hiding;
     this.#lowest = lane.stopped ? lowestOf(lane.q) : 0;
@@ -96,6 +100,7 @@ export class Bars {
       const revealed = `${guessed ? "✓" : "◀"} ${answer}`;
       write(parts.tag, truth ? revealed : guessed ? `${answered ? "✗" : "◀"} guess` : "");
       parts.row.classList.toggle("rw-truth", truth);
+      parts.row.classList.toggle("rw-member", filled && Boolean(this.#members?.[at]));
     }
   }
 

@@ -1,21 +1,25 @@
 // How a node run is told: its painters, legend, bars and sentence.
 
-import { count, element, reusing } from "../core/dom.js";
+import { contain, count, element, reusing } from "../core/dom.js";
 import { BELIEVED, codeOf, GREY, glyphsIn, RINGED } from "../core/node-glyphs.js";
 import { questionAbout, roundShown } from "../core/phases.js";
 import { lastAtMost } from "../core/scene.js";
 import { Thumbnail } from "../core/thumbnail.js";
 import { Bars, shareOf } from "./bars.js";
 import { NodePainter } from "./painter.js";
+import { calibratedLane, SetPainter, setCharts, setLegend, setSentence } from "./sets.js";
 
 const HELD_BACK = "The smooth labelling would give labels away, so it waits for the last round.";
 
 /**
  * Makes one player's views, which share their card while its form stays the same.
+ * @param {(view: string) => void} look Changes the player's view.
  * @returns {(scene: NodeScene, theme: Theme, view: string, hiding?: boolean) => TaskView}
  */
-export function nodeViews() {
+export function nodeViews(look) {
   const forecastFor = reusing(forecastCard);
+  /** The view to go back to when the bars are switched back to q. */
+  let earlier = "run";
   const portraitFor = reusing(portraitCard);
   return (scene, theme, chosen, hiding = false) => {
     const heldBack = hiding && chosen === "certificate";
@@ -23,17 +27,24 @@ export function nodeViews() {
     const [lane] = scene.lanes;
     const { classes, colors, answer, images } = scene;
     const racing = scene.lanes.length > 1;
-    const { card, bars, thumbnail } = forecastFor(
+    const { card, bars, thumbnail, entitle } = forecastFor(
       { classes, colors, answer, rows: lane.bars },
-      Boolean(lane.played),
       images ? [images.height, images.width] : null,
       theme,
     );
     const portrait = racing && hiding && images ? portraitFor(images.height, images.width) : null;
-    bars.take(lane, hiding);
+    const setsOf = (/** @type {NodeLane} */ each) => (view === "sets" ? each.sets : null);
+    const sets = setsOf(lane);
+    if (chosen !== "sets") earlier = chosen;
+    bars.take(sets ? calibratedLane(lane, sets) : lane, hiding, sets?.members);
+    entitle(lane, sets, view === "sets", () => look(view === "sets" ? earlier : "sets"));
     return {
-      painters: scene.lanes.map((each) => new NodePainter(scene, each, view)),
-      legend: legendOf(scene, view, hiding),
+      painters: scene.lanes.map((each) => {
+        const own = setsOf(each);
+        return own ? new SetPainter(scene, each, own) : new NodePainter(scene, each, view);
+      }),
+      legend: sets ? setLegend(scene, sets) : legendOf(scene, view, hiding),
+      charts: sets ? setCharts(scene) : undefined,
       card: racing ? (portrait?.card ?? null) : card,
       update(played, phase = "answer") {
         const round = roundShown(played, phase);
@@ -43,7 +54,7 @@ export function nodeViews() {
         return heldBack ? HELD_BACK : statusOf(lane, view, played);
       },
       account: (index, round, phase = "answer") => ({
-        outcome: outcomeOf(scene, scene.lanes[index], round, phase),
+        outcome: outcomeOf(scene, scene.lanes[index], setsOf(scene.lanes[index]), round, phase),
       }),
     };
   };
@@ -51,26 +62,42 @@ export function nodeViews() {
 
 /**
  * @param {import("./bars.js").Labels} labels
- * @param {boolean} played Whether the chances of being guessed are shown.
  * @param {[height: number, width: number] | null} image
  * @param {Theme} theme
  */
-function forecastCard(labels, played, image, theme) {
+function forecastCard(labels, image, theme) {
   const bars = new Bars(labels, theme);
   const thumbnail = image && new Thumbnail("This round's image", ...image);
-  const line = element("i", { class: "rw-p" });
+  const keyOf = (/** @type {string} */ mark, /** @type {string} */ title) =>
+    element("span", { class: "rw-key", title }, element("i", { class: mark }), title);
+  const keys = { played: keyOf("rw-p", "chance of being guessed"), set: keyOf("rw-member", "set") };
+  const [q, p] = [["q", element("sub", {}, "t")], []].map((symbol) =>
+    element("strong", {}, "The forecast ", ...symbol),
+  );
+  const title =
+    "Show probabilities that are learned from the earlier rounds, and the set they give";
+  const toggle = element("button", { type: "button", role: "switch", title }, element("i"));
+  toggle.append("Calibrated");
+  const [name, key] = [0, 1].map(() => element("span"));
   const card = element(
     "div",
     { class: "rw-card rw-forecast" },
-    element(
-      "div",
-      { class: "rw-heading" },
-      element("strong", {}, "The forecast q", element("sub", {}, "t")),
-      played ? element("span", { class: "rw-key" }, line, "chance of being guessed") : "",
-    ),
+    element("div", { class: "rw-heading" }, name, key, toggle),
     element("div", { class: "rw-beside" }, bars.root, thumbnail?.root ?? ""),
   );
-  return { card, bars, thumbnail };
+  /**
+   * @param {NodeLane} lane
+   * @param {Sets | null} sets Those on show.
+   * @param {boolean} wanted Whether they are asked for.
+   * @param {() => void} flip
+   */
+  function entitle(lane, sets, wanted, flip) {
+    contain(name, sets ? p : q);
+    contain(key, ...(sets ? [keys.set] : lane.played ? [keys.played] : []));
+    toggle.ariaChecked = `${wanted}`;
+    toggle.onclick = flip;
+  }
+  return { card, bars, thumbnail, entitle };
 }
 
 /**
@@ -121,7 +148,8 @@ function legendOf({ lanes, classes, colors, picture }, view, hiding) {
  * @param {string} view
  * @param {number} round
  */
-function statusOf({ beliefs, certificate, rounds }, view, round) {
+function statusOf({ beliefs, certificate, rounds, sets }, view, round) {
+  if (view === "sets") return sets ? "" : "Computing the sets…";
   if (view === "certificate" && !certificate) return "No labelling as smooth as κ was found.";
   if (view !== "beliefs") return "";
   if (!beliefs) return "Computing beliefs…";
@@ -132,19 +160,22 @@ function statusOf({ beliefs, certificate, rounds }, view, round) {
 /**
  * @param {NodeScene} scene
  * @param {NodeLane} lane
+ * @param {Sets | null} sets
  * @param {number} round
  * @param {Phase} phase
  */
-function outcomeOf({ classes, picture, images, answer }, lane, round, phase) {
+function outcomeOf(scene, lane, sets, round, phase) {
+  const { classes, picture, images, answer } = scene;
   const row = round - 1;
   const name = `${images ? "image" : "node"} ${lane.names?.[row] ?? picture.names[lane.node[row]]}`;
   if (phase === "question") return `${name}. ${questionAbout(classes)}`;
   const guess = classes[lane.prediction[row]];
-  const share = shareOf(lane, round, lane.prediction[row]).toFixed(2);
+  const share = shareOf(sets ? calibratedLane(lane, sets) : lane, round, lane.prediction[row]);
   const drawn = shareOf(lane, round, lane.prediction[row], lane.played ?? lane.q) < 0.995;
-  const act = lane.evidence[row]
-    ? `${drawn ? "drew" : "predicted"} “${guess}” (q = ${share})`
+  let act = lane.evidence[row]
+    ? `${drawn ? "drew" : "predicted"} “${guess}” (${sets ? "p" : "q"} = ${share.toFixed(2)})`
     : `no evidence, so it guessed “${guess}”`;
+  if (sets) act += `, ${setSentence(scene, lane, sets, round)}`;
   if (phase === "forecast") return `${name}, ${act}. Is it right?`;
   return `${name}, ${act}, ${answer} “${classes[lane.label[row]]}”.`;
 }

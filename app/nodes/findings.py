@@ -1,0 +1,82 @@
+"""The evidence in a node run's HTML report."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ...data.exports import predictions
+from ...data.spec import NodeRun
+from ...engine.nodes.confidence import round_confidence
+from ...engine.nodes.problem import UNLABELLED
+from ...engine.nodes.unlabelled import Forecasts, HeldOut, unlabelled_confidence
+from ..scene.findings import Block, Caution, Chart, Findings, Table
+from ..scene.palette import GREY
+from . import trust
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+    from ..shell.panel_context import PanelContext
+
+_THRESHOLDS = np.array([0, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99])
+
+
+def prepare(context: "PanelContext[NodeRun]") -> Callable[[], Findings]:
+    return partial(node_findings, context.run)
+
+
+def node_findings(run: NodeRun) -> Findings:
+    problem, trace = run.problem, run.trace
+    if not trace.rounds:
+        return Findings(verdict="No label was revealed, so there is nothing to judge by.")
+    confidence, rounds = round_confidence(trace), HeldOut.of_rounds(problem, trace)
+    bare = (problem.labels == UNLABELLED).any() and not trace.stopped
+    found = unlabelled_confidence(problem, trace) if bare else None
+    sections: dict[str, list[Block]] = {
+        "How far to trust the rounds": [
+            trust.calibration_sentence(run),
+            trust.coverage_sentence(confidence),
+            Chart(
+                "Reliability. On the diagonal, a stated chance is the share that was right.",
+                partial(_reliability, run, found.held_out if found else None),
+            ),
+            # TEMP curves_chart(coverage_figure(confidence, trace.planned)),
+            *([] if found else _decisions(run, rounds, rounds, "the rounds")),
+        ]
+    }
+    if found:
+        table = predictions(run)[["node", "prediction", "confidence", "set"]]
+        sections["Nodes with no label"] = [
+            *map(Caution, trust.cautions(run, found)),
+            trust.assumption(run, found),
+            *_decisions(run, found.unlabelled, found.held_out, "held-out labels"),
+            Table(table.sort_values(by="confidence", kind="stable"), "The least sure come first."),
+        ]
+    verdict = (
+        f"Right in {trust.percent(1 - trace.mistakes.mean())} of {trace.rounds:,} rounds. "
+        f"Prediction sets of {confidence.sizes.mean():.2f} classes on average held the label in "
+        f"{trust.percent(confidence.covered.mean())}."
+    )
+    return Findings(sections, verdict)
+
+
+def _decisions(run: NodeRun, wanted: Forecasts, held_out: HeldOut, source: str) -> list[Block]:
+    decision = run.trace.parameters["decision"]
+    return [
+        Table(trust.recall_table(run, held_out), f"Recall under each decision rule, on {source}."),
+        Table(
+            trust.trade_off(wanted, held_out, decision, _THRESHOLDS),
+            f"Answering only when sure, under the rule “{decision}”. Accuracy is on {source}.",
+        ),
+    ]
+
+
+def _reliability(run: NodeRun, held_out: HeldOut | None, axes: "Axes") -> None:
+    axes.plot([0, 1], [0, 1], ":", color=GREY)
+    for name, color, (stated, right, count) in trust.reliability_curves(run, held_out):
+        axes.plot(stated, right, color=color, label=name, lw=1.2)
+        axes.scatter(stated, right, 6 + 120 * count / count.sum(), color=color)
+    axes.set(xlabel="Stated chance", ylabel="Share right")
+    axes.legend()

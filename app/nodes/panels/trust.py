@@ -1,0 +1,59 @@
+"""The part of Predictions that says how far to trust them: reliability, and coverage."""
+
+import numpy as np
+import streamlit as st
+
+from ....data.spec import NodeRun
+from ....engine.nodes.confidence import round_confidence
+from ....engine.nodes.unlabelled import HeldOut
+from ...scene.palette import GREY
+from ...shell.widgets.plots import plot
+from ...shell.widgets.text import small_print
+from .. import trust
+from ..sets import coverage_figure
+
+HEIGHT = 290
+SHARES = {"range": [0, 1.04], "tickformat": ".0%"}
+
+
+def show_trust(run: NodeRun, held_out: HeldOut | None) -> None:
+    left, right = st.columns(2, gap="large")
+    with left:
+        st.subheader("Reliability", anchor=False)
+        _reliability(run, held_out)
+        small_print(f"{trust.calibration_sentence(run)} Larger dots stand for more nodes.")
+    with right:
+        st.subheader("Coverage", anchor=False)
+        confidence = round_confidence(run.trace)
+        figure = coverage_figure(confidence, run.trace.planned)
+        layout = figure["layout"]
+        layout["xaxis"]["title"], layout["yaxis"]["tickformat"] = {"text": "Round"}, ".0%"
+        plot(figure["data"], key="coverage", height=HEIGHT, **layout)
+        small_print(trust.coverage_sentence(confidence))
+
+
+def _reliability(run: NodeRun, held_out: HeldOut | None) -> None:
+    line = {"color": GREY, "dash": "dot", "width": 2}
+    diagonal = {"x": [0, 1], "y": [0, 1], "mode": "lines", "line": line, "hoverinfo": "skip"}
+    curves = [
+        {
+            "name": name,
+            "x": stated,
+            "y": right,
+            "text": [f"{each:,}" for each in count],
+            "mode": "lines+markers",
+            "line": {"color": color, "width": 1.5},
+            "marker": {"size": 4 + 16 * np.sqrt(count / count.sum()), "symbol": symbol},
+            "hovertemplate": "Stated %{x:.0%}, right in %{y:.0%} of %{text}",
+        }
+        for (name, color, (stated, right, count)), symbol in zip(
+            trust.reliability_curves(run, held_out), ("square", "circle", "diamond"), strict=False
+        )
+    ]
+    plot(
+        [*curves, diagonal | {"name": "ideal"}],
+        key="reliability",
+        height=HEIGHT,
+        xaxis=SHARES | {"title": {"text": "Stated chance of the likeliest class"}},
+        yaxis=SHARES | {"title": {"text": "Share right"}},
+    )

@@ -1,0 +1,85 @@
+"""The player's view Sets: calibrated bars, the size of each prediction set, and their coverage."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from ...data.spec import NodeRun
+from ...engine.arrays import running_mean
+from ...engine.nodes.confidence import RoundConfidence, round_confidence
+from ...engine.nodes.problem import UNLABELLED
+from ...engine.nodes.unlabelled import unlabelled_confidence
+from ..scene.figures import Figure, Series, curve, figure, level
+from ..scene.packing import narrowed
+from ..scene.palette import ACCENT, GREY, INK
+from ..scene.picture import picture_of
+from .lanes import bar_classes
+
+_BOUND_POINTS = 80
+_COVERAGE_NOTE = "The share of rounds whose set held the label. No sequence takes it out of bounds."
+_SIZE_NOTE = "Classes in a set, on average so far. At the same coverage, fewer is better."
+
+
+def set_frames(run: NodeRun, only: Sequence[int] | None = None) -> dict[str, Any]:
+    """As ``Sets`` in player/nodes/types.d.ts.
+
+    The nodes with no label take further runs, and are left out if ``only`` lacks the last round.
+    """
+    trace, confidence = run.trace, round_confidence(run.trace)
+    shown = bar_classes(replace(trace, q=confidence.probabilities))
+    shares, members = (
+        each if shown is None else np.take_along_axis(each, shown, axis=1)
+        for each in (confidence.probabilities, confidence.sets)
+    )
+    ended = not trace.stopped and (only is None or max(only) >= trace.rounds)
+    return {
+        "barClass": None if shown is None else narrowed(shown),
+        # The bars print hundredths, and finer shares would only swell an exported page.
+        "p": (np.rint(shares * 100) * 100).astype(np.int16),
+        "members": members,
+        "sizes": narrowed(confidence.sizes),
+        "missed": ~confidence.covered,
+        "unlabelled": _unlabelled_sizes(run) if ended else None,
+        "target": confidence.target,
+        "figures": [
+            coverage_figure(confidence, trace.planned),
+            figure(
+                "Set size",
+                [curve("classes", running_mean(confidence.sizes).round(2), INK, decimals=2)],
+                trace.planned,
+                note=_SIZE_NOTE,
+            ),
+        ],
+    }
+
+
+def _unlabelled_sizes(run: NodeRun) -> dict[str, Any] | None:
+    if not (run.problem.labels == UNLABELLED).any():
+        return None
+    found = unlabelled_confidence(run.problem, run.trace)
+    slots = picture_of(run.problem.graph).slots[found.unlabelled.nodes]
+    sizes = found.sets(run.trace.parameters["coverage"]).sum(axis=1)
+    return {"nodes": narrowed(slots[slots >= 0]), "sizes": narrowed(sizes[slots >= 0])}
+
+
+def coverage_figure(confidence: RoundConfidence, planned: int) -> Figure:
+    """Running coverage, first, and then its target and the two sides of its bound."""
+    target, last = confidence.target, max(planned, 1)
+    rounds = np.unique(np.geomspace(1, last, _BOUND_POINTS).round().astype(int))
+
+    def side(name: str, sign: int) -> Series:
+        # From round 0, where nothing is ruled out: the player knows such a line in advance.
+        values = np.append(target + sign, target + sign * confidence.bound(rounds)).clip(0, 1)
+        return level(name, target, last, ACCENT, "dash") | {"x": np.append(0, rounds), "y": values}
+
+    series = [
+        curve("covered", running_mean(confidence.covered).round(3), INK),
+        level("target", target, last, GREY, "dot"),
+        side("at least", -1),
+        side("at most", 1),
+    ]
+    reach = max(2 * float(confidence.bound(last)), 0.1)
+    span = (max(target - 2 * reach, 0), min(target + 2 * reach, 1.005))
+    return figure("Coverage", series, last, note=_COVERAGE_NOTE, span=span)

@@ -1,0 +1,158 @@
+"""How far a node run can be trusted, in sentences and tables: for page, report and command."""
+
+import math
+
+import numpy as np
+import pandas as pd
+
+from ...data.spec import NodeRun
+from ...engine.arrays import Floats
+from ...engine.nodes.calibration import Reliability
+from ...engine.nodes.confidence import RoundConfidence, round_confidence
+from ...engine.nodes.readout import BY_UNCERTAINTY, DECISION
+from ...engine.nodes.unlabelled import Forecasts, HeldOut, UnlabelledConfidence
+from ..scene.palette import ACCENT, EXPECTED, GUARANTEE
+
+#: With fewer held-out labels in all, or of one class, the estimates are rough.
+_FEW, _FEW_OF_CLASS = 100, 5
+_MOST_NAMED = 3
+
+
+def percent(share: float) -> str:
+    """
+    >>> percent(0.9), percent(0.8975)
+    ('90%', '89.8%')
+    """
+    return f"{share:.1%}".replace(".0%", "%")
+
+
+def coverage_sentence(confidence: RoundConfidence) -> str:
+    rounds = len(confidence.label)
+    return (
+        f"The prediction sets held the label in {percent(confidence.covered.mean())} of "
+        f"{rounds:,} rounds, with {confidence.sizes.mean():.2f} classes on average. On any "
+        f"sequence of that length, they come within {100 * confidence.bound(rounds):.1f} points "
+        f"of {percent(confidence.target)}."
+    )
+
+
+def calibration_sentence(run: NodeRun) -> str:
+    own, calibrated = (curve.error for _, _, curve in reliability_curves(run))
+    return (
+        f"The calibrated chance of the likeliest class is {calibrated:.3f} from how often it was "
+        f"right, on average. q is {own:.3f} from it: q is not a calibrated probability."
+    )
+
+
+def reliability_curves(
+    run: NodeRun, held_out: HeldOut | None = None
+) -> list[tuple[str, str, Reliability]]:
+    """The name, the colour and the points of each curve in the reliability diagram."""
+    curves = [
+        ("q", EXPECTED, Reliability.of(run.trace.q, run.trace.label)),
+        ("calibrated", ACCENT, round_confidence(run.trace).reliability),
+    ]
+    if held_out:
+        final = Reliability.of(held_out.probabilities, held_out.labels)
+        curves.append(("held-out labels", GUARANTEE, final))
+    return curves
+
+
+def assumption(run: NodeRun, found: UnlabelledConfidence) -> str:
+    """What the confidence and the sets of the unlabelled nodes rest on."""
+    target, count = run.trace.parameters["coverage"], len(found.held_out.nodes)
+    source = (
+        f"the last {count:,} rounds, as a learner from outside is not run again"
+        if run.trace.report
+        else f"{count:,} labels, each held out in turn"
+    )
+    # The coverage that one sample of labels gives has a beta distribution.
+    give = 200 * math.sqrt(target * (1 - target) / (count + 2))
+    return (
+        "Confidence and sets assume that the labelled nodes are a random sample of all. They are "
+        f"calibrated on {source}. About {percent(target)} of the sets should hold the true class, "
+        f"give or take {give:.1f} points. An empty set means that no class is likely enough."
+    )
+
+
+def cautions(run: NodeRun, found: UnlabelledConfidence) -> list[str]:
+    """Each reason to doubt the confidence and the sets of the unlabelled nodes."""
+    return [each for each in (_too_few(run, found), _not_random(run, found)) if each]
+
+
+def _too_few(run: NodeRun, found: UnlabelledConfidence) -> str | None:
+    labels, target = found.held_out.labels, run.trace.parameters["coverage"]
+    needed = math.ceil(target / (1 - target) - 1e-9)
+    if len(labels) < needed:
+        return (
+            f"Too few labels: {percent(target)} coverage takes at least {needed:,} to calibrate "
+            f"on. With {len(labels):,}, every set holds every class, and confidence is a guess."
+        )
+    if len(labels) < _FEW:
+        return (
+            f"Few labels: calibrated on {len(labels):,}, confidence and coverage are rough. "
+            f"Label {_FEW - len(labels):,} more nodes or over, picked at random."
+        )
+    counts = np.bincount(labels, minlength=run.problem.n_classes)
+    rare = [f"“{run.problem.classes[c]:.40}”" for c in np.flatnonzero(counts < _FEW_OF_CLASS)]
+    if not rare:
+        return None
+    more = f" and {len(rare) - _MOST_NAMED:,} more" * (len(rare) > _MOST_NAMED)
+    return (
+        f"Few labels of {', '.join(rare[:_MOST_NAMED])}{more}: with under {_FEW_OF_CLASS}, a "
+        "class's probability is rough, and the sets may miss it far more often than the others."
+    )
+
+
+def _not_random(run: NodeRun, found: UnlabelledConfidence) -> str | None:
+    order = run.trace.parameters["order"]
+    if BY_UNCERTAINTY in run.spec.dataset.notes:
+        cause = "The labels were chosen by uncertainty"
+    elif found.skewed:
+        side = "weaker" if (found.standing or 0) < 0.5 else "stronger"
+        cause = f"The labelled nodes have {side} evidence than a random sample would"
+    elif order == "uncertain":
+        return (
+            "The rounds were chosen by uncertainty. If the labelled nodes were too, they are no "
+            "random sample, and confidence and coverage may be off for the others."
+        )
+    elif run.trace.report and order != "random":
+        cause = "The last rounds of this order are no random sample"
+    else:
+        return None
+    return f"{cause}, so confidence and coverage may be off for the nodes with no label."
+
+
+def recall_table(run: NodeRun, held_out: HeldOut) -> pd.DataFrame:
+    """Each class's recall under each decision rule, and last the accuracy over all classes."""
+    labels = held_out.labels
+    counts = np.bincount(labels, minlength=run.problem.n_classes)
+    rules = {
+        title: np.append(held_out.recall(rule), np.mean(held_out.decide(rule)[0] == labels))
+        for rule, title in DECISION.titles().items()
+    }
+    names = [*run.problem.classes, "All (accuracy)"]
+    return pd.DataFrame({"Class": names, "Labels": np.append(counts, len(labels)), **rules})
+
+
+def trade_off(
+    wanted: Forecasts, held_out: HeldOut, decision: str, thresholds: Floats
+) -> pd.DataFrame:
+    """For each least confidence: the share of ``wanted`` answered, and the held-out accuracy.
+
+    ``Tested on`` counts the held-out nodes that are so sure. With none, the accuracy is NaN.
+    """
+    prediction, confidence = held_out.decide(decision)
+
+    def reaching(values: Floats) -> Floats:
+        return len(values) - np.searchsorted(np.sort(values), thresholds)
+
+    tested, right = reaching(confidence), reaching(confidence[prediction == held_out.labels])
+    return pd.DataFrame(
+        {
+            "Least confidence": thresholds,
+            "Answered": reaching(wanted.decide(decision)[1]) / len(wanted.nodes),
+            "Accuracy": right / np.where(tested, tested, np.nan),
+            "Tested on": tested,
+        }
+    )
