@@ -124,6 +124,7 @@ def _grid(
         parameter.name: parameter
         for name in reversed(methods)
         for parameter in spec.change(method=name).parameters()
+        if parameter.name not in spec.task.readout
     }
     for name in (*texts, *fixed):
         if name not in declared:

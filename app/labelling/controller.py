@@ -7,9 +7,10 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ...data.readers.phrases import quoted
-from ...data.storage.answers import ChangedError, Progress, Session, Step
+from ...data.storage.answers import ChangedError, Edit, Progress, Session, Step, namesake
 from ...engine.errors import InputError
 from ...engine.nodes.learner import MAX_SCORES
+from .texts import texts_of
 
 Request = Mapping[str, Any]
 
@@ -95,28 +96,38 @@ class LabellingController:
         names, author = progress.problem.graph.names, str(request.get("author", ""))
         match request:
             # An answer names the node that was on show, whatever has been proposed since.
-            case {"act": "answer", "node": int(node), "label": int(label)} if (
-                0 <= node < len(names) and 0 <= label < progress.problem.n_classes
-            ):
-                return self._answer(progress, Step(node, label, author), request.get("replacing"))
+            case {"act": "answer", "node": int(node), "label": int(label)} if 0 <= node < len(
+                names
+            ) and isinstance(request.get("foretold"), int | None):
+                step = Step(node, label, author, request.get("foretold"))
+                return self._answer(progress, step, request)
             case {"act": "skip", "node": int(node)} if 0 <= node < len(names):
                 return self._skip(progress, Step(node, None, author))
             case {"act": "undo", "revision": str(revision)}:
                 return self._undo(progress, revision, author, bool(request.get("confirmed")))
             case {"act": "add", "name": str(name)}:
-                return self._add_class(progress, name)
+                return self._add_class(progress, name, author)
+            case {"act": "rename" | "merge" as act, "old": str(old), "name": str(name)}:
+                return self._edit_class(progress, Edit(act, old, name, author))
             case {"act": "choose", "node": int(node)} if 0 <= node < len(names):
                 self.chosen = node
             case {"act": "find", "name": str(name)}:
-                self.chosen = find_node(names, name)
+                self.chosen = find_node(names, name, texts_of(progress.problem) or ())
             case {"act": "propose"}:
                 self.chosen = None
             case _:
                 raise InputError("That did not reach the server as it should. Reload the page.")
         return ""
 
-    def _answer(self, progress: Progress, step: Step, replacing: object) -> str | Confirmation:
-        """``replacing`` is the class that the visitor has agreed to replace, if any."""
+    def _answer(self, progress: Progress, step: Step, request: Request) -> str | Confirmation:
+        """The request may have the ``classes`` on show, and the class that it is ``replacing``."""
+        classes, replacing = list(progress.problem.classes), request.get("replacing")
+        # A merge or an undo can give a number to another class.
+        seen = request.get("classes", classes)
+        if not isinstance(seen, list) or seen != classes[: len(seen)]:
+            raise InputError("The classes had changed, perhaps in another tab. Answer again.")
+        if step.label not in range(len(classes)):
+            raise InputError(f"There is no class number {step.label}.")
         name, label = _words(progress, step)
         standing = progress.answer_for(step.node)
         if standing != step:
@@ -127,7 +138,7 @@ class LabellingController:
                     f"Replace that with {label}?",
                     "Replace",
                     {"act": "answer", "node": step.node, "label": step.label}
-                    | {"replacing": standing.label},
+                    | {"replacing": standing.label, "classes": classes},
                 )
             self.session.record(step, progress.revision)
         self.chosen = None
@@ -139,7 +150,7 @@ class LabellingController:
             message = f"{name} has been answered {_words(progress, standing)[1]} in another tab."
         else:
             message = f"Skipped {name}."
-            if step not in progress.steps[-1:]:
+            if step not in progress.history[-1:]:
                 self.session.record(step, progress.revision)
         self.chosen = None
         return message
@@ -149,30 +160,64 @@ class LabellingController:
     ) -> str | Confirmation:
         if seen != progress.revision:
             raise InputError("The session had changed, perhaps in another tab. Nothing was undone.")
-        if not progress.steps:
+        if not progress.history:
             return "There is nothing to undo."
-        step = progress.steps[-1]
-        name, label = _words(progress, step)
-        if step.author != author and not confirmed:
-            did = "skipped" if step.label is None else f"answered {label}"
+        last = progress.history[-1]
+        happened, deed = _told(progress, last)
+        if last.author != author and not confirmed:
             return Confirmation(
-                f"{name} was {did} {_ELSEWHERE}. Undo that?",
+                f"{happened} {_ELSEWHERE}. Undo that?",
                 "Undo it",
                 {"act": "undo", "revision": seen, "confirmed": True},
             )
         self.session.undo(progress.revision)
-        self.chosen = step.node
-        return f"Undid the {'skip of' if step.label is None else 'answer for'} {name}."
+        if isinstance(last, Step):
+            self.chosen = last.node
+        return f"Undid the {deed}."
 
-    def _add_class(self, progress: Progress, name: str) -> str:
+    def _add_class(self, progress: Progress, name: str, author: str) -> str:
         problem = progress.problem
-        # A class cannot be removed, so one that the learner would refuse must not be stored.
+        # With a class that the learner refuses, the page could not show its Undo.
         if problem.graph.n_nodes * (problem.n_classes + 1) > MAX_SCORES:
             raise InputError("A graph this large has no room for another class. Use one it has.")
-        label = self.session.add_class(name)
+        label = self.session.add_class(name, author)
         if label < problem.n_classes:
             return f"There is a class {quoted(problem.classes[label])} already."
         return f"Added the class {quoted(name.strip())}."
+
+    def _edit_class(self, progress: Progress, edit: Edit) -> str | Confirmation:
+        """A name that another class has is taken as a wish to merge the two, once confirmed."""
+        others = [name for name in progress.problem.classes if name != edit.old]
+        if edit.act == "rename":
+            edit = replace(edit, new=edit.new.strip())
+        if edit in progress.history[-1:]:
+            pass
+        elif edit.act == "merge":
+            self.session.merge_class(edit.old, edit.new, edit.author)
+        elif (known := namesake(others, edit.new)) is not None:
+            return Confirmation(
+                f"There is a class {quoted(known)} already. Merge {quoted(edit.old)} into it?",
+                "Merge",
+                {"act": "merge", "old": edit.old, "name": known},
+            )
+        else:
+            self.session.rename_class(edit.old, edit.new, edit.author)
+        return f"{_told(progress, edit)[0]}."
+
+
+def _told(progress: Progress, done: Step | Edit) -> tuple[str, str]:
+    """The last thing done, as a sentence and as a noun."""
+    if isinstance(done, Step):
+        name, label = _words(progress, done)
+        if done.label is None:
+            return f"{name} was skipped", f"skip of {name}"
+        return f"{name} was answered {label}", f"answer for {name}"
+    old, new = quoted(done.old), quoted(done.new)
+    return {
+        "add": (f"The class {new} was added", f"adding of the class {new}"),
+        "rename": (f"The class {old} was renamed {new}", f"renaming of {old} to {new}"),
+        "merge": (f"The class {old} was merged into {new}", f"merge of {old} into {new}"),
+    }[done.act]
 
 
 def _words(progress: Progress, step: Step) -> tuple[str, str]:
@@ -182,8 +227,8 @@ def _words(progress: Progress, step: Step) -> tuple[str, str]:
     return quoted(problem.graph.names[step.node]), label
 
 
-def find_node(names: Sequence[str], text: str) -> int:
-    """The node named ``text``, or else the shortest name that holds it in any letter case.
+def find_node(names: Sequence[str], text: str, texts: Sequence[str] = ()) -> int:
+    """The node named ``text``, or else the shortest name, or else text, that holds it in any case.
 
     >>> find_node(["Anabel", "ANA", "Ana"], "Ana"), find_node(["Anabel", "Bela"], "bel")
     (2, 1)
@@ -192,7 +237,9 @@ def find_node(names: Sequence[str], text: str) -> int:
         if exact in names:
             return names.index(exact)
     part = text.strip().casefold()
-    holders = (node for node, name in enumerate(names) if part in name.casefold())
-    if (node := min(holders, key=lambda node: len(names[node]), default=None)) is None:
-        raise InputError(f"No node has {quoted(text)} in its name. Try a shorter part of it.")
-    return node
+    for column in (names, texts):
+        holders = [(len(cell), node) for node, cell in enumerate(column) if part in cell.casefold()]
+        if holders:
+            return min(holders)[1]
+    where = "name or text" if texts else "name"
+    raise InputError(f"No node has {quoted(text)} in its {where}. Try a shorter part of it.")

@@ -3,27 +3,31 @@
 import threading
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 
-from ...data.dataset import Dataset
-from ...data.exports import csv_bytes, predictions
-from ...data.readers.reading import own_name
-from ...data.spec import Spec
 from ...data.storage import answers
 from ...data.storage.answers import Progress
-from ...engine.arrays import Ints
+from ...engine.arrays import Floats, Ints
 from ...engine.cache import SizedCache
-from ...engine.graph import Graph
 from ...engine.nodes.beliefs import NO_EVIDENCE
-from ...engine.nodes.learner import Beliefs
+from ...engine.nodes.calibration import calibrated
+from ...engine.nodes.laplacian import LAPLACIAN
+from ...engine.nodes.learner import Beliefs, best_classes, chances
 from ...engine.nodes.learners.relaxation import Relaxation
-from ...engine.nodes.problem import UNLABELLED
+from ...engine.nodes.problem import UNLABELLED, NodeProblem
+from ...engine.nodes.side import SIDE_WEIGHT
+from ...engine.nodes.units import KAPPA
 from ...engine.progress import announce
 
-#: A person expects the class with the longest bar. The scores are the same under any play.
-_PLAY = "greedy"
+#: The learner's parameters that a session may set.
+SETTINGS = (KAPPA, SIDE_WEIGHT, LAPLACIAN)
+#: A person expects no draw. The scores are the same under any play.
+PLAY = "greedy"
+#: With fewer labels than this for each class, the scores say best where the learner is unsure.
+_LABELS_TO_CALIBRATE = 2
 #: The labels learned between two reports of progress.
 _BATCH = 200
 
@@ -34,43 +38,59 @@ _forecasters = SizedCache(megabytes=256)
 class LabellingForecast:
     """A session's progress, and what the learner makes of it.
 
-    ``foretold`` (n,) is the class predicted for each labelled node just before it was learned,
-    or -1 where there was no evidence.
+    Attributes
+    ----------
+    foretold : (n,)
+        The class with the best score at each labelled node just before it was learned, or -1
+        where there was no evidence.
+    probabilities : (n, k)
+        Calibrated on those earlier scores, none of which knew its own label.
     """
 
     progress: Progress
     beliefs: Beliefs
     foretold: Ints
+    probabilities: Floats
 
-    @property
+    @cached_property
     def believed(self) -> Ints:
-        return np.where(self.beliefs.evidence, self.beliefs.prediction, NO_EVIDENCE)
+        """Each node's likeliest class, or -1 where there is no evidence."""
+        likeliest = best_classes(self.probabilities, chances(0, len(self.probabilities)))
+        return np.where(self.beliefs.evidence, likeliest, NO_EVIDENCE)
 
     def tally(self) -> dict[str, int]:
         """Counts of the answers, of those that had a prediction, and of the right ones."""
-        labels = self.progress.problem.labels
-        answered = list({step.node for step in self.progress.steps if step.label is not None})
-        foretold = self.foretold[answered]
+        labels, answered = self.progress.problem.labels, self.progress.answered
+        # Where the page's prediction was not recorded, it was the class with the best score.
+        foretold = np.array(
+            [self.foretold[s.node] if s.foretold is None else s.foretold for s in answered.values()]
+        )
         return {
             "answered": len(answered),
             "predicted": int((foretold != NO_EVIDENCE).sum()),
-            "right": int((foretold == labels[answered]).sum()),
+            "right": int((foretold == labels[list(answered)]).sum()),
             "left": int((labels == UNLABELLED).sum()),
         }
 
     def proposal(self) -> int | None:
-        """The most uncertain node with no label. Skipped nodes come last, the oldest skip first."""
-        problem = self.progress.problem
+        """The most uncertain node with no label, of the focus while that has one.
+
+        Skipped nodes come last, the oldest skip first.
+        """
+        problem, focus = self.progress.problem, self.progress.focus
         bare = problem.labels == UNLABELLED
         skips = {step.node: at for at, step in enumerate(self.progress.steps) if bare[step.node]}
         bare[list(skips)] = False
         if not bare.any():
             return min(skips, key=skips.__getitem__, default=None)
-        nodes = np.flatnonzero(bare)
+        nodes = focus[bare[focus]] if bare[focus].any() else np.flatnonzero(bare)
+        if len(problem.labelled) < _LABELS_TO_CALIBRATE * problem.n_classes:
+            margin = self.beliefs.margin[nodes]
+        else:
+            second, best = np.sort(self.probabilities[nodes], axis=1)[:, -2:].T
+            margin = best - second
         # Among equals, as at the start, an answer tells most where there are most neighbours.
-        return int(
-            nodes[np.lexsort((-problem.graph.degrees[nodes], self.beliefs.margin[nodes]))[0]]
-        )
+        return int(nodes[np.lexsort((-problem.graph.degrees[nodes], margin))[0]])
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,60 +113,46 @@ class LearnerInput:
 
 
 class Forecaster:
-    """Learns only what is new. An undo, a correction, a new class or a new setting restarts it."""
+    """Learns only what is new. An undo, a correction, other classes or settings restart it."""
 
-    def __init__(self, graph: Graph) -> None:
-        self._graph = graph
+    def __init__(self, start: NodeProblem) -> None:
+        self._graph, self._features = start.graph, start.features
         self._learned = LearnerInput(0, {}, np.zeros((0, 2), np.int64))
         # Several tabs, or a superseded run of one, may ask at once.
         self._lock = threading.Lock()
 
-    def forecast(self, given: LearnerInput) -> tuple[Beliefs, Ints]:
-        """The ``beliefs`` and ``foretold`` of a :class:`LabellingForecast`."""
+    def forecast(self, given: LearnerInput) -> tuple[Beliefs, Ints, Floats]:
+        """The ``beliefs``, ``foretold`` and ``probabilities`` of a :class:`LabellingForecast`."""
         with self._lock:
             if not given.extends(self._learned):
                 self._restart(given)
             while (done := len(self._learned.pairs)) < len(given.pairs):
                 announce(f"{done:,} of {len(given.pairs):,}")
                 self._learn(replace(given, pairs=given.pairs[: done + _BATCH]))
-            return self._learner.beliefs(), self._foretold.copy()
+            beliefs, (nodes, labels) = self._learner.beliefs(), given.pairs.T
+            probabilities = calibrated(self._scores[nodes], labels, beliefs.scores)
+            return beliefs, self._foretold.copy(), probabilities
 
     def _restart(self, given: LearnerInput) -> None:
-        self._learner = Relaxation(self._graph, given.n_classes, play=_PLAY, **given.settings)
+        n, k = self._graph.n_nodes, given.n_classes
+        self._learner = Relaxation(
+            self._graph, k, features=self._features, play=PLAY, **given.settings
+        )
         self._learned = replace(given, pairs=given.pairs[:0])
-        self._foretold = np.full(self._graph.n_nodes, NO_EVIDENCE)
+        self._foretold, self._scores = np.full(n, NO_EVIDENCE), np.zeros((n, k))
 
     def _learn(self, given: LearnerInput) -> None:
         nodes, labels = given.pairs[len(self._learned.pairs) :].T
         rounds = self._learner.plan(nodes, labels)
         self._learner.play(rounds, 0, len(nodes))
         self._foretold[nodes] = np.where(rounds.evidence, rounds.prediction, NO_EVIDENCE)
+        self._scores[nodes] = rounds.scores
         self._learned = given
 
 
-def forecasting(token: str, given: LearnerInput) -> Iterator[tuple[Beliefs, Ints]]:
+def forecasting(token: str, given: LearnerInput) -> Iterator[tuple[Beliefs, Ints, Floats]]:
     """A job. Whichever process does it reads the session's graph, and keeps its learner."""
-    forecaster = _forecasters.get(token) or Forecaster(answers.open(token).start.graph)
+    forecaster = _forecasters.get(token) or Forecaster(answers.open(token).start)
     forecast = forecaster.forecast(given)
     _forecasters.put(token, forecaster)
     yield forecast
-
-
-def spec_of(progress: Progress, title: str) -> Spec:
-    """The run that plays a session's labels as they came, and so ends on its beliefs."""
-    # The live learner's defaults follow the graph: a dataset's own suit a fully labelled run.
-    problem = replace(progress.problem, defaults={})
-    content = (problem.labels, problem.labelled, problem.classes, dict(problem.attributes))
-    dataset = Dataset(
-        name=own_name(problem.graph, *content),
-        task="nodes",
-        title=title,
-        about="Your labelling session: any labels that it began with, then your answers.",
-        build=lambda: problem,
-    )
-    return Spec(dataset, Relaxation.name, order="given", play=_PLAY, **progress.settings)
-
-
-def predictions_file(token: str) -> bytes:
-    session = answers.open(token)
-    return csv_bytes(predictions(spec_of(session.progress(), session.title).run()))

@@ -2,29 +2,34 @@
 
 from dataclasses import replace
 from functools import partial
-from typing import Any, NoReturn
+from typing import Any
 
 import numpy as np
 import streamlit as st
 
 from ...data.catalog import CATALOG
 from ...data.dataset import node_problem
-from ...data.exports import csv_bytes
+from ...data.readers import Upload
+from ...data.readers.phrases import counted
 from ...data.storage import answers
 from ...engine.errors import InputError
-from ...engine.nodes.problem import UNLABELLED, NodeProblem
+from ...engine.nodes.problem import UNLABELLED
 from ..scene.packing import pack
 from ..shell import work
 from ..shell.assets import FOLDERS
 from ..shell.state import PageState
 from ..shell.visit import visit
+from ..shell.widgets.downloads import NAMES_NOTE, table_download
 from ..shell.widgets.embed import embed
-from ..shell.widgets.plots import download
-from ..shell.widgets.text import notice, prose, small_print
+from ..shell.widgets.text import literal, notice, prose, small_print
+from ..uploads.form import Form
+from ..uploads.kept import unsaved_text
 from .controller import LabellingController
-from .forecaster import LabellingForecast, LearnerInput, forecasting, predictions_file, spec_of
+from .forecaster import LabellingForecast, LearnerInput, forecasting
+from .results import answers_table, predictions_table, saving, spec_of
 from .scene import labelling_scene, session_picture
 from .settings import settings_menu
+from .starting import begin
 
 #: Catalog graphs to practise on: a button's words, and what the graph is.
 _PRACTICE = {
@@ -79,11 +84,6 @@ def revision_of(token: str) -> str:
         return "unavailable"
 
 
-def begin(problem: NodeProblem, title: str) -> NoReturn:
-    """Store a new session, and go to its link."""
-    visit().go("label", session=answers.create(problem, title))
-
-
 def _controller(token: str) -> LabellingController:
     session = answers.open(token)
     controller = st.session_state.get("controller")
@@ -111,29 +111,53 @@ def _toolbar(session: answers.Session, progress: answers.Progress) -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="toolbar"):
         with st.container(gap=None, key="session-title"):
             prose(session.title)
-            small_print("Saved as you go. Bookmark this page: its link is the only way back.")
-        settings_menu(session, progress)
-        download(
-            "Answers",
-            lambda: csv_bytes(session.progress().table()),
-            "answers.csv",
-            "Downloads every label so far, as a label table that Your data loads again.",
-        )
-        download(
-            "Predictions",
-            partial(predictions_file, session.token),
-            "predictions.csv",
-            "Downloads the prediction and q for each node that has no label yet.",
-            as_job=True,
-        )
-        if st.button(
-            "Replay",
-            icon=":material/play_arrow:",
-            help="Plays your answers as a run, with its charts, other methods and GraphML.",
-        ):
-            if len(progress.problem.labelled):
-                visit().open(PageState(spec_of(progress, session.title)))
-            st.toast("There is nothing to replay yet. Label a node first.")
+            small_print("Saved as you go. Bookmark this page to come back.")
+        with st.container(gap=None, width="content", horizontal_alignment="right"):
+            with st.container(horizontal=True, vertical_alignment="center", width="content"):
+                settings_menu(session, progress)
+                _downloads(session.token)
+                replay = st.button(
+                    "Replay",
+                    icon=":material/play_arrow:",
+                    help="Plays your answers as a run, with its charts, other methods and GraphML.",
+                )
+            small_print(NAMES_NOTE)
+    if replay:
+        try:
+            _replay(session, progress)
+        except InputError as error:
+            st.toast(literal(str(error)))
+
+
+def _downloads(token: str) -> None:
+    table_download(
+        "Answers",
+        partial(answers_table, token),
+        "answers",
+        "Downloads every label so far, as a label table that Your data loads again.",
+        note=False,
+    )
+    table_download(
+        "Predictions",
+        partial(predictions_table, token),
+        "predictions",
+        "Downloads the prediction and its confidence for each node that has no label yet.",
+        note=False,
+    )
+
+
+def _replay(session: answers.Session, progress: answers.Progress) -> None:
+    """The run is kept among the visitor's uploads, as a saved run, so that its link lasts."""
+    if not len(progress.problem.labelled):
+        raise InputError("There is nothing to replay yet. Label a node first.")
+    title = f"{session.title}, after {counted(len(progress.answered), 'answer')}"
+    spec, visitor = spec_of(progress, title), visit()
+    if spec.dataset.name not in visitor.uploads.datasets():
+        job = work.follow("replay", ("replay", spec), partial(saving, spec), title="Replaying")
+        form = Form("run")
+        form.put("run", Upload(f"{title}.roundwise", work.first(job)))
+        visitor.uploads.keep(spec.dataset, form)
+    visitor.open(PageState(spec), notice=unsaved_text(visitor.uploads))
 
 
 def _welcome() -> None:
@@ -156,8 +180,8 @@ def _welcome() -> None:
         with own:
             st.subheader("Your own graph", anchor=False)
             prose(
-                "Upload a graph or a table of features, with some labels or with none, and name "
-                "the classes."
+                "Upload a graph, or a table of features or texts, with some labels or with none, "
+                "and name the classes."
             )
             st.space("stretch")
             if st.button("Upload a graph", help="Opens Your data, where a session starts."):

@@ -6,17 +6,22 @@ from typing import Any
 
 import numpy as np
 
+from ...data.readers.phrases import counted
 from ...data.storage import answers
 from ...data.storage.answers import Progress
 from ...engine.nodes.problem import UNLABELLED
 from ..scene.packing import narrowed
-from ..scene.palette import class_colors
 from ..scene.picture import Picture, picture_of
+from .classes import looks
 from .controller import LabellingController
 from .forecaster import LabellingForecast
+from .texts import texts_of
 
-_KEYS = "1234567890"
-_MOST_NEIGHBOURS, _MOST_ATTRIBUTES, _MOST_LETTERS = 60, 50, 2000
+_MOST_NEIGHBOURS, _MOST_ATTRIBUTES = 60, 50
+#: A neighbour's text is cut to this many letters. The node in question shows all of its own.
+_NEIGHBOUR_LETTERS = 400
+#: Below this many labels, or five for each class, the probabilities are mostly the prior's.
+_FEW_LABELS = 30
 
 
 def labelling_scene(
@@ -27,18 +32,23 @@ def labelling_scene(
     # Read first: a reply must never come with the answers as they were before its request.
     reply, chosen = asdict(controller.reply), controller.chosen
     forecast = forecast_of(controller.session.progress())
-    problem, proposal = forecast.progress.problem, forecast.proposal()
-    node = proposal if chosen is None else chosen
+    progress, proposal = forecast.progress, forecast.proposal()
+    problem, node = progress.problem, proposal if chosen is None else chosen
+    shown = looks(progress.first_classes, progress.history)
+    waiting = (problem.labels[progress.focus] == UNLABELLED).sum()
     return reply | {
         "picture": picture.scene,
         "nodes": narrowed(picture.nodes) if picture.sampled else None,
         "classes": list(problem.classes),
-        "colors": class_colors(problem.n_classes),
-        "keys": keys_for(problem.classes),
+        "colors": [look.color for look in shown],
+        "keys": [look.key for look in shown],
         "labels": narrowed(problem.labels[picture.nodes]),
         "believed": narrowed(forecast.believed[picture.nodes]),
-        "steps": len(forecast.progress.steps),
-        "revision": forecast.progress.revision,
+        "steps": len(progress.history),
+        "revision": progress.revision,
+        "focus": {"size": len(progress.focus), "left": waiting} if len(progress.focus) else None,
+        "timed": controller.session.start.timeline is not None,
+        "calibration": _calibration(progress),
         "tally": forecast.tally(),
         "question": None if node is None else _question(forecast, picture, node, node == proposal),
     }
@@ -49,14 +59,19 @@ def session_picture(token: str) -> Iterator[Picture]:
     yield picture_of(answers.open(token).start.graph)
 
 
-def keys_for(classes: Sequence[str]) -> list[str]:
-    """The key that answers with each class, while keys last. A class named 7 gets the key 7.
-
-    >>> keys_for(["cat", "1", "dog", "0"])
-    ['2', '1', '3', '0']
-    """
-    free = (key for key in _KEYS if key not in classes)
-    return [name if name in set(_KEYS) else next(free, "") for name in classes]
+def _calibration(progress: Progress) -> str:
+    """How far to trust the probabilities."""
+    problem, answered = progress.problem, len(progress.answered)
+    labels = len(problem.labelled)
+    if not labels:
+        return "Probabilities appear once there are labels to calibrate them on."
+    if labels < max(_FEW_LABELS, 5 * problem.n_classes):
+        return f"Calibrated on only {counted(labels, 'label')}, so these probabilities are guesses."
+    if answered > labels / 10:
+        return (
+            f"Calibrated on {labels:,} labels. Rough, as {answered:,} were picked by uncertainty."
+        )
+    return f"Probabilities, calibrated on {labels:,} earlier labels."
 
 
 def _question(
@@ -67,8 +82,10 @@ def _question(
     others = graph.neighbours(node)
     weights = graph.adjacency.data[graph.adjacency.indptr[node] :][: len(others)]
     listed = np.lexsort((-np.abs(weights), labels[others] == UNLABELLED))[:_MOST_NEIGHBOURS]
-    cells = [(name, column[node]) for name, column in problem.attributes.items() if column[node]]
-    ranking = np.argsort(-forecast.beliefs.scores[node])
+    texts = texts_of(problem)
+    text = texts[node] if texts else None
+    cells = [(name, column[node]) for name, column in problem.attributes.items()]
+    ranking = np.argsort(-forecast.probabilities[node])
     image = None
     if problem.images is not None:
         _, height, width = problem.images.shape
@@ -80,14 +97,16 @@ def _question(
         "reason": _reason(forecast, node, proposed),
         "label": labels[node],
         "prediction": forecast.believed[node],
-        "second": next(label for label in ranking if label != forecast.beliefs.prediction[node]),
-        "q": forecast.beliefs.q[node],
+        "second": next(label for label in ranking if label != forecast.believed[node]),
+        "probabilities": forecast.probabilities[node],
+        "text": text,
         "image": image,
-        "attributes": [(name, _shortened(cell)) for name, cell in cells[:_MOST_ATTRIBUTES]],
+        "attributes": [cell for cell in cells if cell[1] not in ("", text)][:_MOST_ATTRIBUTES],
         "degree": len(others),
         "labelledNeighbours": (labels[others] != UNLABELLED).sum(),
         "neighbours": [
             {"node": other, "name": graph.names[other], "label": labels[other], "weight": weight}
+            | {"text": _shortened(texts, other)}
             for other, weight in zip(others[listed], weights[listed], strict=True)
         ],
     }
@@ -96,8 +115,11 @@ def _question(
 def _reason(forecast: LabellingForecast, node: int, proposed: bool) -> str:
     if not proposed:
         return "chosen"
-    return "skipped" if node in forecast.progress.skipped else "uncertain"
+    if node in forecast.progress.skipped:
+        return "skipped"
+    return "focus" if node in forecast.progress.focus else "uncertain"
 
 
-def _shortened(text: str) -> str:
-    return text if len(text) <= _MOST_LETTERS else f"{text[:_MOST_LETTERS]}…"
+def _shortened(texts: Sequence[str] | None, node: int) -> str:
+    text = " ".join(texts[node][: 2 * _NEIGHBOUR_LETTERS].split()) if texts else ""
+    return text if len(text) <= _NEIGHBOUR_LETTERS else f"{text[:_NEIGHBOUR_LETTERS]}…"

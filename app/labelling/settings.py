@@ -8,14 +8,17 @@ from ...data.storage.answers import Progress, Session
 from ...data.titles import number
 from ...engine.errors import InputError
 from ...engine.nodes.laplacian import LAPLACIAN
+from ...engine.nodes.side import SIDE_WEIGHT, for_features
 from ...engine.nodes.units import KAPPA
 from ..shell.widgets.controls import control
 from ..shell.widgets.text import small_print
+from .forecaster import SETTINGS
 
 
 def settings_menu(session: Session, progress: Progress) -> None:
     graph, settings = progress.problem.graph, progress.settings
-    fitted = [parameter.on(graph, settings) for parameter in (KAPPA, LAPLACIAN)]
+    every = (for_features(each.on(graph, settings), progress.problem.features) for each in SETTINGS)
+    fitted = [parameter for parameter in every if not parameter.inapplicable]
     values = {each.name: each.default for each in fitted} | dict(settings)
 
     def store(**changes: float | str | None) -> None:
@@ -26,10 +29,11 @@ def settings_menu(session: Session, progress: Progress) -> None:
 
     def change(name: str, value: float | str) -> None:
         # Each Laplacian has its own scale, so a κ chosen for one does not suit another.
-        store(**{KAPPA.name: None, name: value})
+        store(**{name: value}, **{KAPPA.name: None} if name == LAPLACIAN.name else {})
 
     menu = st.popover(
-        f"κ = {number(values[KAPPA.name])}",
+        f"κ = {number(values[KAPPA.name])}"
+        + ", with features" * bool(values.get(SIDE_WEIGHT.name)),
         icon=":material/tune:",
         help="Changes how far a label reaches. Your answers stay as they are.",
         key="labelling-settings",

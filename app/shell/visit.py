@@ -45,8 +45,6 @@ class Visit:
         self.states[dataset.task] = state
         self.returns.pop(dataset.task, None)
         self.notices = []
-        if dataset.own:
-            self.uploads.keep_in_memory(dataset)
 
     def open(self, state: PageState, notice: str | None = None) -> NoReturn:
         """Go to the page that plays ``state``."""

@@ -1,10 +1,9 @@
 """Live labelling sessions: one file each (see :mod:`.session_file`), named by a random token."""
 
-import json
 import os
 import re
 import secrets
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -12,6 +11,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ...engine.arrays import Ints
 from ...engine.cache import SizedCache
 from ...engine.errors import InputError
 from ...engine.nodes.problem import UNLABELLED, NodeProblem
@@ -19,11 +19,24 @@ from ..home import work_folder
 from ..readers.classes import checked_class, class_key
 from ..readers.files import Upload
 from ..readers.limits import check_limit
+from ..readers.phrases import quoted
 from . import session_file
+from .history import Edit, Step
 from .problem_file import pack, problem_arrays, problem_from_arrays, unpack
-from .session_file import VERSION, ChangedError, Step
+from .session_file import VERSION, ChangedError
 
-__all__ = ["VERSION", "ChangedError", "Progress", "Session", "Step", "create", "open"]
+__all__ = [
+    "VERSION",
+    "ChangedError",
+    "Edit",
+    "Progress",
+    "Session",
+    "Step",
+    "count",
+    "create",
+    "namesake",
+    "open",
+]
 
 _UNKNOWN = "There is no labelling session at this link. Check that it was copied whole."
 
@@ -37,24 +50,37 @@ class Progress:
     Attributes
     ----------
     problem
-        The graph with the labels known at the start, then the answers, in that order.
+        The graph with the labels known at the start, then the answers, in that order. A graph
+        that changed over time is the final one.
     steps
         Every answer and skip that has not been undone. A node's last answer counts.
     settings
         The learner's parameters that have been set. The rest take their defaults.
     revision
         Differs whenever any of this does.
+    first_classes, history
+        The classes at the start, and all that Undo can take back: steps, and edits of the classes.
+    focus
+        The nodes to ask about first.
     """
 
     problem: NodeProblem
     steps: tuple[Step, ...]
     settings: Mapping[str, Any] = field(default_factory=dict)
     revision: str = ""
+    first_classes: tuple[str, ...] = ()
+    history: tuple[Step | Edit, ...] = ()
+    focus: Ints = field(default_factory=lambda: np.zeros(0, int))
 
     def answer_for(self, node: int) -> Step | None:
         """The answer that counts for ``node``, if it has one."""
         answers = (step for step in reversed(self.steps) if step.label is not None)
         return next((step for step in answers if step.node == node), None)
+
+    @property
+    def answered(self) -> dict[int, Step]:
+        """The first answer for each node that has one."""
+        return {step.node: step for step in reversed(self.steps) if step.label is not None}
 
     @property
     def skipped(self) -> list[int]:
@@ -64,8 +90,7 @@ class Progress:
 
     def table(self) -> pd.DataFrame:
         """Every label so far, as a label table. ``origin`` is ``given`` or ``answered``."""
-        problem = self.problem
-        answered = {step.node for step in self.steps if step.label is not None}
+        problem, answered = self.problem, self.answered
         nodes = problem.labelled.tolist()
         return pd.DataFrame(
             {
@@ -86,21 +111,24 @@ class Session:
     token: str
     title: str
     start: NodeProblem
+    focus: Ints
     _path: Path
 
     def progress(self) -> Progress:
         stored = session_file.read_contents(self._path)
-        if len(stored.classes) < self.start.n_classes or not all(
-            0 <= step.node < self.start.graph.n_nodes for step in stored.steps
+        classes, steps, heirs = stored.outcome
+        if len(heirs) < self.start.n_classes or not all(
+            0 <= step.node < self.start.graph.n_nodes for step in steps
         ):
             raise session_file.damaged(self._path)
-        answers = {step.node: step.label for step in stored.steps if step.label is not None}
+        answers = {step.node: step.label for step in steps if step.label is not None}
         nodes, given = np.array(list(answers), dtype=int), self.start.labelled
-        labels = self.start.labels.copy()
+        labels = np.array([*heirs, UNLABELLED])[self.start.labels]
         labels[nodes] = list(answers.values())
         listed = np.concatenate([given[~np.isin(given, nodes)], nodes])
-        problem = replace(self.start, labels=labels, classes=stored.classes, listed=listed)
-        return Progress(problem, stored.steps, stored.settings, stored.revision)
+        problem = replace(self.start, labels=labels, classes=classes, listed=listed, timeline=None)
+        past = (stored.first_classes, stored.history)
+        return Progress(problem, steps, stored.settings, stored.revision, *past, self.focus)
 
     def revision(self) -> str:
         """That of :meth:`progress`, at a fraction of its cost."""
@@ -117,43 +145,87 @@ class Session:
         if not 0 <= step.node < self.start.graph.n_nodes:
             raise InputError(f"The graph has no node number {step.node}.")
         with session_file.changing(self._path, revision) as (database, stored):
-            if step.label is not None and not 0 <= step.label < len(stored.classes):
-                raise InputError(f"There is no class number {step.label}.")
-            row = (step.node, step.label, step.author)
-            database.execute("INSERT INTO steps VALUES (NULL, ?, ?, ?)", row)
+            for label, least in ((step.label, 0), (step.foretold, -1)):
+                if label is not None and not least <= label < len(stored.outcome.classes):
+                    raise InputError(f"There is no class number {label}.")
+            session_file.append(database, step)
 
-    def undo(self, revision: str | None = None) -> Step | None:
-        """Take back the last answer or skip, and return it. None if there is none."""
+    def undo(self, revision: str | None = None) -> Step | Edit | None:
+        """Take back the last answer, skip or edit of a class, and return it, if there is one."""
         with session_file.changing(self._path, revision) as (database, stored):
-            database.execute("DELETE FROM steps WHERE step = (SELECT max(step) FROM steps)")
-        return stored.steps[-1] if stored.steps else None
+            session_file.remove_last(database)
+        return stored.history[-1] if stored.history else None
 
-    def add_class(self, name: str) -> int:
+    def add_class(self, name: str, author: str = "") -> int:
         """The number of the class ``name``, which is added unless it is there in some spelling."""
         name = checked_class(name.strip())
         with session_file.changing(self._path) as (database, stored):
-            keys = [class_key(known) for known in stored.classes]
-            if class_key(name) in keys:
-                return keys.index(class_key(name))
-            check_limit("This session", len(keys) + 1, "classes", "Use one that it has.")
-            database.execute("INSERT INTO classes VALUES (?, ?)", (len(keys), name))
-        return len(keys)
+            classes = stored.outcome.classes
+            if (known := namesake(classes, name)) is not None:
+                return classes.index(known)
+            check_limit("This session", len(classes) + 1, "classes", "Use one that it has.")
+            session_file.append(database, Edit("add", "", name, author))
+        return len(classes)
+
+    def rename_class(self, old: str, new: str, author: str = "") -> None:
+        new = checked_class(new.strip())
+        with session_file.changing(self._path) as (database, stored):
+            if (known := namesake(_without(stored.outcome.classes, old), new)) is not None:
+                raise InputError(
+                    f"There is a class {quoted(known)} already. Merge the two instead."
+                )
+            if new != old:
+                session_file.append(database, Edit("rename", old, new, author))
+
+    def merge_class(self, old: str, into: str, author: str = "") -> None:
+        """Remove the class ``old``. Its labels, given or answered, go to the class ``into``."""
+        with session_file.changing(self._path) as (database, stored):
+            if not _without(_without(stored.outcome.classes, old), into):
+                raise InputError("A session needs two classes. Add another before you merge these.")
+            session_file.append(database, Edit("merge", old, into, author))
 
     def change_settings(self, **changes: float | str | None) -> None:
         """Set parameters of the learner. None puts one back to its default."""
         with session_file.changing(self._path) as (database, stored):
             settings = stored.settings | changes
             kept = {name: value for name, value in settings.items() if value is not None}
-            database.execute("UPDATE state SET settings = ?", (json.dumps(kept),))
+            session_file.set_settings(database, kept)
 
 
-def create(problem: NodeProblem, title: str) -> str:
+def namesake(classes: Sequence[str], name: str) -> str | None:
+    """The class that a label table would take ``name`` for, if any."""
+    alike = (known for known in classes if class_key(known) == class_key(name))
+    return name if name in classes else next(alike, None)
+
+
+def _without(classes: Sequence[str], name: str) -> list[str]:
+    if name not in classes:
+        raise InputError(f"There is no class {quoted(name)}. It may have changed in another tab.")
+    return [known for known in classes if known != name]
+
+
+def create(
+    problem: NodeProblem,
+    title: str,
+    focus: Ints | None = None,
+    settings: Mapping[str, Any] | None = None,
+) -> str:
     """Store a new session, graph included, and return the token that opens it."""
     token, arrays = secrets.token_hex(16), problem_arrays(problem)
+    if focus is not None:
+        arrays["focus"] = np.unique(np.asarray(focus, dtype=int))
+        if not _are_nodes(arrays["focus"], problem):
+            raise InputError(f"A node is a number from 0 to {problem.graph.n_nodes - 1}.")
     size = sum(array.nbytes + 256 for array in arrays.values())
     check_limit(f"{title}, once stored,", size, "bytes")
-    session_file.create(_path_of(token), title, pack(arrays), problem.classes)
+    session_file.create(_path_of(token), title, pack(arrays), problem.classes, settings or {})
     return token
+
+
+def count(token: str) -> int:
+    """How many nodes have an answer. This is quick, as it leaves the graph unread."""
+    steps = session_file.read_contents(_path_of(token)).outcome.steps
+    return len({step.node for step in steps if step.label is not None})
 
 
 def open(token: str) -> Session:
@@ -169,9 +241,17 @@ def open(token: str) -> Session:
             arrays = unpack(Upload(name, content))
         except InputError as error:
             raise session_file.damaged(path) from error
-        return Session(token, title, problem_from_arrays(arrays, name), path)
+        problem, focus = problem_from_arrays(arrays, name), arrays.get("focus", np.zeros(0, int))
+        if not isinstance(problem, NodeProblem) or not _are_nodes(focus, problem):
+            raise session_file.damaged(path)
+        return Session(token, title, problem, focus, path)
 
     return _sessions.get_or_compute(path, load)
+
+
+def _are_nodes(nodes: np.ndarray, problem: NodeProblem) -> bool:
+    whole = nodes.ndim == 1 and nodes.dtype.kind == "i"
+    return whole and bool(((nodes >= 0) & (nodes < problem.graph.n_nodes)).all())
 
 
 def _path_of(token: str) -> Path:

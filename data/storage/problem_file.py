@@ -83,7 +83,7 @@ def _feature_parts(features: NodeFeatures) -> tuple[dict[str, Any], dict[str, An
     values = features.values
     text = {key: getattr(features, key) for key in ("names", "kind", "texts", "by_default")}
     text["columns"] = None if values is None else values.shape[1]
-    if sparse.issparse(values):
+    if isinstance(values, sparse.csr_array):
         return text, {"entries": values.data, "indices": values.indices, "indptr": values.indptr}
     return text, {"values": values}
 
@@ -137,6 +137,10 @@ class _Stored:
             _require((~np.isinf(array) if gaps else np.isfinite(array)).all(), key)
         return array
 
+    def needed(self, what: str, key: str, kinds: str, *shape: int | None) -> Any:
+        _require(f"problem.{key}" in self.arrays, what)
+        return self.array(key, kinds, *shape)
+
     def graph(self) -> Graph:
         names, grid = _texts(self.text["names"], "names"), self.text["grid"]
         n = len(names)
@@ -176,9 +180,9 @@ class _Stored:
         columns, what = text["columns"], "node features"
         values = self.array("features.values", "f", n, columns)
         if (entries := self.array("features.entries", "f", None)) is not None:
-            indices = self.array("features.indices", "i", len(entries))
-            indptr = self.array("features.indptr", "i", n + 1)
-            _require(indices is not None and indptr is not None and type(columns) is int, what)
+            indices = self.needed(what, "features.indices", "i", len(entries))
+            indptr = self.needed(what, "features.indptr", "i", n + 1)
+            _require(type(columns) is int, what)
             _require(indptr[0] == 0 and indptr[-1] == len(entries), what)
             _require(
                 (np.diff(indptr) >= 0).all() and ((indices >= 0) & (indices < columns)).all(), what
@@ -192,14 +196,12 @@ class _Stored:
     def timeline(self, n: int) -> Timeline | None:
         if (text := self.text.get("timeline")) is None:
             return None
-        pairs = self.array("timeline.pairs", "i", None, 2)
-        _require(pairs is not None and type(text["dates"]) is bool, "contacts")
+        what = "contacts"
+        pairs = self.needed(what, "timeline.pairs", "i", None, 2)
         check_limit(self.name, len(pairs), "edges")
-        times, weights = (
-            self.array(f"timeline.{key}", "f", len(pairs)) for key in ("times", "weights")
-        )
-        _require(times is not None and weights is not None, "contacts")
-        _require(((pairs >= 0) & (pairs < n)).all(), "contacts")
+        _require(((pairs >= 0) & (pairs < n)).all() and type(text["dates"]) is bool, what)
+        times = self.needed(what, "timeline.times", "f", len(pairs))
+        weights = self.needed(what, "timeline.weights", "f", len(pairs))
         label_times = self.array("timeline.label_times", "f", n, gaps=True)
         return Timeline(pairs, times, weights, label_times, text["dates"])
 

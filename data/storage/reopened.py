@@ -74,7 +74,7 @@ def _streamed(
         if not length:
             continue
         pool = np.unique(saved) if len(by_phase) > 1 else np.arange(len(problem.train.y))
-        rows = pool[shuffled_passes(seed, len(pool), length)]
+        rows = pool[shuffled_passes(seed, len(pool), int(length))]
         if seed == saved_seed:
             rows[: len(saved)] = saved[:length]
         order.append(rows)

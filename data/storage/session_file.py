@@ -4,23 +4,25 @@ Every change is one transaction on a connection of its own, so threads and proce
 file, and a change that returns is on disk. SQLite reads the missing end of a cut file as zeros and
 keeps no checksums, so both checks are made here.
 
-Version 1 has no authors, settings or checksum. It is read as it is; its next change upgrades it.
+Version 1 has no authors, settings or checksum, and version 2 no edits and no predictions: its added
+classes count as there from the start. Each is read as it is; its next change upgrades it.
 """
 
 import hashlib
 import json
 import os
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import astuple, dataclass
 from pathlib import Path, PurePath
 from typing import Any
 from urllib.parse import quote
 
 from ...engine.errors import InputError
+from .history import Edit, Outcome, Step, outcome
 
-VERSION = 2
+VERSION = 3
 _VERSION_1 = (
     "CREATE TABLE session (title TEXT NOT NULL, problem BLOB NOT NULL)",
     "CREATE TABLE classes (label INTEGER PRIMARY KEY, name TEXT NOT NULL)",
@@ -33,6 +35,19 @@ _TO_VERSION_2 = (
     "CREATE TABLE state (settings TEXT NOT NULL, checksum TEXT NOT NULL)",
     "INSERT INTO state VALUES ('{}', '')",
     "PRAGMA user_version = 2",
+)
+_TO_VERSION_3 = (
+    "ALTER TABLE steps ADD COLUMN foretold INTEGER",
+    # Steps and edits are numbered in one sequence. The table of classes keeps the first ones.
+    "CREATE TABLE edits (step INTEGER PRIMARY KEY, act TEXT NOT NULL, old TEXT NOT NULL, "
+    "new TEXT NOT NULL, author TEXT NOT NULL)",
+    "PRAGMA user_version = 3",
+)
+#: The statements that lead from each version to the next, beginning with an empty file.
+_UPGRADES = (_VERSION_1, _TO_VERSION_2, _TO_VERSION_3)
+_EDITS_QUERY = "SELECT step, act, old, new, author FROM edits ORDER BY step"
+_LAST_STEP = (
+    "(SELECT coalesce(max(step), 0) FROM (SELECT step FROM steps UNION ALL SELECT step FROM edits))"
 )
 #: Errors that come of the disk or of another process, and say nothing about the file's content.
 _UNAVAILABLE = (
@@ -50,25 +65,22 @@ class ChangedError(InputError):
 
 
 @dataclass(frozen=True)
-class Step:
-    """An answer, or a skip if ``label`` is None. ``author`` tells one browser tab from another."""
-
-    node: int
-    label: int | None
-    author: str = field(default="", compare=False)
-
-
-@dataclass(frozen=True)
 class Contents:
-    """All that can change. ``revision`` is its checksum, and is empty in version 1."""
+    """All that can change. ``revision`` is its checksum, and is empty in version 1.
 
-    classes: tuple[str, ...]
-    steps: tuple[Step, ...]
+    ``outcome`` is where ``history`` has led from ``first_classes``.
+    """
+
+    first_classes: tuple[str, ...]
+    history: tuple[Step | Edit, ...]
+    outcome: Outcome
     settings: dict[str, Any]
     revision: str
 
 
-def create(path: Path, title: str, problem: bytes, classes: Sequence[str]) -> None:
+def create(
+    path: Path, title: str, problem: bytes, classes: Sequence[str], settings: Mapping[str, Any]
+) -> None:
     try:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         path.touch(mode=0o600, exist_ok=False)
@@ -76,10 +88,10 @@ def create(path: Path, title: str, problem: bytes, classes: Sequence[str]) -> No
         raise _not_saved(error.strerror) from error
     try:
         with _transaction(path, write=True) as database:
-            for statement in (*_VERSION_1, *_TO_VERSION_2):
-                database.execute(statement)
+            _upgrade(database, 0)
             database.execute("INSERT INTO session VALUES (?, ?)", (title, problem))
             database.executemany("INSERT INTO classes VALUES (?, ?)", enumerate(classes))
+            set_settings(database, settings)
             _update_checksum(database)
     except InputError:
         with suppress(OSError):
@@ -118,12 +130,26 @@ def changing(
         contents = _contents(database, path)
         if revision not in (None, contents.revision):
             raise ChangedError("The session has changed, perhaps in another tab.")
-        if _version(database, path) == 1:
+        if (version := _version(database, path)) < VERSION:
             _check_structure(database, path)
-            for statement in _TO_VERSION_2:
-                database.execute(statement)
+            _upgrade(database, version)
         yield database, contents
         _update_checksum(database)
+
+
+def append(database: sqlite3.Connection, done: Step | Edit) -> None:
+    row, table = astuple(done), "steps" if isinstance(done, Step) else "edits"
+    database.execute(f"INSERT INTO {table} VALUES ({_LAST_STEP} + 1{', ?' * len(row)})", row)
+
+
+def remove_last(database: sqlite3.Connection) -> None:
+    (last,) = database.execute(f"SELECT {_LAST_STEP}").fetchone()
+    for table in ("steps", "edits"):
+        database.execute(f"DELETE FROM {table} WHERE step = ?", (last,))
+
+
+def set_settings(database: sqlite3.Connection, settings: Mapping[str, Any]) -> None:
+    database.execute("UPDATE state SET settings = ?", (json.dumps(dict(settings)),))
 
 
 def damaged(path: Path) -> InputError:
@@ -143,22 +169,38 @@ def sqlite_uri(path: PurePath) -> str:
 
 
 def _contents(database: sqlite3.Connection, path: Path) -> Contents:
-    if _version(database, path) == 1:
+    if (version := _version(database, path)) == 1:
         settings, checksum = "{}", ""
-        rows = database.execute("SELECT node, label FROM steps ORDER BY step").fetchall()
     else:
         settings, checksum = _state(database, path)
-        if checksum != _checksum(database):
+        if checksum != _checksum(database, version):
             raise damaged(path)
-        rows = database.execute("SELECT node, label, author FROM steps ORDER BY step").fetchall()
-    classes = tuple(name for (name,) in database.execute("SELECT name FROM classes ORDER BY label"))
-    steps, labels = tuple(Step(*row) for row in rows), {None, *range(len(classes))}
-    if not (
-        all(isinstance(name, str) for name in classes)
-        and all(isinstance(step.node, int) and step.label in labels for step in steps)
-    ):
+    rows = database.execute(_steps_query(version)).fetchall()
+    done: dict[int, Step | Edit] = {step: Step(*row) for step, *row in rows}
+    if len(done) < len(rows):
         raise damaged(path)
-    return Contents(classes, steps, json.loads(settings), checksum)
+    if version > 2:
+        done |= {step: Edit(*row) for step, *row in database.execute(_EDITS_QUERY)}
+    history = tuple(done[step] for step in sorted(done))
+    classes = tuple(name for (name,) in database.execute("SELECT name FROM classes ORDER BY label"))
+    if not all(isinstance(name, str) for name in classes):
+        raise damaged(path)
+    try:
+        return Contents(classes, history, outcome(classes, history), json.loads(settings), checksum)
+    except ValueError as error:
+        raise damaged(path) from error
+
+
+def _steps_query(version: int) -> str:
+    """Each version has added one column."""
+    columns = ("step", "node", "label", "author", "foretold")[: 2 + version]
+    return f"SELECT {', '.join(columns)} FROM steps ORDER BY step"
+
+
+def _upgrade(database: sqlite3.Connection, version: int) -> None:
+    for statements in _UPGRADES[version:]:
+        for statement in statements:
+            database.execute(statement)
 
 
 def _version(database: sqlite3.Connection, path: Path) -> int:
@@ -186,12 +228,13 @@ def _state(database: sqlite3.Connection, path: Path) -> tuple[str, str]:
     raise damaged(path)
 
 
-def _checksum(database: sqlite3.Connection) -> str:
+def _checksum(database: sqlite3.Connection, version: int = VERSION) -> str:
     queries = (
         "SELECT title FROM session",
         "SELECT label, name FROM classes ORDER BY label",
-        "SELECT step, node, label, author FROM steps ORDER BY step",
+        _steps_query(version),
         "SELECT settings FROM state",
+        *[_EDITS_QUERY] * (version > 2),
     )
     tables = [database.execute(query).fetchall() for query in queries]
     # Damage can turn any value into bytes.

@@ -21,7 +21,7 @@ from .scoring import Metrics
 FORMAT, VERSION = "roundwise sweep point", 1
 #: Parameters that came after points were first stored, each with the value that changes nothing.
 #: A point's name leaves these out, so that it finds what was stored without them.
-_NEUTRAL = {"side_weight": 0, "coverage": 0.9, "decision": "score"}
+_NEUTRAL = {"side_weight": 0}
 
 
 class Store:

@@ -9,15 +9,16 @@ from streamlit.testing.v1 import AppTest
 
 from roundwise.app.labelling import controller as controllers
 from roundwise.app.labelling import forecaster as forecasters
+from roundwise.app.labelling.classes import looks
 from roundwise.app.labelling.controller import LabellingController
 from roundwise.app.labelling.forecaster import (
     Forecaster,
     LabellingForecast,
     LearnerInput,
     forecasting,
-    spec_of,
 )
-from roundwise.app.labelling.scene import keys_for, labelling_scene, session_picture
+from roundwise.app.labelling.results import spec_of
+from roundwise.app.labelling.scene import labelling_scene, session_picture
 from roundwise.app.scene import picture
 from roundwise.app.scene.packing import pack
 from roundwise.app.shell.jobs import Jobs, Visitor
@@ -25,16 +26,22 @@ from roundwise.data import Spec
 from roundwise.data.exports import predictions
 from roundwise.data.storage import answers
 from roundwise.data.storage.answers import Step
+from roundwise.engine import NodeFeatures, Timeline
+from roundwise.engine.nodes.calibration import calibrated
 from roundwise.engine.nodes.learners.relaxation import Relaxation
 from roundwise.engine.progress import listening
 
 CLUB = Spec("karate").problem()
+HIDDEN = replace(CLUB, labels=np.full(34, -1))
 
 
 @pytest.fixture
 def controller():
-    hidden = replace(CLUB, labels=np.full(34, -1))
-    return LabellingController(answers.open(answers.create(hidden, "Club")))
+    return begun(HIDDEN)
+
+
+def begun(problem, **options):
+    return LabellingController(answers.open(answers.create(problem, "Begun", **options)))
 
 
 def scene_of(controller, afresh=False):
@@ -44,14 +51,14 @@ def scene_of(controller, afresh=False):
     def forecast_of(progress):
         given = LearnerInput.of(progress)
         if afresh:
-            return LabellingForecast(progress, *Forecaster(CLUB.graph).forecast(given))
+            return LabellingForecast(progress, *Forecaster(CLUB).forecast(given))
         return LabellingForecast(progress, *next(forecasting(token, given)))
 
     return labelling_scene(controller, next(session_picture(token)), forecast_of)
 
 
 def ask(controller, act, **fields):
-    controller.handle({"act": act, "id": "+", "author": str(id(controller)), **fields})
+    controller.handle({"act": act, "id": "+", "author": str(id(controller))} | fields)
     controller.refresh()
     return scene_of(controller)
 
@@ -62,38 +69,53 @@ def confirm(controller, scene):
 
 def test_each_proposal_and_the_tally_match_a_learner_fed_by_hand(controller):
     learner, right = Relaxation(CLUB.graph, 2, play="greedy"), 0
-    scene = scene_of(controller)
+    scene, past = scene_of(controller), np.zeros((0, 2))
     assert (scene["question"]["node"], scene["question"]["prediction"]) == (33, -1)
+    labels = []
     for answered in range(34):
-        node, beliefs = scene["question"]["node"], learner.beliefs()
-        assert beliefs.margin[node] == pytest.approx(beliefs.margin[~learner.revealed].min())
-        assert scene["question"]["q"] == pytest.approx(beliefs.q[node])
-        label = int(CLUB.labels[node])
-        right += answered > 0 and learner.predict_one(node) == label
-        learner.learn_one(node, label)
-        scene = ask(controller, "answer", node=node, label=label)
+        question, beliefs = scene["question"], learner.beliefs()
+        node, chances = question["node"], calibrated(past, np.array(labels, int), beliefs.scores)
+        margin = beliefs.margin if answered < 4 else np.ptp(chances, axis=1)
+        assert margin[node] == pytest.approx(margin[~learner.revealed].min())
+        assert question["probabilities"] == pytest.approx(chances[node])
+        assert ("guesses" in scene["calibration"]) == (0 < answered < 30)
+        past, labels = np.vstack([past, beliefs.scores[node]]), [*labels, int(CLUB.labels[node])]
+        right += answered > 0 and chances[node].argmax() == labels[-1]
+        learner.learn_one(node, labels[-1])
+        foretold = int(question["prediction"])
+        scene = ask(controller, "answer", node=node, label=labels[-1], foretold=foretold)
     assert scene["question"] is None
     assert scene["tally"] == {"answered": 34, "predicted": 33, "right": right, "left": 0}
+    assert "picked by uncertainty" in scene["calibration"]
 
 
 def test_any_history_gives_the_scene_and_the_predictions_of_a_fresh_start(controller):
     random, scene = np.random.default_rng(0), scene_of(controller)
     for turn in range(60):
         node, label = int(random.integers(12)), int(random.integers(len(scene["classes"])))
-        act = "add" if turn % 25 == 24 else random.choice(["answer", "answer", "skip", "undo"])
+        act = random.choice(["answer", "answer", "skip", "undo"])
+        act = {9: "add", 24: "add", 30: "rename", 49: "merge"}.get(turn, act)
+        old, name = scene["classes"][0], scene["classes"][-1] if act == "merge" else str(turn)
         if turn == 40:
             controller.session.change_settings(kappa=0.5, laplacian="normalized")
             scene = scene_of(controller)
         scene = ask(
-            controller, str(act), node=node, label=label, revision=scene["revision"], name=str(turn)
+            controller,
+            str(act),
+            node=node,
+            label=label,
+            revision=scene["revision"],
+            old=old,
+            name=name,
         )
         fresh = scene_of(LabellingController(controller.session), afresh=True)
         assert not scene["failed"]
         assert scene["tally"] == fresh["tally"]
         assert scene["believed"].tolist() == fresh["believed"].tolist()
-    table = predictions(spec_of(controller.session.progress(), "Club").run())
-    believed = scene["believed"][scene["labels"] < 0]
-    assert table.prediction.tolist() == [scene["classes"][label] for label in believed]
+    progress = controller.session.progress()
+    beliefs, *_ = next(forecasting(controller.session.token, LearnerInput.of(progress)))
+    table = predictions(spec_of(progress, "Club").run())
+    assert table.margin.to_numpy() == pytest.approx(beliefs.margin[scene["labels"] < 0])
 
 
 def test_a_worker_reads_the_session_and_forecasts_as_a_learner_fed_by_hand(controller):
@@ -111,9 +133,9 @@ def test_a_worker_reads_the_session_and_forecasts_as_a_learner_fed_by_hand(contr
 
 def test_learning_that_is_cancelled_goes_on_from_where_it_stopped(monkeypatch):
     given = LearnerInput(2, {}, np.column_stack([np.arange(25), CLUB.labels[:25]]))
-    beliefs, foretold = Forecaster(CLUB.graph).forecast(given)
+    beliefs, foretold, probabilities = Forecaster(CLUB).forecast(given)
     monkeypatch.setattr(forecasters, "_BATCH", 10)
-    forecaster, steps = Forecaster(CLUB.graph), []
+    forecaster, steps = Forecaster(CLUB), []
 
     def cancel_once(step, _):
         steps.append(step)
@@ -127,6 +149,7 @@ def test_learning_that_is_cancelled_goes_on_from_where_it_stopped(monkeypatch):
     assert steps == ["0 of 25", "10 of 25", "10 of 25", "20 of 25"]
     assert resumed[0].scores == pytest.approx(beliefs.scores)
     assert resumed[1].tolist() == foretold.tolist()
+    assert resumed[2] == pytest.approx(probabilities)
 
 
 def test_skipped_nodes_come_back_last_and_in_turn(controller):
@@ -166,10 +189,10 @@ def test_a_tab_asks_before_it_replaces_or_undoes_anothers_answer(controller):
     assert session.progress().steps == (Step(3, 0), Step(3, 2), Step(3, 1))
 
     scene = ask(other, "undo", revision=scene["revision"])
-    assert scene["steps"] == 3
-    assert confirm(other, scene)["steps"] == 2
+    assert scene["steps"] == 4
+    assert confirm(other, scene)["steps"] == 3
     assert confirm(other, scene)["failed"]
-    assert ask(other, "undo", revision=session.revision())["steps"] == 1
+    assert ask(other, "undo", revision=session.revision())["steps"] == 2
 
 
 def test_an_answer_that_slips_in_just_before_the_write_is_asked_about(controller, monkeypatch):
@@ -195,11 +218,10 @@ def test_the_stored_kappa_is_that_of_the_forecast_and_of_the_run(controller):
     learner = Relaxation(CLUB.graph, 2, play="greedy", kappa=3)
     for node, label in ((0, 0), (33, 1), (1, 0)):
         learner.learn_one(node, label)
-        before = ask(controller, "answer", node=node, label=label)["question"]["q"]
+        before = ask(controller, "answer", node=node, label=label)
     controller.session.change_settings(kappa=3.0)
-    question = scene_of(controller)["question"]
-    assert question["q"] == pytest.approx(learner.beliefs().q[question["node"]])
-    assert question["q"] != pytest.approx(before)
+    question = ask(controller, "choose", node=before["question"]["node"])["question"]
+    assert question["probabilities"] != pytest.approx(before["question"]["probabilities"])
     table = predictions(spec_of(controller.session.progress(), "Club").run())
     assert table.margin.to_numpy() == pytest.approx(learner.beliefs().margin[~learner.revealed])
 
@@ -214,6 +236,10 @@ def test_the_stored_kappa_is_that_of_the_forecast_and_of_the_run(controller):
         ("skip", {"node": "0"}),
         ("find", {"name": "nobody"}),
         ("add", {"name": " "}),
+        ("answer", {"node": 0, "label": 0, "foretold": 2}),
+        ("rename", {"old": "nobody's", "name": "x"}),
+        ("rename", {"old": CLUB.classes[0], "name": "NA"}),
+        ("merge", {"old": CLUB.classes[0], "name": CLUB.classes[1]}),
     ],
 )
 def test_a_bad_request_gets_a_reply_and_changes_nothing(controller, act, fields):
@@ -260,4 +286,83 @@ def test_a_node_outside_the_drawn_sample_can_be_labelled(controller, monkeypatch
 
 
 def test_keys_run_out_after_ten_classes():
-    assert keys_for(list("abcdefghijkl")) == [*"1234567890", "", ""]
+    assert [look.key for look in looks(list("abcdefghijkl"))] == [*"1234567890", "", ""]
+
+
+def appearance(scene):
+    return dict(
+        zip(scene["classes"], zip(scene["keys"], scene["colors"], strict=True), strict=True)
+    )
+
+
+def test_no_edit_moves_another_class_and_undo_takes_each_back_after_a_reload():
+    controller = begun(replace(HIDDEN, classes=("a", "b", "c"), labels=[0, 1, 2] + [-1] * 31))
+    scenes = [scene_of(controller)]
+    for act, fields in [
+        ("add", {"name": "1"}),
+        ("answer", {"node": 5, "label": 3}),
+        ("rename", {"old": "b", "name": " 3 "}),
+        ("skip", {"node": 6}),
+        ("merge", {"old": "a", "name": "1"}),
+        ("answer", {"node": 7, "label": 0}),
+        ("add", {"name": "a"}),
+    ]:
+        scenes.append(ask(controller, act, author="tab", **fields))
+        before, after = map(appearance, scenes[-2:])
+        assert all(before[name] == after[name] for name in before.keys() & after.keys())
+    last = scenes[-1]
+    assert (last["classes"], last["keys"]) == (["3", "c", "1", "a"], ["2", "3", "4", "1"])
+    assert last["labels"][:8].tolist() == [2, 0, 1, -1, -1, 2, -1, 0]
+    for earlier in reversed(scenes[:-1]):
+        reloaded = LabellingController(controller.session)
+        scene = ask(reloaded, "undo", author="tab", revision=controller.session.revision())
+        assert appearance(scene) == appearance(earlier)
+        assert scene["labels"].tolist() == earlier["labels"].tolist()
+    assert scene["steps"] == 0
+
+
+def test_a_name_that_is_taken_offers_a_merge_and_a_stale_answer_is_refused(controller):
+    first, second = CLUB.classes
+    seen = ask(controller, "add", name="third")["classes"]
+    scene = ask(controller, "rename", old=first, name="THIRD")
+    assert scene["classes"] == seen
+    assert confirm(controller, scene)["classes"] == confirm(controller, scene)["classes"]
+    scene = ask(controller, "answer", node=0, label=1, classes=seen)
+    assert (scene["failed"], scene["classes"]) == (True, [second, "third"])
+
+
+def test_the_nodes_sent_here_come_first():
+    controller = begun(HIDDEN, focus=[20, 9, 11])
+    scene, asked = scene_of(controller), []
+    for left in (3, 2, 1):
+        assert (scene["focus"]["left"], scene["question"]["reason"]) == (left, "focus")
+        asked.append(scene["question"]["node"])
+        scene = ask(controller, "answer", node=asked[-1], label=left % 2)
+    assert (sorted(asked), scene["question"]["reason"]) == ([9, 11, 20], "uncertain")
+
+
+def test_texts_are_shown_whole_and_learned_from_where_edges_say_nothing():
+    texts = ["cheap pills " * 300, "cheap pills today", "lunch at noon", "lunch at one", "x", "y"]
+    graph = Timeline([(0, 4), (2, 5)], [1, 2]).graph(list("abcdef"))
+    problem = replace(CLUB, graph=graph, labels=[0, -1, 1, -1, -1, -1], attributes={}, listed=None)
+    controller = begun(replace(problem, features=NodeFeatures(texts=texts)))
+    assert ask(controller, "find", name="a")["question"]["text"] == texts[0]
+    scene = ask(controller, "find", name="x")
+    assert scene["question"]["neighbours"][0]["text"].startswith("cheap pills cheap")
+    assert scene["believed"][[1, 3]].tolist() == [0, 1]
+    controller.session.change_settings(side_weight=0)
+    assert scene_of(controller)["believed"][[1, 3]].tolist() == [-1, -1]
+
+    columns = {"team": ["Research and development"] * 6, "post": texts}
+    question = ask(begun(replace(problem, attributes=columns)), "find", name="a")["question"]
+    assert (question["text"], question["attributes"]) == (texts[0], [("team", columns["team"][0])])
+
+
+def test_timed_data_is_labelled_on_its_final_graph():
+    timeline = Timeline([(0, 1), (1, 2)], [1, 9], label_times=[2, np.nan, np.nan])
+    graph = timeline.graph(list("abc"))
+    timed = replace(CLUB, graph=graph, labels=[0, -1, -1], attributes={}, timeline=timeline)
+    controller = begun(replace(timed, listed=None))
+    assert scene_of(controller)["believed"].tolist() == [0, 0, 0]
+    scene = ask(controller, "answer", node=2, label=1)
+    assert (scene["timed"], scene["failed"]) == (True, False)

@@ -5,9 +5,11 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from click.testing import CliRunner
 
+from roundwise.app.cli import main
 from roundwise.data import Race, Spec, load_race, load_run, read_nodes, save_race, save_run
-from roundwise.data.readers import LIMITS, Upload
+from roundwise.data.readers import LIMITS, Upload, example_files, read_features
 from roundwise.data.storage.run_file import run_bytes
 from roundwise.engine import InputError
 
@@ -88,6 +90,53 @@ def test_a_saved_race_keeps_its_lanes_its_pin_and_its_place(first, rival, pin, t
             assert again or opened.spec.without_defaults().run().trace is opened.trace
     with pytest.warns(UserWarning, match="2 lanes. load_race"):
         assert load_run(path).table().equals(lanes[0].table())
+
+
+@pytest.mark.parametrize("name", ["nodes-1", "nodes-2", "features-1", "features-2"])
+def test_an_old_file_gets_its_recorded_traces_back_whatever_parameters_came_since(name):
+    for run in load_race(HERE / "saved" / f"{name}.roundwise").runs:
+        # A link writes out every value, and the page drops the defaults.
+        for spec in (run.spec.change(**run.spec.values()), run.spec.without_defaults()):
+            assert spec.run().trace is run.trace
+
+
+def reopened(spec):
+    return load_run(Upload("run.roundwise", run_bytes(spec.run()))).spec
+
+
+def test_other_rounds_on_reopened_samples_are_those_of_the_files():
+    spec = Spec(read_features(**example_files()[3].files), "adam", 3, rounds=20)
+    saved = reopened(spec)
+    for rounds in (7, 500):
+        assert (
+            saved.change(rounds=rounds)
+            .run()
+            .table()
+            .equals(spec.change(rounds=rounds).run().table())
+        )
+    assert "nothing can draw new samples" in saved.dataset.about
+    assert reopened(saved).dataset.about == saved.dataset.about
+
+
+def test_another_seed_reorders_reopened_samples_within_their_phase():
+    saved = reopened(Spec("grid-26", "adam", rounds=30, move=True))
+    moved = saved.problem().phases[1].start
+    rows = saved.change(seed=1, rounds=50).problem().rows
+    assert sorted(rows[:moved]) == list(range(moved)) != rows[:moved].tolist()
+    assert set(rows[moved:]) == set(range(moved, 30))
+    assert len(saved.change(rounds=moved).problem().phases) == 1
+
+
+def test_replay_takes_a_seed_and_rounds_or_says_why_not(tmp_path):
+    def replay(spec, *flags):
+        save_run(spec.run(), tmp_path / "run.roundwise")
+        return CliRunner().invoke(main, ["replay", str(tmp_path / "run.roundwise"), *flags])
+
+    said = json.loads(replay(Spec("karate"), "--seed", "4", "--json").stdout)
+    assert said["expected_error"] == Spec("karate", seed=4).run().summary()["expected_error"]
+    assert "cannot change a run on nodes" in replay(Spec("karate"), "--rounds", "9").stderr
+    grid = Spec("grid-26", "adam", rounds=30)
+    assert json.loads(replay(grid, "--rounds", "9", "--json").stdout)["rounds"] == 9
 
 
 def test_lanes_on_different_data_are_no_race():

@@ -2,15 +2,17 @@
 
 import { element, write } from "../core/dom.js";
 import { swatch } from "../core/glyphs.js";
+import { percent } from "./text.js";
 
 /** Past this many classes the buttons stand in two columns. */
 const ONE_COLUMN = 5;
 
-/** A button for each class, with its key and its share of q. They stay put from node to node. */
+/** A button for each class, with its key and its probability. They stay put from node to node. */
 export class Answers {
   root = element("div", { class: "rw-answers", role: "group", "aria-label": "Answers" });
   /** @type {{button: HTMLButtonElement, share: HTMLElement}[]} */
   #rows = [];
+  #classes = "";
   #answer;
 
   /** @param {(label: number) => void} answer */
@@ -24,7 +26,9 @@ export class Answers {
    */
   show(scene, theme) {
     const { question, classes } = scene;
-    if (classes.length !== this.#rows.length) {
+    const named = JSON.stringify([classes, scene.keys, scene.colors]);
+    if (named !== this.#classes) {
+      this.#classes = named;
       this.#rows = classes.map((_, label) => this.#row(scene, label, theme));
       this.root.replaceChildren(...this.#rows.map(({ button }) => button));
       this.root.classList.toggle("rw-paired", classes.length > ONE_COLUMN);
@@ -33,8 +37,9 @@ export class Answers {
     for (const [label, { button, share }] of this.#rows.entries()) {
       button.disabled = !question || !!scene.confirmation;
       button.classList.toggle("rw-favoured", label === (forecast?.prediction ?? question?.label));
-      button.style.setProperty("--share", `${100 * (forecast?.q[label] ?? 0)}%`);
-      write(share, forecast?.q[label].toFixed(2) ?? (label === question?.label ? "✓" : ""));
+      button.style.setProperty("--share", `${100 * (forecast?.probabilities[label] ?? 0)}%`);
+      const mark = label === question?.label ? "✓" : "";
+      write(share, forecast ? percent(forecast.probabilities[label]) : mark);
     }
   }
 

@@ -7,6 +7,7 @@ import { Thumbnail } from "../core/thumbnail.js";
 
 const REASONS = {
   uncertain: "The most uncertain node",
+  focus: "The most uncertain of the nodes sent here",
   skipped: "Skipped earlier",
   chosen: "Your choice",
 };
@@ -49,11 +50,20 @@ export function subjectOf({ question, classes }, send) {
  * @param {Question} question
  * @param {string[]} classes
  */
-function verdictOf({ label, prediction, second, q }, classes) {
+function verdictOf({ label, prediction, second, probabilities }, classes) {
   if (label >= 0) return `Labelled “${classes[label]}”. Another answer corrects it.`;
   if (prediction < 0) return "No evidence: no label bears on it yet.";
   const rival = classes.length > 2 ? `, ahead of “${classes[second]}”` : "";
-  return `Predicted “${classes[prediction]}” (q = ${q[prediction].toFixed(2)})${rival}.`;
+  return `Predicted “${classes[prediction]}” (${percent(probabilities[prediction])})${rival}.`;
+}
+
+/**
+ * A probability, which is never rounded to a certainty.
+ * @param {number} chance
+ */
+export function percent(chance) {
+  if (chance < 0.01) return "<1%";
+  return chance > 0.99 ? ">99%" : `${Math.round(100 * chance)}%`;
 }
 
 /**
@@ -65,12 +75,13 @@ export function neighboursOf({ question, classes, colors }, theme, send) {
   if (!question) return [];
   const { neighbours, degree, labelledNeighbours } = question;
   const glyphOf = glyphsIn(colors);
-  const chips = neighbours.map(({ node, name, label, weight }) => {
+  const chips = neighbours.map(({ node, name, text, label, weight }) => {
+    const title = `Go to “${name}”. The edge has weight ${weight}.${text && `\n\n${text}`}`;
     const chip = element(
       "button",
-      { type: "button", title: `Go to this neighbour. The edge has weight ${weight}.` },
+      { type: "button", title },
       swatch(glyphOf(codeOf(label)), theme),
-      element("span", {}, name),
+      element("span", {}, text || name),
       label >= 0 ? element("b", {}, classes[label]) : "",
       weight < 0 ? element("i", {}, "opposed") : "",
     );
@@ -94,12 +105,14 @@ export function neighboursOf({ question, classes, colors }, theme, send) {
 }
 
 /** @param {LabellingScene} scene */
-export function tallyOf({ tally: { answered, left, right, predicted } }) {
+export function tallyOf({ focus, tally: { answered, left, right, predicted } }) {
   /** @type {(figure: string, words: string) => HTMLElement} */
   const part = (figure, words) => element("span", {}, element("b", {}, figure), ` ${words}`);
   return [
     part(count(answered), "answered"),
-    part(count(left), "to go"),
+    focus?.left
+      ? part(count(focus.left), `to go, of the ${count(focus.size)} sent here`)
+      : part(count(left), focus ? "others to go; those sent here are done" : "to go"),
     predicted ? part(`${count(right)} of ${count(predicted)}`, "predictions right") : "",
     predicted ? element("small", {}, "(it asks about the hardest)") : "",
   ];
@@ -109,7 +122,7 @@ export function tallyOf({ tally: { answered, left, right, predicted } }) {
  * @param {LabellingScene} scene
  * @param {Theme} theme
  */
-export function legendOf({ picture, nodes, question }, theme) {
+export function legendOf({ picture, nodes, question, timed }, theme) {
   const plain = glyphsIn([GREY]);
   const outside = question && question.slot < 0 ? " This node is not among them." : "";
   return [
@@ -119,6 +132,7 @@ export function legendOf({ picture, nodes, question }, theme) {
     legendEntry({ ringed: true }, "in question; click any node to choose it", theme),
     element("span", {}, picture.negative ? "dashed: negative edge" : ""),
     element("span", {}, nodes ? `${count(nodes.length)} of the nodes are drawn.${outside}` : ""),
+    element("span", {}, timed ? "Times are set aside here: this is the final graph." : ""),
   ];
 }
 

@@ -11,10 +11,16 @@ interface LabellingScene {
   keys: string[];
   labels: Numbers;
   believed: Numbers;
-  /** How many answers and skips there are to undo. */
+  /** How many answers, skips and changes to the classes there are to undo. */
   steps: number;
   /** Differs whenever the stored session does. */
   revision: string;
+  /** The nodes that the session was begun for, and how many of them have no label. */
+  focus: { size: number; left: number } | null;
+  /** Whether the graph is the final one of a timeline. */
+  timed: boolean;
+  /** Says how far to trust the probabilities. */
+  calibration: string;
   tally: { answered: number; predicted: number; right: number; left: number };
   /** Null once every node has a label. */
   question: Question | null;
@@ -30,22 +36,32 @@ interface Question {
   node: number;
   slot: number;
   name: string;
-  reason: "uncertain" | "skipped" | "chosen";
+  reason: "uncertain" | "focus" | "skipped" | "chosen";
   label: number;
   prediction: number;
-  /** The class with the next best score. */
+  /** The next likeliest class. */
   second: number;
-  q: Numbers;
+  probabilities: Numbers;
+  /** Null if no node has a text. */
+  text: string | null;
   image: { height: number; width: number; pixels: Numbers } | null;
   attributes: [string, string][];
   degree: number;
   labelledNeighbours: number;
-  neighbours: { node: number; name: string; label: number; weight: number }[];
+  neighbours: { node: number; name: string; text: string; label: number; weight: number }[];
 }
 
 type LabellingRequest =
-  | { act: "answer"; node: number; label: number; replacing?: number }
+  | {
+      act: "answer";
+      node: number;
+      label: number;
+      classes: string[];
+      foretold?: number;
+      replacing?: number;
+    }
   | { act: "skip" | "choose"; node: number }
   | { act: "undo"; revision: string; confirmed?: boolean }
   | { act: "add" | "find"; name: string }
+  | { act: "rename" | "merge"; old: string; name: string }
   | { act: "propose" | "follow" };

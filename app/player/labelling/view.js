@@ -4,9 +4,11 @@ import { Camera } from "../core/camera.js";
 import { element, write } from "../core/dom.js";
 import { Panel } from "../core/panel.js";
 import { themeOf } from "../core/theme.js";
+import { AUTHOR } from "./author.js";
+import { ClassEditor } from "./classes.js";
 import { Answers, Confirmation, field, keyed } from "./controls.js";
 import { followRevision } from "./following.js";
-import { Pacing, randomId } from "./pacing.js";
+import { Pacing } from "./pacing.js";
 import { LabellingPainter } from "./painter.js";
 import { effectOf, legendOf, neighboursOf, subjectOf, tallyOf } from "./text.js";
 
@@ -15,8 +17,6 @@ const ABOUT_TALLY =
   "Each prediction is made before your answer. The proposed nodes are the hardest, " +
   "so the others tend to do better.";
 const MOST_SUGGESTED = 8;
-/** Tells this tab's steps from another's. It is not stored, since a duplicated tab would share it. */
-const AUTHOR = randomId();
 
 export class LabellingView {
   /** @type {{report(request: LabellingRequest & {id?: string, author?: string}): Promise<void>} | null} */
@@ -32,6 +32,9 @@ export class LabellingView {
   #panel;
   #answers = new Answers((label) => this.#answer(label));
   #confirmation = new Confirmation((request) => this.#pacing.send(request));
+  #editor = new ClassEditor((request) => this.#pacing.send(request));
+  #text = element("div", { class: "rw-card rw-text", tabindex: "0", "aria-live": "polite" });
+  #calibration = element("p", { class: "rw-note" });
   #tally = element("span", { class: "rw-count", title: ABOUT_TALLY });
   #legend = element("div", { class: "rw-legend" });
   #subject = element("div", { class: "rw-card rw-subject", "aria-live": "polite" });
@@ -39,8 +42,11 @@ export class LabellingView {
   #status = element("p", { class: "rw-status", role: "status" });
   #suggestions = element("datalist", { id: "rw-suggestions" });
   #skip = keyed("Skip", "S", "Leave this node until the end.", () => this.#pass());
-  #undo = keyed("Undo", "U", "Take back the last answer or skip.", () => this.#takeBack());
-  #finder = field("Find a node", "Type a name or a part of one, then Enter (/).", (name) =>
+  #undo = keyed("Undo", "U", "Take back the last answer, skip or change to the classes.", () =>
+    this.#takeBack(),
+  );
+  #edit = keyed("Edit classes", "E", "Rename or merge classes.", () => this.#toggleEditor());
+  #finder = field("Find a node", "Type a part of its name or its text, then Enter (/).", (name) =>
     this.#pacing.send({ act: "find", name }),
   );
   #adder = field("Add a class", "Type the new class's name, then Enter.", (name) =>
@@ -73,14 +79,15 @@ export class LabellingView {
       "div",
       { class: "rw-card rw-choices" },
       this.#answers.root,
-      element("p", { class: "rw-note" }, "q is a betting strategy, not a calibrated probability."),
-      element("div", { class: "rw-moves" }, this.#skip, this.#undo, this.#adder),
+      this.#editor.root,
+      this.#calibration,
+      element("div", { class: "rw-moves" }, this.#skip, this.#undo, this.#edit, this.#adder),
     );
     this.root.append(
       element(
         "div",
         { class: "rw-body" },
-        element("div", { class: "rw-main" }, this.#panel.root, this.#legend),
+        element("div", { class: "rw-main" }, this.#text, this.#panel.root, this.#legend),
         element(
           "div",
           { class: "rw-side" },
@@ -92,6 +99,7 @@ export class LabellingView {
         ),
       ),
     );
+    this.#edit.ariaExpanded = "false";
     const { signal } = this.#lifetime;
     document.addEventListener("keydown", (event) => this.#press(event), { signal });
     this.show(scene, true);
@@ -111,7 +119,10 @@ export class LabellingView {
     const send = this.#pacing.send.bind(this.#pacing);
     this.#subject.replaceChildren(...subjectOf(scene, send));
     this.#neighbours.replaceChildren(...neighboursOf(scene, theme, send));
+    this.#showText(scene.question?.text ?? null, newNode);
     this.#answers.show(scene, theme);
+    this.#editor.show(scene, theme);
+    write(this.#calibration, scene.calibration);
     this.#confirmation.show(scene.confirmation);
     this.#skip.disabled = !scene.question || scene.question.label >= 0 || !!scene.confirmation;
     this.#undo.disabled = !scene.steps || !!scene.confirmation;
@@ -133,8 +144,34 @@ export class LabellingView {
 
   /** @param {number} label */
   #answer(label) {
-    const { question, confirmation } = this.scene;
-    if (question && !confirmation) this.#pacing.send({ act: "answer", node: question.node, label });
+    const { question, confirmation, classes } = this.scene;
+    if (!question || confirmation || !this.#editor.root.hidden) return;
+    // A node that has a label shows no prediction.
+    const foretold = question.label < 0 ? question.prediction : -1;
+    this.#pacing.send({ act: "answer", node: question.node, label, classes, foretold });
+  }
+
+  #toggleEditor() {
+    const open = this.#editor.root.hidden === true;
+    [this.#editor.root.hidden, this.#answers.root.hidden] = [!open, open];
+    this.#edit.ariaExpanded = String(open);
+    const face = open ? "Done" : "Edit classes";
+    this.#edit.ariaLabel = face;
+    this.#edit.lastChild?.replaceWith(face);
+  }
+
+  /**
+   * The card grows to fit and never shrinks, so that the graph beneath it seldom moves.
+   * @param {string | null} text
+   * @param {boolean} newNode
+   */
+  #showText(text, newNode) {
+    const card = this.#text;
+    card.hidden = text === null;
+    this.root.classList.toggle("rw-texts", text !== null);
+    write(card, text || "(This node has no text.)");
+    card.style.setProperty("--tallest", `${card.offsetHeight}px`);
+    if (newNode) card.scrollTop = 0;
   }
 
   #pass() {
@@ -158,6 +195,7 @@ export class LabellingView {
     const actions = {
       s: () => this.#pass(),
       u: () => this.#takeBack(),
+      e: () => this.#toggleEditor(),
       y: () => this.#confirmation.accept(),
       n: () => this.#confirmation.decline(),
       "/": () => this.#finder.focus(),

@@ -1,0 +1,48 @@
+"""A labelling session as a run, as tables and as a saved run. A worker may make any of them."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import pandas as pd
+
+from ...data.dataset import Dataset
+from ...data.exports import predictions
+from ...data.readers.reading import own_name
+from ...data.spec import Spec
+from ...data.storage import answers
+from ...data.storage.answers import Progress
+from ...data.storage.problem_file import problem_arrays
+from ...data.storage.run_file import run_bytes
+from ...engine.nodes.learners.relaxation import Relaxation
+from ...engine.nodes.readout import BY_UNCERTAINTY
+from .forecaster import PLAY
+
+
+def spec_of(progress: Progress, title: str) -> Spec:
+    """The run that plays a session's labels as they came, and so ends on its scores."""
+    # The live learner's defaults follow the graph: a dataset's own suit a fully labelled run.
+    problem = replace(progress.problem, defaults={})
+    dataset = Dataset(
+        name=own_name(problem.graph, title, *problem_arrays(problem).values()),
+        task="nodes",
+        title=title,
+        about="Your labelling session: any labels that it began with, then your answers.",
+        notes=(BY_UNCERTAINTY,) if progress.answered else (),
+        build=lambda: problem,
+    )
+    fixed = {"order": "given", "play": PLAY, "decision": "calibrated"}
+    return Spec(dataset, Relaxation.name, 0, **fixed, **progress.settings)
+
+
+def answers_table(token: str) -> pd.DataFrame:
+    return answers.open(token).progress().table()
+
+
+def predictions_table(token: str) -> pd.DataFrame:
+    session = answers.open(token)
+    return predictions(spec_of(session.progress(), session.title).run())
+
+
+def saving(spec: Spec) -> Iterator[bytes]:
+    """A job."""
+    yield run_bytes(spec.run())
