@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Hashable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, Generic, cast
 
 from typing_extensions import TypeVar
@@ -142,10 +142,16 @@ class Spec:
         # A trace does not record the parameters of its dataset.
         as_saved = {parameter.name: parameter.default for parameter in self.dataset.parameters}
         for saved in self.dataset.recordings if recorded else ():
+            values = self.values()
+            readout = {name: values[name] for name in self.task.readout if name in values}
+            parameters = {**saved.parameters, **readout}
             if (saved.method, saved.seed) == (self.method, self.seed) and (
-                as_saved | dict(saved.parameters) == self.values()
+                as_saved | parameters == values
             ):
-                yield Run(self, problem, saved)
+                changed = parameters != saved.parameters
+                yield Run(
+                    self, problem, replace(saved, parameters=parameters) if changed else saved
+                )
                 return
         self.learner.code()
         for trace in self.task.stream(problem, self.learner, seed=self.seed, **self._split()[1]):

@@ -19,6 +19,7 @@ Offer = Literal[
     "smoothness",
     "projection",
     "dual average",
+    "node features",
 ]
 """What a method may have beside predictions.
 
@@ -34,6 +35,8 @@ guarantee, smoothness
     Theorem 6; and ``kappa``, the smoothness of the labellings that it competes with.
 projection, dual average
     A support that is projected onto the graph; and weights made from the mean gradient.
+node features
+    It reads the features of the nodes, wherever there are any.
 """
 
 

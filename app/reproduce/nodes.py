@@ -14,7 +14,7 @@ from ...data.dataset import node_problem
 from ...engine.arrays import Floats
 from ...engine.nodes import NODES
 from ..cli.progress import fetch_with_progress
-from .nodes_experiment import CONTESTANTS, Outcome, run_split, running_errors
+from .nodes_experiment import Outcome, run_split, running_errors
 from .png import write_png
 
 TRIALS = 20
@@ -53,9 +53,12 @@ def reproduce(trials: int, folder: Path) -> None:
 
 def _table(splits: Splits, cell: Callable[[str, str, list[Outcome]], str]) -> str:
     rows = [["Method", *splits]]
-    for contestant in CONTESTANTS:
+    for contestant in dict.fromkeys(each for runs in splits.values() for each in runs[0]):
         cells = [
-            cell(name, contestant, [run[contestant] for run in splits[name]]) for name in splits
+            cell(name, contestant, [run[contestant] for run in runs])
+            if contestant in runs[0]
+            else "–"
+            for name, runs in splits.items()
         ]
         rows.append([contestant, *cells])
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
@@ -71,8 +74,10 @@ def _accuracy(dataset: str, contestant: str, outcomes: list[Outcome]) -> str:
 
 
 def _usual_settings(dataset: str, contestant: str, outcomes: list[Outcome]) -> str:
-    kind, *others = Counter(tuple(each.settings.items()) for each in outcomes).most_common(1)[0][0]
-    return ", ".join([kind[1], *(f"{name} {value:g}" for name, value in others)])
+    usual = Counter(tuple(each.settings.items()) for each in outcomes).most_common(1)[0][0]
+    return ", ".join(
+        value if isinstance(value, str) else f"{name} {value:g}" for name, value in usual
+    )
 
 
 def _picture(curves: Mapping[str, Sequence[Mapping[str, Floats]]]) -> Figure:

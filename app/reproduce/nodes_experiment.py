@@ -12,6 +12,7 @@ from ...engine.arrays import Floats, Ints
 from ...engine.nodes import run_nodes
 from ...engine.nodes.beliefs import beliefs
 from ...engine.nodes.laplacian import Laplacian, laplacian
+from ...engine.nodes.learner import best_classes, chances
 from ...engine.nodes.problem import UNLABELLED, NodeProblem
 from ...engine.nodes.solvers.local import solve
 
@@ -42,6 +43,22 @@ CONTESTANTS: dict[str, tuple[str, Sequence[Settings]]] = {
         [{"laplacian": kind, "alpha": alpha} for kind in _KINDS for alpha in (1e-4, 1)],
     ),
 }
+# These are not the paper's. They take part where the nodes have features. Their scores are added up
+# over several ``orders``, since the last labels of any one order weigh too much.
+WITH_FEATURES: dict[str, tuple[str, Sequence[Settings]]] = {
+    "relaxation with words": (
+        "relaxation",
+        [
+            {"laplacian": "combinatorial", "share": share, "side_weight": weight, "orders": 3}
+            for share in (0.3, 1)
+            for weight in (0.1, 0.3)
+        ],
+    ),
+    "logistic on words": (
+        "logistic",
+        [{"learning_rate": rate, "orders": 3} for rate in (0.5, 1, 2, 4)],
+    ),
+}
 
 
 class Outcome(NamedTuple):
@@ -55,7 +72,8 @@ def run_split(problem: NodeProblem, seed: int) -> dict[str, Outcome]:
     test, train = np.split(nodes, [len(nodes) // 10])
     visible = _hide(problem, test)
     outcomes = {}
-    for name, (method, candidates) in CONTESTANTS.items():
+    contestants = CONTESTANTS | (WITH_FEATURES if problem.features else {})
+    for name, (method, candidates) in contestants.items():
         settings = choose(visible, train, method, candidates, seed)
         predicted = predict(visible, method, settings, seed)[test]
         outcomes[name] = Outcome(float((predicted == problem.labels[test]).mean()), settings)
@@ -79,12 +97,19 @@ def choose(
 
 def predict(problem: NodeProblem, method: str, settings: Settings, seed: int) -> Ints:
     """A class for every node, from all the labels that ``problem`` has. Ties fall at random."""
+    if method in ("manifold", "harmonic"):
+        scores = final_fit(problem, settings)
+        return (scores + 1e-13 * np.random.default_rng(seed).random(scores.shape)).argmax(axis=1)
     if method == "relaxation":
-        kappa, kind = settings["share"] * problem.graph.n_nodes, settings["laplacian"]
-        trace = run_nodes(problem, seed=seed, kappa=kappa, laplacian=kind, play="greedy")
-        return beliefs(problem, trace, trace.rounds).prediction
-    scores = final_fit(problem, settings)
-    return (scores + 1e-13 * np.random.default_rng(seed).random(scores.shape)).argmax(axis=1)
+        settings = {"side_weight": 0, "play": "greedy", **settings}
+        settings["kappa"] = settings.pop("share") * problem.graph.n_nodes
+    settings = dict(settings)
+    orders = settings.pop("orders", 1)
+    traces = (
+        run_nodes(problem, method, seed * orders + each, **settings) for each in range(orders)
+    )
+    scores = sum(beliefs(problem, trace, trace.rounds).scores for trace in traces)
+    return best_classes(np.asarray(scores), chances(seed, problem.graph.n_nodes))
 
 
 def final_fit(problem: NodeProblem, settings: Settings) -> Floats:

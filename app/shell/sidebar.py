@@ -14,7 +14,7 @@ from ...engine.parameters import SEED, Choice, Number, Parameter
 from .carry import with_method
 from .live import LivePage
 from .sliders import Marks, main_numbers, sidebar_sliders
-from .state import PageState
+from .state import PageState, opening_spec
 from .visit import visit
 from .widgets.controls import control
 from .widgets.text import small_print
@@ -105,7 +105,9 @@ def parameter_controls(page: LivePage, marks: Marks) -> None:
         st.button(
             "Reset to defaults",
             help="Puts every parameter back, and keeps the dataset and the method.",
-            on_click=lambda: setattr(state, "spec", Spec(spec.dataset, spec.learner)),
+            on_click=lambda: setattr(
+                state, "spec", opening_spec(spec.dataset).change(method=spec.learner)
+            ),
         )
 
 

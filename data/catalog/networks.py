@@ -37,7 +37,7 @@ def polblogs() -> NodeProblem:
 
 @cache
 def citations(file: str, classes: Sequence[str]) -> NodeProblem:
-    """A directed citation matrix with paper ids and unnamed words, as an undirected, unweighted graph."""
+    """Directed citations as an undirected, unweighted graph, with paper ids and unnamed words."""
     with np.load(fetch(file)) as stored:
         parts = (stored["adj_data"], stored["adj_indices"], stored["adj_indptr"])
         cites = sparse.csr_array(parts, shape=tuple(stored["adj_shape"]))

@@ -13,6 +13,7 @@ from .run import new_learner
 from .simplex import water_fill
 from .solvers import local
 from .solvers.choice import inverse_column
+from .spread import Shares, spread_features
 from .trace import NodeTrace
 
 
@@ -31,6 +32,10 @@ class Explanation:
         The nodes revealed before that round, in their order.
     terms : (round − 1, k)
         Each source's −M[u, s]·∇_s / R. They add up to ``scores``.
+    from_graph, from_features : (k,)
+        The parts of ``scores`` that come through each of M's two terms.
+    shares
+        ``from_features``, feature by feature. None for a run that uses no features.
     scores, q, v : (k,), level
         ψ = −v / R, q = [ψ − τ]₊, v = M[u, :]·G, and τ.
     radius, energy, remaining_trace, gradient_bound, diagonal
@@ -41,6 +46,9 @@ class Explanation:
     round: int
     sources: Ints
     terms: Floats
+    from_graph: Floats
+    from_features: Floats
+    shares: Shares | None
     scores: Floats
     q: Floats
     v: Floats
@@ -69,7 +77,14 @@ def explain(problem: NodeProblem, trace: NodeTrace, node: int, rounds: int) -> E
         coefficients = local.influence(learner.solver, node, sources, gradient)
     else:
         coefficients = inverse_column(learner.solver, learner.matrix, node)[sources]
-    terms = coefficients[:, None] * gradient * (-fixed.scale / radius)
+    pulls, side, shares = gradient * (-fixed.scale / radius), learner.side, None
+    from_graph, from_features = coefficients @ pulls, np.zeros(problem.n_classes)
+    if side.scale and problem.features:
+        weights = side.scale * pulls.T @ side.rows[sources]
+        from_features = weights @ side.rows[node]
+        shares = spread_features(problem.features, problem.graph).shares(node, weights)
+        coefficients = coefficients + side.scale * (side.rows @ side.rows[node])[sources]
+    terms = coefficients[:, None] * pulls
     scores = trace.scores[before].copy() if before < rounds else terms.sum(axis=0)
     q = np.empty_like(scores)
     level = water_fill(scores, q)
@@ -78,6 +93,9 @@ def explain(problem: NodeProblem, trace: NodeTrace, node: int, rounds: int) -> E
         round=before + 1,
         sources=sources,
         terms=terms,
+        from_graph=from_graph,
+        from_features=from_features,
+        shares=shares,
         scores=scores,
         q=q,
         v=-radius * scores,

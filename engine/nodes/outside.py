@@ -8,6 +8,7 @@ import numpy as np
 from ..arrays import Floats, Ints
 from ..compiled import clock
 from ..errors import InputError
+from ..graph import Graph
 from ..methods import Method
 from ..outside.calls import (
     FAILURES,
@@ -19,9 +20,11 @@ from ..outside.calls import (
     probabilities,
 )
 from .learner import NO_EVIDENCE, Beliefs, best_classes, chances, check_size
+from .node_features import NodeFeatures
 from .problem import UNLABELLED, NodeProblem
 from .rounds import Rounds, blank_rounds, least_likely
 from .simplex import draw, greedy
+from .spread import spread_features
 from .trace import NodeReport
 
 #: A learner's beliefs are kept at up to this many rounds, and for this many nodes in all.
@@ -36,7 +39,9 @@ class PlainLoop:
     def __init__(
         self, method: Method, problem: NodeProblem, seed: int, values: Mapping[str, Any]
     ) -> None:
-        settings = {each.name: values[each.name] for each in method.parameters}
+        settings = {
+            each.name: values[each.name] for each in method.parameters if each.name in values
+        }
         graph, k, planned = problem.graph, problem.n_classes, len(problem.labelled)
         check_size(graph, k)
         self.stopped: str | None = None
@@ -48,10 +53,19 @@ class PlainLoop:
         self._moments = set(moments) if "beliefs" in method.offers else set()
         self._beliefs = {0: np.full(graph.n_nodes, NO_EVIDENCE, np.int16)}
         self._unlabelled_scores: Floats | None = None
+        setup = Setup(
+            task="nodes",
+            graph=graph,
+            n_classes=k,
+            seed=seed,
+            settings=settings,
+            on_request={
+                "spread_features": lambda: problem.features and _prepared(problem.features, graph),
+                "features": lambda: problem.features,
+            },
+        )
         try:
-            self._learner = method(
-                Setup(task="nodes", graph=graph, n_classes=k, seed=seed, settings=settings)
-            )
+            self._learner = method(setup)
             self._proba = getattr(self._learner, "predict_proba_one", None)
             self._predict = getattr(self._learner, "predict_one", None)
             self._samples = bool(getattr(self._learner, "randomised", False))
@@ -162,6 +176,11 @@ class PlainLoop:
         except FAILURES as error:
             moment = f"after round {len(self._problem.labelled):,}, the last"
             self.stopped = failure(self._method, moment, error)
+
+
+def _prepared(features: NodeFeatures, graph: Graph) -> Floats:
+    """A copy of X̃, since a learner might write to the rows that other runs share."""
+    return spread_features(features, graph).rows.copy()
 
 
 def _store(

@@ -9,7 +9,6 @@ NO_FEATURES = (
     "This data has no features at its nodes. Choose a dataset that has them, such as cora, or "
     "give your own with --node-features or --text-column, or under Your data."
 )
-USUAL_WEIGHT = 0.3
 
 SIDE_WEIGHT = Number(
     name="side_weight",
@@ -20,16 +19,25 @@ SIDE_WEIGHT = Number(
     default=0.0,
     low=0,
     high=1e6,
-    span=(0.01, 10),
+    span=(0.001, 10),
     log=True,
-    zero=("off", 0.005),
+    zero=("off", 0.0005),
 )
+
+
+def usual_weight(features: NodeFeatures) -> float:
+    """A weight that suits this many nodes.
+
+    Every label pulls at every node through the features, and only at those nearby through the
+    graph. So the more nodes there are, the less each label's features may count.
+    """
+    return float(f"{min(300 / features.n_nodes, 1):.1g}")
 
 
 def for_features(parameter: Parameter, features: NodeFeatures | None) -> Parameter:
     """``parameter`` as it stands on a problem with these ``features``."""
-    if parameter.name != SIDE_WEIGHT.name:
+    if parameter != SIDE_WEIGHT:
         return parameter
     if features is None:
         return replace(parameter, inapplicable=NO_FEATURES)
-    return replace(parameter, default=USUAL_WEIGHT) if features.by_default else parameter
+    return replace(parameter, default=usual_weight(features) if features.by_default else 0.0)

@@ -4,23 +4,27 @@ No label enters. The spread features X + SX + S²X of a sparse X can be nearly d
 never formed: only their products with a few hundred axes are.
 """
 
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
-from ..arrays import Floats
+from ..arrays import Bools, Floats
 from ..graph import Graph
 from ..progress import announce
 from .node_features import Columns, NodeFeatures, inverse, lengths
 from .recent import cached
 
 HOPS = 2
-MAX_AXES = 256
+MAX_AXES = 255
 MAX_CELLS = 24_000_000
 """Nodes × axes, and columns × axes. Past it, fewer axes are kept."""
-_PASSES = 3
+CONSTANT = 0.1
+"""The last entry of every row. Without it, a rare class would claim half of the centred rows."""
+_PASSES = 2
 _NO_GRAPH = Graph.from_edges([])
 
 
@@ -29,30 +33,33 @@ class Shares(NamedTuple):
 
     Attributes
     ----------
-    terms : (d, k)
-        What each of the d named features adds.
+    names : (d,), terms : (d, k)
+        The features' names, if they have any, and what each of them adds.
     own : (d,)
         Whether the node has that feature itself, and not only from the nodes around it.
     rest : (k,)
-        What centring adds. With ``terms`` it makes the whole score.
+        What centring and the constant add. With ``terms`` it makes the whole score.
     """
 
+    names: Sequence[str] | None
     terms: Floats
-    own: Any
+    own: Bools
     rest: Floats
 
 
 @dataclass(frozen=True, eq=False)
 class Spread:
-    """Row u of ``rows`` is ``after[u]``·(``before[u]``·(X + SX + S²X)[u]·``axes`` − ``centre``).
+    """The features as learners use them, and how they were made.
+
+    Row u is ``after[u]``·(``before[u]``·(X + SX + S²X)[u]·``axes`` − ``centre``), and a constant.
 
     Attributes
     ----------
     rows : (n, r)
-        Each has length 1, or is 0 for a node that no feature reaches.
+        Each has length 1, but for a node that no feature reaches, which has only the constant.
     step
         S, or None where nothing is spread.
-    axes : (columns, r)
+    axes : (columns, r − 1)
         Orthonormal columns. None where X has so few columns that all are kept.
     """
 
@@ -66,14 +73,15 @@ class Spread:
 
     def shares(self, node: int, weights: Floats) -> Shares:
         """``weights`` (k, r) times the node's row, feature by feature."""
-        given, pieces = self.columns.rows, self.columns.pieces
+        given, names, pieces = self.columns
         unit = np.zeros(len(self.rows))
         unit[node] = 1
         held = given.T @ _spread(self.step, unit) * (self.before[node] * self.after[node])
-        each = weights.T if self.axes is None else self.axes @ weights.T
+        slopes, intercept = weights[:, :-1], CONSTANT * weights[:, -1]
+        each = slopes.T if self.axes is None else self.axes @ slopes.T
         each = each if pieces is None else pieces @ each
-        rest = -self.after[node] * (weights @ self.centre)
-        return Shares(held[:, None] * each, given.T @ unit != 0, rest)
+        rest = intercept - self.after[node] * (slopes @ self.centre)
+        return Shares(names, held[:, None] * each, given.T @ unit != 0, rest)
 
 
 def spread_features(features: NodeFeatures, graph: Graph | None) -> Spread:
@@ -95,8 +103,10 @@ def _prepare(features: NodeFeatures, graph: Graph | None) -> Spread:
     centre = rows.sum(axis=0) / max(np.count_nonzero(before), 1)
     rows -= centre
     after = np.where(before > 0, inverse(_lengths_above_rounding(rows)), 0)
+    after *= math.sqrt(1 - CONSTANT**2)
     rows *= after[:, None]
-    return Spread(np.ascontiguousarray(rows), columns, step, axes, before, centre, after)
+    rows = np.ascontiguousarray(np.column_stack([rows, np.full(n, CONSTANT)]))
+    return Spread(rows, columns, step, axes, before, centre, after)
 
 
 def _lengths_above_rounding(rows: Floats) -> Floats:

@@ -150,20 +150,32 @@ class _ScikitLearn(_Model):
 
 
 class _OnNodes:
-    """A model that predicts nodes from their :class:`NeighbourShares`."""
+    """A model that predicts nodes from their :class:`NeighbourShares`, and any ``rows`` (n, r)."""
 
-    def __init__(self, model: _Model, graph: Graph, n_classes: int) -> None:
-        self._model, self._shares = model, NeighbourShares(graph, n_classes)
+    def __init__(self, model: _Model, graph: Graph, n_classes: int, rows: Floats | None) -> None:
+        self._model, self._n_classes, self._rows = model, n_classes, rows
+        self._revealed: list[tuple[int, int]] = []
+        self.update_graph(graph)
+
+    def update_graph(self, graph: Graph) -> None:
+        self._shares = NeighbourShares(graph, self._n_classes)
+        for node, label in self._revealed:
+            self._shares.reveal(node, label)
 
     def predict_proba_one(self, node: int) -> Any:
-        return self._model.predict_proba_one(self._shares.of(node))
+        return self._model.predict_proba_one(self._row(node))
 
     def predict_one(self, node: int) -> Any:
-        return self._model.predict_one(self._shares.of(node))
+        return self._model.predict_one(self._row(node))
 
     def learn_one(self, node: int, label: int) -> None:
-        self._model.learn_one(self._shares.of(node), label)
+        self._model.learn_one(self._row(node), label)
         self._shares.reveal(node, label)
+        self._revealed.append((node, label))
+
+    def _row(self, node: int) -> Floats:
+        shares = self._shares.of(node)
+        return shares if self._rows is None else np.concatenate([shares, self._rows[node]])
 
 
 @dataclass(frozen=True)
@@ -178,7 +190,8 @@ class Adapter:
     def about(self) -> str:
         return (
             f"{self.library}'s {type(self.model).__name__}. On a graph's nodes, it sees each "
-            "class's share among the revealed nodes one and two edges away."
+            "class's share among the revealed nodes one and two edges away, and any features "
+            "that the data uses by default."
         )
 
     @property
@@ -190,7 +203,9 @@ class Adapter:
     def __call__(self, setup: Setup) -> Any:
         k = setup.n_classes
         if setup.task == "nodes" and k:
-            return _OnNodes(self.wrapper(self.model, range(k), setup), setup.graph, k)
+            given = setup.on_request["features"]()
+            rows = setup.on_request["spread_features"]() if given and given.by_default else None
+            return _OnNodes(self.wrapper(self.model, range(k), setup), setup.graph, k, rows)
         return self.wrapper(self.model, (-1, 1) if k else None, setup)
 
 

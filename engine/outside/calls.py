@@ -2,7 +2,7 @@
 
 import math
 import traceback
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from types import FrameType
 from typing import Any
@@ -21,7 +21,10 @@ FAILURES = (Exception, SystemExit)
 
 @dataclass(frozen=True, kw_only=True)
 class Setup:
-    """What a learner is made from. ``n_classes`` is None for a numeric target."""
+    """What a learner is made from. ``n_classes`` is None for a numeric target.
+
+    ``on_request`` makes those further arguments that a learner gets only if it names them.
+    """
 
     task: str
     graph: Graph
@@ -29,6 +32,7 @@ class Setup:
     seed: int
     settings: Mapping[str, Any]
     groups: Mapping[str, Ints] = field(default_factory=dict)
+    on_request: Mapping[str, Callable[[], Any]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

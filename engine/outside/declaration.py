@@ -31,6 +31,7 @@ _RESERVED = {
     *("dataset", "method", "seed", "order", "noise", "adversary", "loss", "iterate", "record"),
     *("round", "node", "view", "tour", "vs", "pin", "rounds", "nodes", "edges", "classes"),
     *("graph", "n_classes", "groups", "problem", "guess_first", "lesson_step"),
+    *("coverage", "decision"),
 }
 
 
@@ -115,15 +116,16 @@ def _described(learner: Any) -> Method:
     # A subclass is another method, so it does not inherit its parent's name.
     own = vars(kind)
     summary = inspect.cleandoc(own.get("__doc__") or "").split("\n\n")[0].replace("\n", " ")
+    offers = [offer for key, offer in OFFERED_BY.items() if callable(getattr(kind, key, None))]
+    if _asked(kind) & {"features", "spread_features"}:
+        offers.append("node features")
     return Method(
         name=str(own.get("name", name)).lower(),
         title=str(own.get("title", kind.__name__)),
         about=str(own.get("about", summary)),
         formula=str(getattr(kind, "formula", "")),
         parameters=getattr(kind, "parameters", ()),
-        offers=frozenset(
-            offer for key, offer in OFFERED_BY.items() if callable(getattr(kind, key, None))
-        ),
+        offers=frozenset(offers),
         tasks=_tasks(kind),
         source=_digest(kind),
         identity=id(kind),
@@ -175,11 +177,19 @@ def _check_range(title: str, parameter: Parameter) -> None:
         raise InputError(f"{title}: the default of {error}") from error
 
 
+def _asked(kind: type) -> set[str]:
+    """The constructor's arguments, but for those with a default that says what they are for."""
+    arguments = inspect.signature(kind).parameters.values()
+    return {each.name for each in arguments if each.default is None or each.default is each.empty}
+
+
 def _construct(kind: type, setup: Setup) -> Any:
     """Make a learner, handing it those things that its constructor asks for."""
     arguments = inspect.signature(kind).parameters
     basics = {"graph": setup.graph, "n_classes": setup.n_classes}
-    offered = {**basics, "seed": setup.seed, "groups": setup.groups, **setup.settings}
+    offered = {**basics, "seed": setup.seed, "groups": setup.groups}
+    offered |= {name: setup.on_request[name]() for name in setup.on_request.keys() & _asked(kind)}
+    offered |= setup.settings
     # The graph and the number of classes may go by other names, in that order.
     others = [value for name, value in basics.items() if name not in arguments]
     named = {name: offered[name] for name in offered.keys() & {*arguments, *setup.settings}}

@@ -16,6 +16,7 @@ from ...shell.widgets.network import show_network
 from ...shell.widgets.plots import named_axis, plot, table
 from ...shell.widgets.text import prose, small_print
 from ..game import answers_of
+from . import words
 
 _MOST_SOURCES = 12
 #: A chance from here up reads as 100%.
@@ -43,16 +44,20 @@ def show(context: PanelContext[NodeRun]) -> None:
     if run.trace.report:
         _own_words(context, run.trace.report.explanations)
         return
-    words, finder = st.columns([3, 1], vertical_alignment="center")
+    sentences, finder = st.columns([3, 1], vertical_alignment="center")
     with finder:
         context.node_finder("Explain a node")
-    with words:
+    with sentences:
         found = explanation_of(context)
         if found is None:
             return
         pull = np.abs(found.terms).sum(axis=1)
         strongest = np.argsort(-pull)[: min(_MOST_SOURCES, np.count_nonzero(pull))]
         prose(_summary(run, found, context.round, pull[strongest].sum() / (pull.sum() or 1)))
+    # Charts are rebuilt if their place shifts, so the part that comes and goes has a box.
+    with st.container():
+        if found.shares and has_evidence(found.scores):
+            words.show(run, found, found.shares)
     left, right = st.columns(2, gap="large")
     with left:
         st.subheader("Who moved its scores", anchor=False)
@@ -97,6 +102,8 @@ def _summary(run: NodeRun, found: Explanation, rounds: int, share: float) -> str
     best = np.flatnonzero(found.scores >= tie_line(found.scores)).tolist()
     favoured = " and ".join(f"“{problem.classes[each]}”" for each in best)
     told.append(f"Its scores favour {favoured}{' equally' * (len(best) > 1)}.")
+    if found.shares:
+        told.append(words.summary(run, found))
     told.append(
         f"Of {len(found.sources):,} nodes revealed, those shown give {share:.0%} of the pull."
     )
@@ -190,10 +197,16 @@ def _terms(run: NodeRun, found: Explanation, rows: np.ndarray) -> None:
         return
     with fold:
         rest = found.scores - found.terms[rows].sum(axis=0)
+        totals = {"(all others)": rest, "(sum)": found.scores}
+        if found.shares:
+            totals |= {"(through the graph)": found.from_graph}
+            totals |= {"(through the features)": found.from_features}
         frame = pd.DataFrame(
-            np.vstack([found.terms[rows], rest, found.scores]),
+            np.vstack([found.terms[rows], *totals.values()]),
             columns=pd.Index([f"ψ: {name}" for name in classes]),
         )
-        frame.insert(0, "Node", [*(names[u] for u in found.sources[rows]), "(all others)", "(sum)"])
-        frame.insert(1, "Class", [*(classes[y] for y in run.trace.label[rows]), "", ""])
+        frame.insert(0, "Node", [*(names[u] for u in found.sources[rows]), *totals])
+        frame.insert(
+            1, "Class", [*(classes[y] for y in run.trace.label[rows]), *[""] * len(totals)]
+        )
         table(frame, decimals=4, height="content")

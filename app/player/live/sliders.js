@@ -15,7 +15,7 @@ class Slider {
   #about = element("button", { type: "button" }, icon(QUESTION));
   #hint = element("span", { class: "rw-hint", role: "tooltip", hidden: "" });
   #ends = [element("span", { class: "rw-end" }), element("span", { class: "rw-end" })];
-  #mark = element("span", { class: "rw-tick" });
+  #mark = element("button", { type: "button", class: "rw-tick" });
   root = element(
     "div",
     { class: "rw-slider" },
@@ -49,6 +49,7 @@ class Slider {
         window.addEventListener(name, ended, { signal: lifetime.signal });
       }
     });
+    this.#mark.addEventListener("click", () => this.#moveTo(this.#markIndex()));
     for (const name of ["focus", "pointerenter"])
       input.addEventListener(name, () => this.#expect());
     const hints = { focus: true, mouseenter: true, blur: false, mouseleave: false, keydown: false };
@@ -73,7 +74,7 @@ class Slider {
     write(this.#label, label);
     for (const [side, end] of this.#ends.entries()) write(end, ends?.[side] ?? "");
     write(this.#mark, mark ? `${mark.name} = ${mark.text}` : "");
-    const at = this.#share(this.#indexOf(mark?.value ?? 0));
+    const at = this.#share(this.#markIndex());
     this.#mark.style.setProperty("--at", `${at}`);
     this.#mark.dataset.words = at > 0.5 ? "left" : "right";
     this.update();
@@ -108,6 +109,10 @@ class Slider {
     const index = this.#input.valueAsNumber;
     const nearby = [stops[index + 1], stops[index - 1]];
     moves.expect(name, nearby.filter(Number.isFinite));
+  }
+
+  #markIndex() {
+    return this.#indexOf(this.#data.mark?.value ?? 0);
   }
 
   /** The stop that is nearest to `value`. @param {number} value */

@@ -21,7 +21,7 @@ def similar_edges(
     >>> similar_edges(NodeFeatures(texts=texts), 1).tolist()
     [[0, 2], [1, 3], [2, 0], [3, 1]]
     """
-    rows = spread_features(features, None).rows[:, :_AXES]
+    rows = spread_features(features, None).rows[:, :-1][:, :_AXES]
     sizes = np.linalg.norm(rows, axis=1)
     nodes = np.flatnonzero(sizes)
     neighbours = min(neighbours, len(nodes) - 1)

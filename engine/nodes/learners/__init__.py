@@ -2,6 +2,7 @@
 
 from ..learner import Learner
 from .harmonic import Harmonic
+from .logistic import Logistic
 from .majority import Majority
 from .manifold import Manifold
 from .minimax import Minimax
@@ -9,5 +10,6 @@ from .relaxation import Relaxation
 from .vote import Vote
 
 LEARNERS: dict[str, type[Learner]] = {
-    learner.name: learner for learner in (Relaxation, Harmonic, Manifold, Vote, Majority, Minimax)
+    learner.name: learner
+    for learner in (Relaxation, Harmonic, Manifold, Vote, Majority, Minimax, Logistic)
 }
