@@ -1,20 +1,75 @@
 """``roundwise features``."""
 
+import sys
+from collections.abc import Callable
+from contextlib import redirect_stdout
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import click
+from tqdm import tqdm
 
 from ...data.exports import support_sif, weights_table
-from ...data.exports.spreadsheet import table_writers
+from ...data.exports.spreadsheet import TABLE_WRITERS, table_writers
+from ...data.exports.weights import shares_table, support_graphml
+from ...data.spec import FeatureRun, Spec, feature_run
+from ...data.studies.stability.evidence import HALVES, REPEATS, SHUFFLES, Evidence, stability
+from ...data.studies.stability.samples import TooFewError
+from ...engine.errors import InputError
 from ...engine.methods import Method
-from .flags import parameter_options, refusing, spec_from
+from ..features import verdicts
+from ..features.findings import feature_findings
+from ..features.module_svg import module_svg
+from .flags import flag, parameter_option, parameter_options, refusing, spec_from, stacked
 from .learners import LearnerCommand, default_to
 from .progress import run_with_progress
 from .report import Output, report, report_options, write
+from .report_file import report_file_option, write_report
 from .sources import source_options, take_dataset
 
-_SUPPORT = {**table_writers(weights_table), ".sif": support_sif}
+_PLAN = ("shuffles", "halves", "repeats", "tune_in_folds", "jobs", "scheduler")
+
+
+def _support_writers(evidence: Evidence | None) -> dict[str, Callable[[FeatureRun], bytes]]:
+    return {
+        **table_writers(partial(weights_table, evidence=evidence)),
+        ".sif": support_sif,
+        ".graphml": partial(support_graphml, evidence=evidence),
+        ".svg": partial(module_svg, evidence=evidence),
+    }
+
+
+_stability_options = stacked(
+    [
+        click.option(
+            "--stability/--no-stability",
+            "tested",
+            default=None,
+            help="Cross-validate, and test the AUC and each node against shuffled labels. "
+            "--report and --shares do so unless told not to.",
+        ),
+        *map(parameter_option, (SHUFFLES, HALVES, REPEATS)),
+        click.option(
+            "--tune-in-folds",
+            metavar="NAME",
+            help="A number of the method's, which every refit chooses from its own samples.",
+        ),
+        click.option(
+            "--jobs",
+            type=click.IntRange(1, 256),
+            metavar="N",
+            help="How many processes refit. By default, one for each core.",
+        ),
+        click.option("--scheduler", metavar="ADDRESS", help="Refit on this Dask cluster."),
+        click.option(
+            "--shares",
+            type=Output(*TABLE_WRITERS),
+            multiple=True,
+            help="Write every node's selection share, null share and false discovery rate.",
+        ),
+    ]
+)
 
 
 @click.command("features", cls=LearnerCommand)
@@ -23,20 +78,66 @@ _SUPPORT = {**table_writers(weights_table), ".sif": support_sif}
 @report_options
 @click.option(
     "--support",
-    type=Output(*_SUPPORT),
+    type=Output(*_support_writers(None)),
     multiple=True,
-    help="Write the learned support: .csv, a table with its weights; .sif, its edges.",
+    help="Write the learned support: .csv, .xlsx or .parquet, a table with its weights; .sif or "
+    ".graphml, its network; .svg, a figure. --stability adds each node's shares.",
 )
+@_stability_options
+@report_file_option
 @refusing
 def command(
     learners: tuple[Method, ...],
     as_json: bool,
     out: list[Path],
     support: list[Path],
+    tested: bool | None,
+    shares: list[Path],
+    report_file: Path | None,
     **options: Any,
 ) -> None:
     """Learn weights that are sparse and connected on a graph, on DATASET or on your own files."""
+    plan = {name: value for name in _PLAN if (value := options.pop(name)) is not None}
+    wanted = bool(report_file or shares) if tested is None else tested
+    if not wanted and (stray := [*plan, *["shares"] * bool(shares)]):
+        raise InputError(f"{flag(stray[0])} goes with --stability.")
     default_to(learners, options)
-    run = run_with_progress(spec_from(take_dataset(options, "features"), options))
-    write(run, support, _SUPPORT)
-    report(run, as_json, out)
+    run = feature_run(run_with_progress(spec_from(take_dataset(options, "features"), options)))
+    evidence, obstacle = None, ""
+    try:
+        evidence = _gather(run.spec, plan) if wanted else None
+    except TooFewError as error:
+        # A report can still be written, and says why it has no evidence.
+        if tested or shares:
+            raise
+        obstacle = str(error)
+        click.echo(f"Note: {obstacle}", err=True)
+    write(run, support, _support_writers(evidence))
+    write_report(run, report_file, partial(feature_findings, run, evidence, obstacle))
+    report(run, as_json, out, evidence and evidence.summary())
+    if evidence:
+        write(evidence, shares, table_writers(shares_table))
+        _tell(evidence, as_json)
+
+
+def _gather(spec: Spec, plan: dict[str, Any]) -> Evidence:
+    with tqdm(desc="Refitting", unit=" refits", delay=1) as bar, redirect_stdout(sys.stderr):
+
+        def advance(done: int, total: int) -> None:
+            bar.total = total
+            bar.update(done - bar.n)
+
+        return stability(spec, **{"jobs": None} | plan, progress=advance)
+
+
+def _tell(evidence: Evidence, as_json: bool) -> None:
+    for note in evidence.notes:
+        click.echo(f"Note: {note}", err=True)
+    tellers = (
+        verdicts.validation_verdict,
+        verdicts.chance_verdict,
+        verdicts.stability_verdict,
+        verdicts.hub_verdict,
+    )
+    for sentence in filter(None, (tell(evidence) for tell in tellers)):
+        click.echo(f"\n{sentence}", err=as_json)

@@ -3,8 +3,6 @@
 import math
 from base64 import b64encode
 from collections.abc import Callable, Mapping
-from functools import partial
-from html import unescape
 from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -16,8 +14,7 @@ from jinja2 import Template
 from ...data.exports.race_figures import saved_figure
 from ...data.spec import Run, Spec
 from ...engine.parameters import Choice
-from ..scene.figures import Figure
-from ..scene.findings import Block, Caution, Chart, Drawing, Findings, Table
+from ..scene.findings import Block, Caution, Chart, Drawing, Findings, Table, curves_chart
 from ..scene.view import TaskView
 from .code import SAVED_NAME, repeating_command
 
@@ -28,7 +25,6 @@ _MOST_ROWS = 60
 _MOST_LISTED = 12
 #: Of the command's JSON, these stand under another heading.
 _TOLD_ELSEWHERE = ("dataset", "method", "seed", "parameters", "projection", "stopped")
-_DASHES = {"dash": "--", "dot": ":", "dashdot": "-."}
 
 
 def report_bytes(view: TaskView[Any], run: Run, findings: Findings) -> bytes:
@@ -74,10 +70,7 @@ def _results(view: TaskView[Any], run: Run, more: Mapping[str, Any]) -> list[Any
     ]
     stopped = run.trace.stopped and f"It stopped after {run.trace.rounds:,} rounds."
     cautions = [stopped and f"{stopped} {run.trace.stopped}", view.warning(run)]
-    charts = [
-        Chart(f"{figure['title']}. {figure['note']}".strip(), partial(_curves, figure))
-        for figure, *_ in view.charts([run], [run.spec.learner.title], None)
-    ]
+    charts = [curves_chart(each[0]) for each in view.charts([run], [run.spec.learner.title], None)]
     return [*map(Caution, filter(None, cautions)), {"pairs": figures}, *charts, *view.remarks(run)]
 
 
@@ -88,17 +81,6 @@ def _repeating(spec: Spec, options: Mapping[str, Any]) -> list[Any]:
     elif spec.dataset.own:
         where = f"This needs the saved run, under the name {SAVED_NAME}."
     return [where, {"code": repeating_command(spec, options)}]
-
-
-def _curves(figure: Figure, axes: "Axes") -> None:
-    """One of the player's charts."""
-    lines = []
-    for series in figure["data"]:
-        y, look = series["y"], series["line"]
-        x = series["x"] if "x" in series else series["x0"] + series["dx"] * np.arange(len(y))
-        lines += axes.plot(x, y, _DASHES.get(look["dash"], "-"), color=look["color"], lw=1.4)
-    axes.set(xlabel="Round", ylim=figure["layout"]["yaxis"].get("range"))
-    axes.legend(lines, [unescape(series["name"]) for series in figure["data"]])
 
 
 def _shown(block: Any) -> Any:

@@ -81,6 +81,12 @@ def module_plan(problem: FeatureProblem) -> dict[str, Any] | None:
     }
 
 
+def module_positions(graph: Graph, nodes: Ints) -> Floats:
+    """A place in the unit square for each of these nodes, with room for its name."""
+    places = _places_of(graph, np.sort(nodes), {})
+    return PLACES[[places[node] for node in nodes.tolist()]]
+
+
 def _association(problem: FeatureProblem) -> Floats:
     """The size of each feature's covariance with the target, up to a common factor."""
     x, y = problem.train.x[:_SAMPLES_READ], problem.train.y[:_SAMPLES_READ]

@@ -28,5 +28,6 @@ VIEW = TaskView[FeatureRun](
     still_marks=feature_marks,
     still_legend=feature_legend,
     values=VALUES,
+    findings=f"{__package__}.findings",
     warning=feature_warning,
 )

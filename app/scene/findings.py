@@ -2,7 +2,14 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
+from html import unescape
 from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from ...data.lane_styles import DASHES
+from .figures import Figure
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -59,3 +66,18 @@ class Findings:
     verdict: str = ""
     figures: Mapping[str, Any] = field(default_factory=dict)
     options: Mapping[str, Any] = field(default_factory=dict)
+
+
+def curves_chart(figure: Figure) -> Chart:
+    """One of the player's figures, for the report."""
+    return Chart(f"{figure['title']}. {figure['note']}".strip(), partial(_curves, figure))
+
+
+def _curves(figure: Figure, axes: "Axes") -> None:
+    lines = []
+    for series in figure["data"]:
+        y, look = series["y"], series["line"]
+        x = series["x"] if "x" in series else series["x0"] + series["dx"] * np.arange(len(y))
+        lines += axes.plot(x, y, linestyle=DASHES[look["dash"]], color=look["color"], lw=1.4)
+    axes.set(xlabel="Round", ylim=figure["layout"]["yaxis"].get("range"))
+    axes.legend(lines, [unescape(series["name"]) for series in figure["data"]])

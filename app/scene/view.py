@@ -64,6 +64,6 @@ class TaskView(Generic[RunT]):
     )
     values: Mapping[str, Callable[[RunT, int], str]] = field(default_factory=dict)
     slider_marks: Callable[[RunT], Mapping[str, tuple[str, float]]] = lambda _: {}
-    findings: str | None = None
+    findings: str
     remarks: Callable[[RunT], Sequence[str]] = lambda _: ()
     warning: Callable[[RunT], str | None] = lambda _: None

@@ -1,13 +1,16 @@
 """What is on a page, as a file. A worker may write it, so this does not import Streamlit."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from ...data.races import Race
 from ...data.spec import Run
 from ..exports import FORMATS
 from ..exports.lesson import lesson_bytes
 from ..exports.page import page_bytes
+from ..exports.report import report_bytes
 from ..lessons import LESSONS
+from ..scene.findings import Findings
+from ..scene.view import TaskView
 from .state import PageState
 
 
@@ -21,3 +24,7 @@ def file_of(state: PageState, runs: Sequence[Run], suffix: str) -> bytes:
         position = {name: getattr(state, name) for name in ("round", "view", "guess", "step")}
         return lesson_bytes(lesson, position | {"node": None})
     return page_bytes(race, state.guess)
+
+
+def report_of(view: TaskView[Run], run: Run, findings: Callable[[], Findings]) -> bytes:
+    return report_bytes(view, run, findings())

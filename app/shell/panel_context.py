@@ -7,7 +7,7 @@ from typing import Generic, TypeVar
 import streamlit as st
 
 from ..scene.picture import picture_of
-from ..scene.view import RunT
+from ..scene.view import RunT, TaskView
 from . import work
 from .state import PageState
 from .widgets.controls import showing
@@ -24,6 +24,7 @@ class PanelContext(Generic[RunT]):
     ``shown`` always describes them, but is a copy: changes go to ``state``.
     """
 
+    view: TaskView[RunT]
     state: PageState
     shown: PageState
     runs: Sequence[RunT]

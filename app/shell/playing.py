@@ -13,6 +13,7 @@ from ..scene.packing import pack
 from ..scene.picture import picture_of
 from . import work
 from .assets import server_path
+from .lane_marks import marks_of
 from .live import LivePage, progress_of
 from .placement import Placement, Position
 from .scenes import packed_scene
@@ -31,7 +32,8 @@ def play(
     placement, state, runs = _placement(shown), shown.state(), shown.runs
     picture = picture_of(runs[0].problem.graph)
     overlays = [_overlays(page, state.view, lane, run) for lane, run in enumerate(runs)]
-    scene = packed_scene(page.view, state, runs, shown.pinned, overlays)
+    marks = [marks_of(run.spec) for run in runs]
+    scene = packed_scene(page.view, state, runs, shown.pinned, overlays, marks=marks)
     progress = progress_of(obstacle.job) if isinstance(obstacle, PendingError) else ""
     hosted = {
         "scene": np.frombuffer(page.offer(scene), np.uint8),

@@ -8,6 +8,7 @@ from ..lessons import LESSONS
 from ..scene.packing import PackedScene, pack_apart
 from ..scene.scene import InitialView, scene_of
 from ..scene.view import TaskView
+from .lane_marks import LaneMarks
 from .state import PageState
 
 _scenes = SizedCache(megabytes=64)
@@ -20,6 +21,7 @@ def packed_scene(
     pinned: Run | None,
     overlays: Sequence[Mapping[str, object]],
     overlay_round: int | None = None,
+    marks: Sequence[LaneMarks] = (),
 ) -> PackedScene:
     """``overlay_round`` is the round that the overlays were made for, if not for all."""
     steps = LESSONS[state.tour].views(runs) if state.tour else ()
@@ -28,6 +30,12 @@ def packed_scene(
     lanes = tuple(run and (run.spec, run.trace.rounds, run.finished) for run in (*runs, pinned))
     made = tuple(tuple(overlay) for overlay in overlays if overlay)
     key = (lanes, initial, made, overlay_round if made else None)
-    return _scenes.get_or_compute(
-        key, lambda: pack_apart(scene_of(view, runs, initial, pinned, overlays))
-    )
+    marked = tuple((lane, each.key) for lane, each in enumerate(marks) if each.parts)
+
+    def packed() -> PackedScene:
+        scene = scene_of(view, runs, initial, pinned, overlays)
+        for lane, each in zip(scene["lanes"], marks, strict=False):
+            lane.update(each.parts)
+        return pack_apart(scene)
+
+    return _scenes.get_or_compute((*key, marked), packed)

@@ -1,15 +1,19 @@
 """Take the run away: as a link, a file or code."""
 
+from dataclasses import replace
 from functools import partial
+from importlib import import_module
 from urllib.parse import urlencode
 
 import streamlit as st
 
 from ..exports import FORMATS
 from ..exports.code import SAVED_NAME, command_line, python_code
-from .files import file_of
+from .files import file_of, report_of
 from .links import query_of
 from .panel_context import PanelContext
+from .tabs import lane_choice
+from .widgets.downloads import NAMES_NOTE
 from .widgets.plots import download
 from .widgets.text import small_print
 
@@ -39,13 +43,33 @@ def show(context: PanelContext) -> None:
                     ready=all(run.finished for run in context.runs),
                     as_job=True,
                 )
-        small_print("Each chart in the player has its own SVG and PNG buttons.")
+        small_print(f"Each chart in the player has its own SVG and PNG buttons. {NAMES_NOTE}")
+        _report(context)
     with right:
         st.subheader("Copy as code", anchor=False)
         if own:
             small_print("Download the saved run first; this code computes it again from its data.")
         st.code(command_line(*state.specs), language="bash", wrap_lines=True)
         st.code(python_code(*state.specs), language="python", wrap_lines=True)
+
+
+def _report(context: PanelContext) -> None:
+    """In a race, the report is of one lane."""
+    st.subheader("Report", anchor=False)
+    if len(context.runs) > 1:
+        context = replace(context, lane=lane_choice(context.view.task, context.runs))
+    view, run = context.view, context.run
+    with st.container():
+        findings = import_module(view.findings).prepare(context)
+    download(
+        "Report",
+        partial(report_of, view, run, findings),
+        f"{run.spec.dataset.short_name}-{run.spec.method}-report.html",
+        help="Downloads one page to read or print: the data's notes, the settings, the results, "
+        "their evidence and the command that repeats them.",
+        ready=run.finished,
+        as_job=True,
+    )
 
 
 def _stem(context: PanelContext) -> str:

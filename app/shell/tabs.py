@@ -53,8 +53,8 @@ def show_panels(view: TaskView[Run], shown: Shown) -> None:
             with st.container(key="panel-choice"):
                 panel = _segments("Panel", names, panel, key, f"{key}-{tab}")
         session[key] = panel
-        lane = _lane(view.task, shown.runs) if tab in view.panels else 0
-        context = PanelContext(shown.source, shown.state(), shown.runs, lane, shown.pinned)
+        lane = lane_choice(view.task, shown.runs) if tab in view.panels else 0
+        context = PanelContext(view, shown.source, shown.state(), shown.runs, lane, shown.pinned)
         # The note keeps its place, or the browser would build the whole panel anew at each Play.
         note = st.empty()
         if context.state.playing and tab == _TABS[0]:
@@ -70,7 +70,7 @@ def show_panels(view: TaskView[Run], shown: Shown) -> None:
             notice(str(error), "error")
 
 
-def _lane(task: str, runs: Sequence[Run]) -> int:
+def lane_choice(task: str, runs: Sequence[Run]) -> int:
     """In a race, the choice of the lane that a panel describes."""
     if len(runs) == 1:
         return 0

@@ -6,6 +6,8 @@ An entry ending in ``/squared`` holds what changes when two classes meet the squ
 
 from typing import Any
 
+from ...engine.features.problem import FeatureProblem
+
 Defaults = dict[str, dict[str, Any]]
 
 DEFAULTS: dict[str, Defaults] = {
@@ -176,6 +178,11 @@ DEFAULTS: dict[str, Defaults] = {
         "graph-sto-iht": {"sparsity": 52, "step_size": 0.063},
     },
 }
+
+
+def tuned_on_its_samples(problem: FeatureProblem) -> bool:
+    """Whether real samples of the problem had a part in its defaults. Others' were simulated."""
+    return problem.defaults == DEFAULTS["mnist-pixels/against"]
 
 
 def resized(defaults: Defaults, planted: int) -> Defaults:

@@ -4,7 +4,7 @@ from functools import cache
 
 import numpy as np
 
-from ...engine.arrays import Floats, Ints
+from ...engine.features.pool import SamplePool
 from ...engine.features.problem import FeatureProblem, Phase, Samples
 from ...engine.parameters import Number
 from ..dataset import Dataset, Nouns
@@ -13,7 +13,7 @@ from ..manifest import attribution
 from . import genes
 from .defaults import DEFAULTS
 from .genes import GeneGraph
-from .real_samples import shuffled_passes
+from .real_samples import shuffled_passes, stratified_folds
 
 EXPRESSION_FILE = "p53_expression.tsv"
 PHENOTYPE_FILE = "p53_phenotype.cls"
@@ -31,21 +31,16 @@ def measurements() -> tuple[GeneGraph, Samples]:
     return GeneGraph(graph), Samples(x, np.where(np.array(status) == "MUT", 1.0, -1.0))
 
 
-def stratified_folds(y: Floats, seed: int) -> Ints:
-    """Each sample's fold, from 1: dealt like cards, one shuffled class after the other."""
-    shuffled = np.random.default_rng(seed).permutation(len(y))
-    folds = np.empty(len(y), dtype=int)
-    folds[shuffled[np.argsort(y[shuffled], kind="stable")]] = np.arange(len(y)) % FOLDS + 1
-    return folds
+def pool(**_: object) -> SamplePool:
+    lines = measurements()[1]
+    return SamplePool(lines.x, lines.y, scale_features=True)
 
 
 def p53(*, seed: int, passes: int, fold: int) -> FeatureProblem:
-    from sklearn.preprocessing import StandardScaler
-
     network, lines = measurements()
-    held_out = stratified_folds(lines.y, seed) == fold
-    seen = lines.x[~held_out]
-    x = np.ascontiguousarray(StandardScaler().fit(seen).transform(lines.x), np.float32)
+    held_out = stratified_folds(lines.y, seed, FOLDS) == fold
+    seen = np.flatnonzero(~held_out)
+    x = pool().prepared(seen).x
     return FeatureProblem(
         network.graph,
         Samples(x[~held_out], lines.y[~held_out]),
@@ -89,6 +84,7 @@ DATASETS = (
         ),
         seeded=True,
         build=p53,
+        pool=pool,
         **attribution(genes.PATHWAYS_FILE, genes.RELATIONS_FILE, EXPRESSION_FILE, PHENOTYPE_FILE),
     ),
 )

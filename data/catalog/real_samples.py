@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...engine.arrays import Ints
+from ...engine.arrays import Floats, Ints
 from .planting import TRAIN
 
 
@@ -10,3 +10,11 @@ def shuffled_passes(seed: int, samples: int, rounds: int) -> Ints:
     """The sample of each round: all in one random order, then all in another, and so on."""
     draws = np.random.default_rng([seed, TRAIN, 2]).random((-(-rounds // samples), samples))
     return draws.argsort(axis=1).ravel()[:rounds]
+
+
+def stratified_folds(y: Floats, seed: int, count: int = 5) -> Ints:
+    """Each sample's fold, from 1: dealt like cards, one shuffled class after the other."""
+    shuffled = np.random.default_rng(seed).permutation(len(y))
+    folds = np.empty(len(y), dtype=int)
+    folds[shuffled[np.argsort(y[shuffled], kind="stable")]] = np.arange(len(y)) % count + 1
+    return folds

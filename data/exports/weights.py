@@ -1,15 +1,22 @@
 """What a feature run learned, by its end or after some of its ``rounds``."""
 
-from typing import NamedTuple
+import io
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from ...engine.arrays import Floats, Ints
+from ...engine.errors import InputError
 from ...engine.features.enrichment import enrichment
 from ...engine.features.snapshot import snapshot
 from ..spec import Run, feature_run
 from .spreadsheet import guarded
+from .xml_text import xml_text
+
+if TYPE_CHECKING:
+    from ..studies.stability.evidence import Evidence
+    from ..studies.stability.shares import Shares
 
 
 class _Support(NamedTuple):
@@ -18,27 +25,105 @@ class _Support(NamedTuple):
     intercept: float
 
 
-def weights_table(run: Run, rounds: int | None = None) -> pd.DataFrame:
+def weights_table(
+    run: Run, rounds: int | None = None, evidence: "Evidence | None" = None
+) -> pd.DataFrame:
     """The support, the largest weight first, and then the intercept.
 
     Weights apply to the features as the learner saw them, after any scaling. ``role`` is
     ``selected``, ``connector`` (weight 0, there to join others) or ``intercept``. With two
     classes, ``favours`` is the one that a higher value speaks for.
+
+    ``evidence`` adds the columns of :func:`shares_table`, and a row with the role ``left out``
+    for each stable node that this one run lacks.
     """
     run = feature_run(run)
-    problem, (nodes, weights, intercept) = run.problem, _support(run, rounds)
+    _, table = module_table(run, rounds, evidence)
+    intercept = _support(run, rounds).intercept
+    last = {"feature": "(intercept)", "weight": intercept, "role": "intercept"}
+    if run.problem.classes:
+        last["favours"] = _favoured(run.problem.classes, intercept)
+    return pd.concat([table, pd.DataFrame([last])], ignore_index=True)
+
+
+def module_table(
+    run: Run, rounds: int | None = None, evidence: "Evidence | None" = None
+) -> tuple[Ints, pd.DataFrame]:
+    """The rows of :func:`weights_table` that are nodes, and those nodes."""
+    problem, (nodes, weights, _) = feature_run(run).problem, _support(run, rounds)
     order = np.lexsort((nodes, -np.abs(weights)))
-    weights = np.append(weights[order], intercept)
+    shares = evidence and evidence.shares
+    lacking = shares.stable[~np.isin(shares.stable, nodes)] if shares else nodes[:0]
+    roles = ["selected" if weight else "connector" for weight in weights[order]]
+    nodes = np.append(nodes[order], lacking)
+    weights = np.append(weights[order], np.zeros(len(lacking)))
     table = pd.DataFrame(
         {
-            "feature": [*(problem.graph.names[node] for node in nodes[order]), "(intercept)"],
+            "feature": pd.Series([problem.graph.names[node] for node in nodes.tolist()], dtype=str),
             "weight": weights,
-            "role": [*("selected" if w else "connector" for w in weights[:-1]), "intercept"],
+            "role": pd.Series(roles + ["left out"] * len(lacking), dtype=str),
         }
     )
     if problem.classes:
-        table["favours"] = [problem.classes[int(w > 0)] if abs(w) > 0 else "" for w in weights]
-    return table
+        table["favours"] = [_favoured(problem.classes, weight) for weight in weights]
+    return nodes, table.assign(**_share_columns(shares, nodes)) if shares else table
+
+
+def shares_table(evidence: "Evidence") -> pd.DataFrame:
+    """Every node's stability: the stable ones first, and then the most often selected.
+
+    ``selection_share`` of the halves select a node, and ``null_share`` under shuffled labels.
+    ``fdr`` is the lowest false discovery rate at which it counts as stable, and is missing where
+    fewer than half select it. ``stable`` says that this is at most 0.1, and ``hub`` that almost
+    any labels would select the node.
+    """
+    if (shares := evidence.shares) is None:
+        raise InputError(f"{evidence.spec.learner.title} shows no weights, so it has no support.")
+    nodes = np.append(shares.ranking, np.flatnonzero(shares.selected == 0))
+    names = [evidence.names[node] for node in nodes.tolist()]
+    return pd.DataFrame({"feature": names, **_share_columns(shares, nodes)})
+
+
+def _share_columns(shares: "Shares", nodes: Ints) -> dict[str, Any]:
+    return {
+        "selection_share": shares.selected[nodes],
+        "null_share": shares.shuffled[nodes],
+        "fdr": shares.rates[nodes],
+        "stable": pd.array(shares.is_stable[nodes], dtype="boolean"),
+        "hub": pd.array(shares.is_hub[nodes], dtype="boolean"),
+    }
+
+
+def _favoured(classes: tuple[str, str], weight: float) -> str:
+    return classes[int(weight > 0)] if abs(weight) > 0 else ""
+
+
+def support_graphml(
+    run: Run, rounds: int | None = None, evidence: "Evidence | None" = None
+) -> bytes:
+    """The support as GraphML. Its nodes have the columns of :func:`weights_table`.
+
+    An edge has its ``weight`` in the graph, and the ``interaction`` of :func:`support_sif`.
+    """
+    import networkx as nx
+
+    (nodes, table), tree = module_table(run, rounds, evidence), tree_edges(run, rounds)
+    network, ids = nx.Graph(), list(map(xml_text, table["feature"]))
+    for name, row in zip(
+        ids, table.rename(columns={"feature": "name"}).to_dict("records"), strict=True
+    ):
+        known = {key: value for key, value in row.items() if value != "" and not pd.isna(value)}
+        network.add_node(
+            name, **{k: xml_text(v) if isinstance(v, str) else v for k, v in known.items()}
+        )
+    for (u, v), weight in zip(*run.problem.graph.subgraph(nodes).edges(), strict=True):
+        chosen = frozenset((nodes[u], nodes[v])) in tree
+        network.add_edge(
+            ids[u], ids[v], weight=float(weight), interaction="tree" if chosen else "edge"
+        )
+    stream = io.BytesIO()
+    nx.write_graphml_xml(network, stream)
+    return stream.getvalue()
 
 
 def support_sif(run: Run, rounds: int | None = None) -> bytes:
@@ -60,13 +145,17 @@ def support_sif(run: Run, rounds: int | None = None) -> bytes:
     return "".join(lines).encode()
 
 
-def pathways_table(run: Run, rounds: int | None = None) -> pd.DataFrame:
+def pathways_table(
+    run: Run, rounds: int | None = None, evidence: "Evidence | None" = None
+) -> pd.DataFrame:
     """The groups that the support overlaps, the most surprising first.
 
     ``overlap`` of a group's ``size`` nodes are in the support, and ``features`` names them.
-    ``p_value`` is hypergeometric, and ``adjusted`` is by Benjamini and Hochberg's method.
+    ``p_value`` is hypergeometric, and ``adjusted`` is by Benjamini and Hochberg's method. The
+    background is the measured features. With ``evidence``, its stable nodes stand for the support.
     """
-    problem, nodes = feature_run(run).problem, _support(run, rounds).nodes
+    problem, shares = feature_run(run).problem, evidence and evidence.shares
+    nodes = shares.stable if shares else _support(run, rounds).nodes
     rows = []
     for row in enrichment(nodes, problem.groups, problem.graph.n_nodes):
         inside: list[int] = np.intersect1d(nodes, problem.groups[row.name]).tolist()

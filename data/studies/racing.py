@@ -128,7 +128,8 @@ def _on_dataset(
         return vars(record)
 
     records: dict[int, Record] = {}
-    with closing(on_cores(every, jobs, here if jobs == 1 else _on_worker)) as finished:
+    measures = [here if jobs == 1 else _on_worker] * len(every)
+    with closing(on_cores(every, jobs, measures)) as finished:
         for index, fields in finished:
             records[index] = Record(**fields)
             count()

@@ -8,8 +8,9 @@ import warnings
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Sequence
 from concurrent.futures import BrokenExecutor
-from functools import cache, partial
+from functools import cache
 from importlib.metadata import version
+from operator import call
 from threading import Lock
 from typing import Any, cast
 
@@ -34,17 +35,17 @@ _IDLE_SECONDS = 10
 
 
 def on_cores(
-    specs: Sequence[Spec], jobs: int | None = None, measure: Measure | None = None
+    specs: Sequence[Spec], jobs: int | None = None, measures: Sequence[Measure] = ()
 ) -> Finished:
     """Run in ``jobs`` processes, by default one for each core. One job is this process.
 
-    ``measure`` takes the place of a sweep's metrics.
+    ``measures``, one for each spec, take the place of a sweep's metrics.
     """
-    jobs, measure = jobs or cpu_count(), measure or _measure
+    jobs, measures = jobs or cpu_count(), measures or [_measure] * len(specs)
     if jobs == 1:
         # A sum's last digits depend on how many threads share it, so every runner uses one.
         with threadpool_limits(1):
-            yield from enumerate(map(measure, specs))
+            yield from enumerate(map(call, measures, specs))
         return
     # joblib hands a large array to its workers once, as a mapped file.
     payload = np.frombuffer(_payload(specs[0].dataset), np.uint8)
@@ -53,8 +54,7 @@ def on_cores(
     workers = max(min(jobs, len(specs)), 2)
 
     def run(indices: Iterable[int]) -> Finished:
-        work = delayed(partial(_work, measure=measure))
-        calls = [work(payload, index, _order(waiting[index])) for index in indices]
+        calls = [delayed(_work)(payload, i, _order(waiting[i]), measures[i]) for i in indices]
         with parallel_config("loky", inner_max_num_threads=1, idle_worker_timeout=_IDLE_SECONDS):
             pool = Parallel(workers, return_as="generator_unordered", batch_size=cast(Any, 1))
         results = cast(Finished, pool(calls))
@@ -80,7 +80,7 @@ def on_cores(
                     yield index, {"failed": "Its worker died, perhaps for lack of memory."}
 
 
-def on_cluster(specs: Sequence[Spec], scheduler: str) -> Finished:
+def on_cluster(specs: Sequence[Spec], scheduler: str, measures: Sequence[Measure] = ()) -> Finished:
     """Run on the Dask cluster at that address. It runs a lost worker's points on the others."""
     try:
         from distributed import Client, as_completed
@@ -95,16 +95,19 @@ def on_cluster(specs: Sequence[Spec], scheduler: str) -> Finished:
         with warnings.catch_warnings(action="ignore", category=UserWarning):
             payload = client.submit(bytes, _payload(specs[0].dataset), pure=False)
         orders = [_order(spec) for spec in specs]
-        futures = client.map(_work, [payload] * len(specs), range(len(specs)), orders, pure=False)
+        work = [payload] * len(specs), range(len(specs)), orders
+        futures = client.map(_work, *work, measures or [_measure] * len(specs), pure=False)
         indices = {future.key: index for index, future in enumerate(futures)}
         for future in cast(Iterable[Any], as_completed(futures, loop=client.loop)):
             try:
                 yield future.result()
             except Exception as error:
                 if future.status != "error":
+                    stored = (
+                        "The finished points are stored: run the same command again for the rest."
+                    )
                     raise InputError(
-                        f"The cluster at {scheduler} was lost. The finished points are stored: "
-                        "run the same command again for the rest."
+                        f"The cluster at {scheduler} was lost.{f' {stored}' * (not measures)}"
                     ) from error
                 yield indices[future.key], failure(error)
 
@@ -121,15 +124,13 @@ def _order(spec: Spec) -> dict[str, Any]:
     return {"release": _release(), "dataset": spec.dataset.name, "settings": settings}
 
 
-def _work(
-    payload: Any, index: int, order: dict[str, Any], measure: Measure | None = None
-) -> tuple[int, Metrics]:
+def _work(payload: Any, index: int, order: dict[str, Any], measure: Measure) -> tuple[int, Metrics]:
     """One point, on a worker."""
     if order["release"] != _release():
         wrong = f"A worker has Roundwise {_release()}. Install {order['release']} on it."
         return index, {"failed": wrong}
     spec = Spec(_unpacked(order["dataset"], payload), **order["settings"])
-    return index, (measure or _measure)(spec)
+    return index, measure(spec)
 
 
 @cached(LRUCache(1), key=lambda name, _: name, lock=Lock())

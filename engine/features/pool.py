@@ -12,13 +12,15 @@ from .problem import Samples
 class SamplePool:
     """Features ``x`` (m, p), in which NaN is a missing value, and targets ``y`` (m,).
 
-    ``scale_features`` and ``scale_target`` say what :meth:`prepared` standardises.
+    ``scale_features`` and ``scale_target`` say what :meth:`prepared` standardises. With
+    ``one_scale`` the features share one deviation, as pixels should.
     """
 
     x: Floats
     y: Floats
     scale_features: bool = False
     scale_target: bool = False
+    one_scale: bool = False
 
     def prepared(self, training: Ints) -> Samples:
         """Every sample, filled and scaled by what the rows ``training`` alone show.
@@ -29,11 +31,12 @@ class SamplePool:
         >>> SamplePool(x, np.ones(4), scale_features=True).prepared(np.arange(2)).x.ravel().tolist()
         [-1.0, 1.0, 0.0, 98.0]
         """
-        x = _prepared(self.x, training, self.scale_features).astype(np.float32, "C", copy=False)
-        return Samples(x, _prepared(self.y[:, None], training, self.scale_target)[:, 0])
+        x = _prepared(self.x, training, self.scale_features, self.one_scale)
+        y = _prepared(self.y[:, None], training, self.scale_target)[:, 0]
+        return Samples(x.astype(np.float32, "C", copy=False), y)
 
 
-def _prepared(values: Floats, training: Ints, scale: bool) -> Floats:
+def _prepared(values: Floats, training: Ints, scale: bool, one_scale: bool = False) -> Floats:
     missing = np.isnan(values)
     if missing.any():
         totals = np.nansum(values[training], axis=0, dtype=float)
@@ -45,6 +48,8 @@ def _prepared(values: Floats, training: Ints, scale: bool) -> Floats:
     centred = values - mean
     seen = centred[training]
     deviation = np.sqrt(np.einsum("ij,ij->j", seen, seen) / len(seen))
+    if one_scale:
+        return centred / (np.sqrt(np.mean(deviation**2)) or 1)
     # What rounding leaves of a constant feature must not be blown up.
     centred /= np.where(np.ptp(seen, axis=0) > 0, deviation, 1)
     return centred

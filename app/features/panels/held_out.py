@@ -1,106 +1,124 @@
-"""The ROC curve at the paused round and, where the data has folds, cross-validation."""
+"""How well the learner predicts: on the test samples at the paused round, and cross-validated."""
 
 import numpy as np
-import pandas as pd
 import streamlit as st
-from sklearn.metrics import roc_curve
 
-from ....data.catalog.cross_validation import count_folds, cross_validating
 from ....data.spec import FeatureRun
+from ....data.studies.stability.evidence import SIGNIFICANT, Evidence
+from ....data.studies.stability.validation import FALSE_RATES, roc_points
 from ....engine.arrays import Floats
-from ....engine.features.evaluation import area_under_roc
+from ....engine.errors import InputError
 from ...scene.palette import ACCENT, GREY
-from ...shell import work
 from ...shell.panel_context import PanelContext
-from ...shell.widgets.plots import plot, table
+from ...shell.widgets.plots import plot
 from ...shell.widgets.text import notice, prose, small_print
+from ..verdicts import chance_verdict, held_out_verdict, validation_verdict
+from .gathering import controls, gathered
 from .projection import snapshot_of
+from .stability import DIAGONAL
 
-_REPEATS = 4
-_DIAGONAL = {"mode": "lines", "line": {"color": GREY, "dash": "dot"}, "hoverinfo": "skip"}
+_HOW = (
+    "Any filling and scaling is learned inside each fold. The intervals allow for the folds "
+    "sharing their samples."
+)
 
 
 def show(context: PanelContext[FeatureRun]) -> None:
-    problem = context.run.problem
-    test = problem.phase_at(context.round).test
     left, right = st.columns(2, gap="large")
     with left:
-        if test is None:
-            prose("This data has no test samples.")
-        elif report := context.run.trace.report:
-            if report.test_scores is None:
-                prose("A learner from outside is shown here once it has played its last round.")
-            elif last := problem.phase_at(problem.rounds).test:
-                st.subheader(f"{len(last.y):,} test samples, after the last round", anchor=False)
-                (_roc if problem.classes else _fit)(report.test_scores, last.y)
-        elif (learner := snapshot_of(context)) and learner.test_scores is not None:
-            st.subheader(f"{len(test.y):,} test samples, round {context.round:,}", anchor=False)
-            (_roc if problem.classes else _fit)(learner.test_scores, test.y)
-    if count_folds(context.run.spec.dataset):
-        with right:
-            _cross_validation(context)
+        st.subheader("Cross-validation", anchor=False)
+        try:
+            _cross_validation(context, gathered(context, validate=True))
+        except InputError as error:
+            prose(str(error))
+    with right:
+        _test(context)
 
 
-def _roc(scores: Floats, y: Floats) -> None:
-    area = area_under_roc(scores, y)
-    if area is None:
-        prose("The test samples are all of one class, so there is no ROC curve.")
+def _test(context: PanelContext[FeatureRun]) -> None:
+    problem = context.run.problem
+    test, scores, when = problem.phase_at(context.round).test, None, f"round {context.round:,}"
+    if test is None:
+        prose("This data has no test samples.")
+    elif report := context.run.trace.report:
+        test, scores = problem.phase_at(problem.rounds).test, report.test_scores
+        when = "after the last round"
+        if scores is None:
+            prose("A learner from outside is shown here once it has played its last round.")
+    elif learner := snapshot_of(context):
+        scores = learner.test_scores
+    if test is None or scores is None:
         return
-    false, true, _ = roc_curve(y, scores)
+    st.subheader(f"{len(test.y):,} test samples, {when}", anchor=False)
+    prose(held_out_verdict(problem, scores, test.y))
+    if problem.classes is None:
+        _fit("fit", scores, test.y)
+    elif np.ptp(test.y):
+        _roc("roc", "these samples", *roc_points(scores, test.y))
+
+
+def _cross_validation(context: PanelContext[FeatureRun], evidence: Evidence) -> None:
+    found = evidence.validation
+    # In a box of their own, these come and go without moving the controls to another place.
+    with st.container():
+        prose(
+            validation_verdict(evidence)
+            or "Every sample is held out in turn, and predicted from the others."
+        )
+        if (p := evidence.permutation_p) is not None:
+            notice(chance_verdict(evidence), "info" if p <= SIGNIFICANT else "warning")
+    with st.container():
+        controls(context, validate=True)
+    if found is None:
+        return
+    if evidence.classes:
+        _roc("folds", "mean of the folds", np.append(0, FALSE_RATES), np.append(0, found.roc))
+    else:
+        _fit("folds", found.repeats[0].scores, found.repeats[0].targets)
+    if (shuffled := evidence.shuffled_figures) is not None:
+        _shuffles(shuffled, found.tested.value, "AUC" if evidence.classes else "error")
+    small_print(" ".join([_HOW, *evidence.notes]))
+
+
+def _roc(key: str, name: str, false: Floats, true: Floats) -> None:
     curve = {"x": false, "y": true, "mode": "lines", "line": {"color": ACCENT, "width": 3}}
     plot(
-        [
-            curve | {"name": f"ROC, area {area:.3f}"},
-            _DIAGONAL | {"x": [0, 1], "y": [0, 1], "name": "guessing"},
-        ],
-        key="roc",
-        height=400,
+        [curve | {"name": name}, DIAGONAL | {"x": [0, 1], "y": [0, 1], "name": "guessing"}],
+        key=key,
         xaxis={"title": {"text": "False positive rate"}, "range": [-0.01, 1]},
         yaxis={"title": {"text": "True positive rate"}, "range": [0, 1.01]},
     )
 
 
-def _fit(scores: Floats, y: Floats) -> None:
+def _fit(key: str, scores: Floats, y: Floats) -> None:
     ends = [y.min(), y.max()]
     points = {"x": y, "y": scores, "mode": "markers", "marker": {"color": ACCENT, "size": 5}}
     plot(
-        [points | {"name": "samples"}, _DIAGONAL | {"x": ends, "y": ends, "name": "a perfect fit"}],
-        key="fit",
-        height=400,
+        [points | {"name": "samples"}, DIAGONAL | {"x": ends, "y": ends, "name": "a perfect fit"}],
+        key=key,
         xaxis={"title": {"text": "Target"}},
         yaxis={"title": {"text": "Prediction"}},
     )
 
 
-def _cross_validation(context: PanelContext[FeatureRun]) -> None:
-    spec, names = context.run.spec, context.run.problem.graph.names
-    st.subheader("Cross-validation", anchor=False)
-    job = work.follow(
-        "folds",
-        ("folds", spec),
-        lambda: cross_validating(spec, _REPEATS),
-        title="Cross-validating",
-        seconds=_REPEATS * count_folds(spec.dataset) * context.run.trace.seconds,
+def _shuffles(shuffled: Floats, own: float, figure: str) -> None:
+    counts, edges = np.histogram(shuffled, 15)
+    bars = {
+        "type": "bar",
+        "x": (edges[1:] + edges[:-1]) / 2,
+        "y": counts,
+        "marker": {"color": GREY},
+    }
+    line = {
+        "x": [own, own],
+        "y": [0, counts.max()],
+        "mode": "lines",
+        "line": {"color": ACCENT, "width": 3},
+    }
+    plot(
+        [bars | {"name": "shuffled labels"}, line | {"name": "true labels"}],
+        key="shuffles",
+        height=220,
+        xaxis={"title": {"text": f"Cross-validated {figure}"}},
+        yaxis={"title": {"text": "Shuffles"}},
     )
-    result = work.so_far(job, 0.3)
-    if result is None:
-        small_print("Cancelled." if job.dropped else "Computing…")
-        return
-    prose(
-        f"Over {result.runs} runs, with every fold held out in turn, accuracy is "
-        f"{result.accuracy:.1%} and AUC {result.auc:.2f}. Always answering the commoner class "
-        f"gives {result.majority_rate:.1%}."
-    )
-    if result.stopped:
-        notice(result.stopped, "warning")
-    ranking = result.ranking
-    frame = pd.DataFrame(
-        {
-            "Gene": [names[node] for node in ranking],
-            "Selected": result.selected[ranking] / result.runs,
-            "Mean weight": np.asarray(result.mean_weights[ranking], float),
-        }
-    )
-    often = st.column_config.ProgressColumn(format="percent", min_value=0, max_value=1)
-    table(frame, formats={"Selected": often}, height=300)
-    small_print("Moving the sliders to raise this accuracy would make it optimistic.")

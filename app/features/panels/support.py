@@ -1,27 +1,36 @@
 """The support at the paused round: as a network, as a table, and against known groups."""
 
-from collections.abc import Callable
 from functools import partial
 
 import numpy as np
 import pandas as pd
 import streamlit as st
 
-from ....data.exports import csv_bytes, pathways_table, support_sif, weights_table
-from ....data.exports.weights import tree_edges
+from ....data.exports import pathways_table, support_sif, weights_table
+from ....data.exports.weights import support_graphml, tree_edges
 from ....data.spec import FeatureRun
+from ....data.studies.stability.evidence import Evidence
+from ....data.studies.stability.shares import Shares
 from ....engine.arrays import Ints
+from ....engine.errors import InputError
 from ....engine.features.enrichment import enrichment
 from ....engine.features.snapshot import Snapshot, first_seen
 from ...scene.palette import GREY, NEGATIVE, POSITIVE
 from ...shell.panel_context import PanelContext
+from ...shell.widgets.downloads import NAMES_NOTE, table_download
 from ...shell.widgets.network import show_network
 from ...shell.widgets.plots import download, table
-from ...shell.widgets.text import prose, small_print
+from ...shell.widgets.text import notice, prose, small_print
+from ..gauges import STANDINGS, standing_names
+from ..module_svg import module_svg
 from ..signs import sign_names
+from ..verdicts import hub_verdict, overlap_note, stability_verdict
+from .gathering import controls, gathered
 from .projection import snapshot_of
+from .stability import show_stability
 
 _MOST_DRAWN = 150
+_GAUGES = " An arc is the share of halves that select the node: green if stable, pink for a hub."
 
 
 def show(context: PanelContext[FeatureRun]) -> None:
@@ -30,6 +39,10 @@ def show(context: PanelContext[FeatureRun]) -> None:
     if not run.trace.has_weights:
         prose(f"{run.spec.learner.title} shows no weights, so it has no support.")
         return
+    # In a box of their own, the verdict and the progress move nothing else to another place.
+    with st.container():
+        evidence = _verdict(context)
+    shares = evidence and evidence.shares
     learner = snapshot_of(context)
     if learner is None:
         return
@@ -39,26 +52,60 @@ def show(context: PanelContext[FeatureRun]) -> None:
     # This round's support need not be among those that the trace keeps.
     seen[support] = np.where(seen[support] > 0, np.minimum(seen[support], rounds), rounds)
     if problem.graph.grid:
-        _listing(run, learner, support, truth, seen, rounds)
-        return
-    left, right = st.columns([3, 2], gap="large")
-    with left:
-        st.subheader(f"The support after round {rounds:,}", anchor=False)
-        _network(run, learner, support[:_MOST_DRAWN], truth, rounds)
-        cut = f"The {_MOST_DRAWN} strongest are drawn. " if len(support) > _MOST_DRAWN else ""
-        ringed = "" if truth is None else " Ringed nodes are in the true support."
-        square, circle = sign_names(problem)
-        small_print(f"{cut}Drag any node. A square {square}, and a circle {circle}.{ringed}")
-    with right:
-        context.node_finder("Find a gene or feature")
-        if (node := context.state.node) is not None:
-            standing = (
-                f"has weight {learner.weights[node]:.3g}" if node in support else "is not selected"
+        _listing(run, learner, support, truth, seen, shares)
+    else:
+        left, right = st.columns([3, 2], gap="large")
+        with left:
+            st.subheader(f"The support after round {rounds:,}", anchor=False)
+            _network(run, learner, support[:_MOST_DRAWN], truth, rounds, shares)
+            cut = f"The {_MOST_DRAWN} strongest are drawn. " if len(support) > _MOST_DRAWN else ""
+            ringed = "" if truth is None else " Ringed nodes are in the true support."
+            square, circle = sign_names(problem)
+            gauges = _GAUGES if shares else ""
+            small_print(
+                f"{cut}Drag any node. A square {square}, and a circle {circle}.{ringed}{gauges}"
             )
-            prose(f"{problem.graph.names[node]} {standing} now, and {history_of(run, seen[node])}.")
-        _listing(run, learner, support, truth, seen, rounds)
-    if problem.groups and len(support):
-        _overlaps(run, support, rounds)
+        with right:
+            context.node_finder("Find a gene or feature")
+            if (node := context.state.node) is not None:
+                prose(_about(run, learner, node, seen[node], shares))
+            _listing(run, learner, support, truth, seen, shares)
+    _downloads(run, rounds, evidence, len(support))
+    with st.container():
+        if evidence and shares:
+            show_stability(context, evidence, shares)
+    if problem.groups and len(support) and not problem.graph.grid:
+        _overlaps(run, support, rounds, evidence)
+
+
+def _verdict(context: PanelContext[FeatureRun]) -> Evidence | None:
+    """Whether the support is more than chance, or the offer to find out. Gives what is known."""
+    try:
+        evidence = gathered(context)
+    except InputError as error:
+        small_print(f"This support cannot be tested against chance. {error}")
+        return None
+    with st.container():
+        if shares := evidence.shares:
+            told = f"{stability_verdict(evidence)} {hub_verdict(evidence)}".strip()
+            notice(told, "info" if len(shares.stable) else "warning")
+        else:
+            prose("Any labels give a support, even shuffled ones. See how much of this one holds.")
+    controls(context)
+    return evidence if shares else None
+
+
+def _about(run: FeatureRun, learner: Snapshot, node: int, first: int, shares: Shares | None) -> str:
+    now = (
+        f"has weight {learner.weights[node]:.3g}" if node in learner.support else "is not selected"
+    )
+    told = f"{run.problem.graph.names[node]} {now} now, and {history_of(run, first)}."
+    if shares is None:
+        return told
+    return (
+        f"{told} {shares.selected[node]:.0%} of the halves select it, and "
+        f"{shares.shuffled[node]:.0%} under shuffled labels."
+    )
 
 
 def history_of(run: FeatureRun, first: int) -> str:
@@ -75,7 +122,12 @@ def history_of(run: FeatureRun, first: int) -> str:
 
 
 def _network(
-    run: FeatureRun, learner: Snapshot, support: Ints, truth: Ints | None, rounds: int
+    run: FeatureRun,
+    learner: Snapshot,
+    support: Ints,
+    truth: Ints | None,
+    rounds: int,
+    shares: Shares | None,
 ) -> None:
     graph = run.problem.graph
     largest = float(np.abs(learner.weights).max()) or 1.0
@@ -90,6 +142,13 @@ def _network(
             "size": 7 + 9 * abs(weight) / largest,
             "ringed": truth is not None and node in truth,
         }
+    if shares:
+        for node, name in zip(nodes, standing_names(shares, support), strict=True):
+            share = float(shares.selected[node])
+            nodes[node]["gauge"] = {"share": share, "color": STANDINGS[name]}
+            nodes[node]["title"] += (
+                f"\nSelected in {share:.0%}, shuffled {shares.shuffled[node]:.0%}: {name}"
+            )
     tree = tree_edges(run, rounds)
     # The projection's tree holds the picture together; other edges only show, faintly.
     faint = {"physics": False, "color": {"color": GREY, "opacity": 0.25}} if tree else {}
@@ -101,7 +160,12 @@ def _network(
 
 
 def _listing(
-    run: FeatureRun, learner: Snapshot, support: Ints, truth: Ints | None, seen: Ints, rounds: int
+    run: FeatureRun,
+    learner: Snapshot,
+    support: Ints,
+    truth: Ints | None,
+    seen: Ints,
+    shares: Shares | None,
 ) -> None:
     frame = pd.DataFrame(
         {
@@ -110,37 +174,63 @@ def _listing(
             "First round": seen[support],
         }
     )
+    if shares:
+        frame.insert(2, "Stability", standing_names(shares, support))
     if truth is not None:
         frame["Standing"] = np.where(np.isin(support, truth), "found", "false")
     table(frame, decimals=4, height=370)
+
+
+def _downloads(run: FeatureRun, rounds: int, evidence: Evidence | None, size: int) -> None:
+    stem, when = f"{run.spec.method}-round-{rounds}", f"after round {rounds:,}"
     with st.container(horizontal=True, vertical_alignment="center"):
-        _download("Weights", partial(_csv, weights_table), "weights.csv", run, rounds)
-        _download("Network", support_sif, "support.sif", run, rounds)
-        small_print(f"{len(support):,} selected after round {rounds:,}")
+        weights = partial(weights_table, run, rounds, evidence)
+        table_download(
+            "Weights",
+            weights,
+            f"{stem}-weights",
+            f"Downloads the support's weights {when}.",
+            note=False,
+        )
+        for label, suffix, write, about in (
+            ("Network", "sif", partial(support_sif, run, rounds), "its edges"),
+            (
+                "GraphML",
+                "graphml",
+                partial(support_graphml, run, rounds, evidence),
+                "a network for Cytoscape",
+            ),
+            ("Figure", "svg", partial(module_svg, run, rounds, evidence), "an SVG figure"),
+        ):
+            told = f"Downloads the support {when} as {about}."
+            download(label, write, f"{stem}-support.{suffix}", told, as_job=True)
+        small_print(f"{size:,} selected {when}")
+    small_print(NAMES_NOTE)
 
 
-def _overlaps(run: FeatureRun, support: Ints, rounds: int) -> None:
+def _overlaps(run: FeatureRun, support: Ints, rounds: int, evidence: Evidence | None) -> None:
     st.subheader("Pathways that the support overlaps", anchor=False)
-    rows = enrichment(support, run.problem.groups, run.problem.graph.n_nodes)
-    columns = pd.Index(["Pathway", "In the support", "Size", "p-value", "Adjusted"])
+    stable = evidence.shares.stable if evidence and evidence.shares else support[:0]
+    choices = [f"Stable {run.spec.dataset.nouns.features}", "This round's support"]
+    chosen = len(stable) and st.segmented_control(
+        "Overlap with",
+        choices,
+        default=choices[0],
+        required=True,
+        key="overlap-with",
+        help="The stable ones are those that more than chance selects.",
+    )
+    nodes, used = (stable, evidence) if chosen == choices[0] else (support, None)
+    rows = enrichment(nodes, run.problem.groups, run.problem.graph.n_nodes)
+    overlap = "Stable" if used else "In the support"
+    columns = pd.Index(["Pathway", overlap, "Size", "p-value", "Adjusted"])
     tiny = st.column_config.NumberColumn(format="%.1e")
     table(
         pd.DataFrame(rows, columns=columns), formats={"p-value": tiny, "Adjusted": tiny}, height=250
     )
-    small_print(
-        "Hypergeometric p-values, adjusted over all pathways by Benjamini and Hochberg's method. "
-        "They assume genes drawn at random; a connected support overlaps pathways more than that."
+    small_print(overlap_note(run))
+    stem = f"{run.spec.method}-{'stable' if used else f'round-{rounds}'}-pathways"
+    pathways = partial(pathways_table, run, rounds, used)
+    table_download(
+        "Pathways", pathways, stem, "Downloads this table, with each overlap's names.", note=False
     )
-    _download("Pathways", partial(_csv, pathways_table), "pathways.csv", run, rounds)
-
-
-def _download(
-    label: str, write: Callable[[FeatureRun, int], bytes], file: str, run: FeatureRun, rounds: int
-) -> None:
-    name = f"{run.spec.method}-round-{rounds}-{file}"
-    about = f"Downloads the support's {label.lower()} after round {rounds:,}."
-    download(label, partial(write, run, rounds), name, about, as_job=True)
-
-
-def _csv(make: Callable[[FeatureRun, int], pd.DataFrame], run: FeatureRun, rounds: int) -> bytes:
-    return csv_bytes(make(run, rounds))

@@ -15,6 +15,7 @@ import { SHAPES } from "./shapes.js";
  * @property {boolean} [cornered]
  * @property {boolean} [crossed]
  * @property {boolean} [haloed]
+ * @property {{share: number, color: string}} [gauge] A ring, filled that far from the top.
  */
 
 const HALO = "#facc15";
@@ -48,6 +49,7 @@ export function drawGlyph(pen, glyph, x, y, radius, theme) {
     pen.arc(0, 0, 2, 0, 2 * Math.PI);
     pen.fill();
   }
+  if (glyph.gauge) drawGauge(pen, glyph.gauge);
   if (fill) {
     pen.globalAlpha = opacity;
     pen.fillStyle = fill;
@@ -73,13 +75,31 @@ export function drawGlyph(pen, glyph, x, y, radius, theme) {
 }
 
 /**
+ * @param {CanvasRenderingContext2D} pen
+ * @param {NonNullable<Glyph["gauge"]>} gauge
+ */
+function drawGauge(pen, { share, color }) {
+  pen.strokeStyle = color;
+  pen.lineWidth = 0.5;
+  for (const [turns, opacity] of [
+    [1, 0.2],
+    [share, 1],
+  ]) {
+    pen.globalAlpha = opacity;
+    pen.beginPath();
+    pen.arc(0, 0, 1.85, -Math.PI / 2, (2 * turns - 0.5) * Math.PI);
+    pen.stroke();
+  }
+}
+
+/**
  * A glyph drawn once, to be stamped thousands of times.
  * @param {Glyph} glyph
  * @param {number} radius
  * @param {Theme} theme
  */
 export function sprite(glyph, radius, theme) {
-  const reach = glyph.haloed ? 2.1 : glyph.ringed ? 1.75 : 1.35;
+  const reach = glyph.haloed || glyph.gauge ? 2.1 : glyph.ringed ? 1.75 : 1.35;
   const half = Math.ceil(radius * (glyph.size ?? 1) * reach + 0.7);
   const canvas = element("canvas", { width: `${2 * half}`, height: `${2 * half}` });
   drawGlyph(penOf(canvas), glyph, half, half, radius, theme);
@@ -93,7 +113,8 @@ export function sprite(glyph, radius, theme) {
  */
 export function swatch(glyph, theme) {
   const canvas = element("canvas", { class: "rw-swatch", width: "48", height: "48" });
-  drawGlyph(penOf(canvas), glyph, 24, 24, glyph.haloed ? 11 : glyph.ringed ? 13 : 16, theme);
+  const radius = glyph.haloed || glyph.gauge ? 11 : glyph.ringed ? 13 : 16;
+  drawGlyph(penOf(canvas), glyph, 24, 24, radius, theme);
   return canvas;
 }
 

@@ -10,6 +10,7 @@ import { faded } from "../core/theme.js";
 import { drawInset } from "./inset.js";
 import { writeBeneath } from "./names.js";
 import { Places } from "./places.js";
+import { stampGauge } from "./stability.js";
 import { countsAt, disputedIn, standingOf, supportAt, truthAt } from "./supports.js";
 
 /** @typedef {import("../core/stage.js").Stage} Stage */
@@ -22,6 +23,7 @@ const [NEGATIVE, FALSE, CONNECTOR, ABSENT, TRUE] = [8, 16, 32, 64, 128];
 const MOST_EDGES = 220;
 /** An edge bows by this share of its length, so that it misses the places in line with its ends. */
 const BOW = 0.11;
+const GAUGE_SIZE = 0.62;
 
 /** @implements {Painter} */
 export class ModulePainter {
@@ -66,6 +68,7 @@ export class ModulePainter {
       stage.stamp(pen, placeOf(node), ABSENT + (truth.has(node) ? TRUE : 0), this.#glyphOf);
     }
     pen.globalAlpha = 1;
+    for (const [node, place] of places) stampGauge(stage, lane, node, place, GAUGE_SIZE);
     const disputed = disputedIn(scene, lane, members, round);
     for (const { node, strength } of members) {
       let code = strength ? Math.round(Math.abs(strength) * (SHADES - 1)) : CONNECTOR;
@@ -84,7 +87,8 @@ export class ModulePainter {
       faint: !lit.has(node) && node !== selected,
     }));
     const { zoom } = stage.camera;
-    writeBeneath(stage, names, (zoom * stage.width) / columns, (zoom * stage.height) / rows);
+    const [across, down] = [(zoom * stage.width) / columns, (zoom * stage.height) / rows];
+    writeBeneath(stage, names, across, down, lane.stability ? 1.2 : 0.85);
     drawInset(stage, scene, members, selected);
     this.#caption(stage, round, drawn);
   }

@@ -17,8 +17,9 @@ const sprites = new Map();
  * @param {{text: string, point: number, faint: boolean}[]} names
  * @param {number} across The room that a place has, in device pixels.
  * @param {number} down
+ * @param {number} gap From a point to its name, in radii.
  */
-export function writeBeneath(stage, names, across, down) {
+export function writeBeneath(stage, names, across, down, gap) {
   const { overlay: pen, theme, ratio } = stage;
   const fitting = Math.max(Math.min(across / 5.2, down / 2.7), SMALLEST * ratio);
   const height = Math.round(Math.min(fitting, LARGEST * theme.scale * ratio));
@@ -33,7 +34,7 @@ export function writeBeneath(stage, names, across, down) {
     sprites.set(key, image);
     const centred = Math.round(stage.x[point] - image.width / 2);
     const left = Math.min(Math.max(centred, 0), stage.width - image.width);
-    const top = Math.round(stage.y[point] + 0.85 * stage.radius);
+    const top = Math.round(stage.y[point] + gap * stage.radius);
     const box = { left: left + 1, right: left + image.width - 1, top };
     const collides = taken.some(
       (other) =>

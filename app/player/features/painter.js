@@ -5,6 +5,7 @@ import { strokeLines } from "../core/edges.js";
 import { CIRCLE, SQUARE } from "../core/glyphs.js";
 import { GREY } from "../core/node-glyphs.js";
 import { faded } from "../core/theme.js";
+import { stableIn, stampGauge } from "./stability.js";
 import { disputedIn, standingOf, supportAt, truthAt } from "./supports.js";
 
 /** @typedef {import("../core/stage.js").Stage} Stage */
@@ -68,6 +69,9 @@ export class FeaturePainter {
       pen.globalAlpha = crowded ? markOpacity(Math.abs(strength)) : 1;
       stage.halo(pen, node, (crowded && !this.#isGrid ? 0.5 : 0.85) * this.#enlargement);
       pen.globalAlpha = 1;
+    }
+    for (const node of stableIn(this.#lane)) {
+      stampGauge(stage, this.#lane, node, node, this.#enlargement * (this.#isGrid ? 0.55 : 0.9));
     }
     if (this.#isGrid) {
       this.#paintTree(stage, support);

@@ -2,6 +2,7 @@
 // round looks the same however it is reached, and few nodes ever move.
 
 import { lastAtMost } from "../core/scene.js";
+import { stableIn } from "./stability.js";
 import { strongestIn, truthAt } from "./supports.js";
 
 /** A support of up to this many nodes is drawn whole, and a larger one by its strongest. */
@@ -68,8 +69,8 @@ export class Places {
 
   /**
    * Each node's place in a round, and how many of the support are `drawn`. After the support
-   * come the true nodes that it misses, where their homes are free, and then `chosen`, so that
-   * choosing a node moves no other.
+   * come the true nodes that it misses, where their homes are free, the stable ones that it
+   * misses, and then `chosen`, so that choosing a node moves no other.
    * @param {number} round
    * @param {number | null} chosen
    */
@@ -81,6 +82,10 @@ export class Places {
     for (const node of truthAt(this.#scene, round) ?? []) {
       const waiting = ranks[node] < owners && !nodes.includes(node);
       if (waiting && nodes[homes[node]] === EMPTY) nodes[homes[node]] = node;
+    }
+    for (const node of stableIn(this.#lane)) {
+      if (nodes.includes(EMPTY) && !nodes.includes(node))
+        nodes[this.#nearestFree(node, nodes)] = node;
     }
     if (chosen !== null && !nodes.includes(chosen)) {
       // With every place taken, it has that of a missed node.

@@ -1,6 +1,7 @@
 // Reads a feature lane's frames, and the truth that they are judged against.
 
 import { lastAtMost } from "../core/scene.js";
+import { stabilityOf } from "./stability.js";
 
 /**
  * @typedef {object} Member One node of the support.
@@ -86,7 +87,7 @@ export function standingOf(scene, lane, node, round) {
   } else lines.push(member ? "A connector, of weight 0" : "Not in the support");
   if (new Set(truth).has(node)) lines.push(member ? "Found" : "Missed");
   else if (member && truth) lines.push("False");
-  return lines;
+  return [...lines, ...stabilityOf(lane, node)];
 }
 
 /**

@@ -8,6 +8,7 @@ import { lastAtMost } from "../core/scene.js";
 import { Thumbnail } from "../core/thumbnail.js";
 import { ModulePainter } from "./module.js";
 import { FeaturePainter } from "./painter.js";
+import { stabilityLegend } from "./stability.js";
 import { countsAt } from "./supports.js";
 
 const HELD_BACK = "The true support is outlined after the last round.";
@@ -22,7 +23,8 @@ export function featureViews() {
     const [lane] = scene.lanes;
     const { samples, picture, truths } = scene;
     // The true support is where the run is heading. The counts do not say where it lies, and stay.
-    const drawn = hiding ? { ...scene, truths: [] } : scene;
+    const untested = () => scene.lanes.map((each) => ({ ...each, stability: undefined }));
+    const drawn = hiding ? { ...scene, truths: [], lanes: untested() } : scene;
     const plan = view === "run" && scene.module;
     const racing = scene.lanes.length > 1;
     const { card, figures, thumbnail } = tallyFor(
@@ -31,10 +33,14 @@ export function featureViews() {
       samples ? picture.grid : null,
     );
     return {
-      painters: scene.lanes.map((each) =>
+      painters: drawn.lanes.map((each) =>
         plan ? new ModulePainter(drawn, each, plan) : new FeaturePainter(drawn, each),
       ),
-      legend: [...legendOf(drawn), [null, hiding && truths.length ? HELD_BACK : ""]],
+      legend: [
+        ...legendOf(drawn),
+        ...stabilityLegend(drawn.lanes, Boolean(plan)),
+        [null, hiding && truths.length ? HELD_BACK : ""],
+      ],
       card: racing ? null : card,
       update(round, phase = "answer") {
         if (!racing) {

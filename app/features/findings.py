@@ -1,0 +1,155 @@
+"""A feature run's part of the HTML report."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+
+from ...data.exports.weights import module_table, pathways_table
+from ...data.spec import FeatureRun
+from ...data.studies.stability.evidence import Evidence, Plan
+from ...data.studies.stability.shares import Shares
+from ...data.studies.stability.validation import FALSE_RATES, CrossValidation
+from ...engine.arrays import Floats, Ints
+from ..scene.findings import Block, Caution, Chart, Drawing, Findings, Table
+from ..scene.palette import ACCENT, GREY
+from . import verdicts
+from .gauges import STANDINGS, standing_names, standings
+from .module_svg import module_svg
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+    from ..shell.panel_context import PanelContext
+
+UNTESTED = "This run has not been tested against shuffled labels, so its support may be chance."
+_MOST_PATHWAYS = 10
+
+
+def prepare(context: "PanelContext[FeatureRun]") -> Callable[[], Findings]:
+    """On the page, the report holds whatever evidence has been gathered there."""
+    from .panels.gathering import offer_for_report
+
+    return partial(feature_findings, context.run, *offer_for_report(context))
+
+
+def feature_findings(run: FeatureRun, evidence: Evidence | None, obstacle: str = "") -> Findings:
+    """``obstacle`` is why there can be no evidence, if there cannot."""
+    if evidence is None or evidence.permutation_p is None:
+        support = {"Support": _support(run, None)} if run.trace.has_weights else {}
+        verdict = f"{UNTESTED} {obstacle}".strip()
+        return Findings(support | _test(run, None), verdict, options={"stability": False})
+    sections = _test(run, evidence)
+    if evidence.shares:
+        sections["Is the support more than chance?"] = _stability(evidence, evidence.shares)
+        sections["Support"] = _support(run, evidence)
+    verdict = f"{verdicts.chance_verdict(evidence)} {verdicts.stability_verdict(evidence)}"
+    usual = vars(Plan())
+    changed = {name: value for name, value in vars(evidence.plan).items() if value != usual[name]}
+    return Findings(sections, verdict, options={"stability": True} | changed)
+
+
+def _test(run: FeatureRun, evidence: Evidence | None) -> dict[str, list[Block]]:
+    blocks: list[Block] = [*filter(None, [verdicts.final_test_verdict(run)])]
+    if evidence and evidence.validation and evidence.shuffled_figures is not None:
+        blocks += [verdicts.validation_verdict(evidence), verdicts.chance_verdict(evidence)]
+        blocks += map(Caution, evidence.notes)
+        caption = "The mean ROC curve of the folds" if evidence.classes else "Held-out predictions"
+        blocks.append(Chart(caption, partial(_held_out, evidence.validation)))
+        shuffles = partial(_shuffles, evidence.validation, evidence.shuffled_figures)
+        blocks.append(Chart("The true labels against shuffled ones", shuffles))
+    return {"Does it predict?": blocks} if blocks else {}
+
+
+def _stability(evidence: Evidence, shares: Shares) -> list[Block]:
+    top = shares.ranking[: max(len(shares.stable) + 5, 12)]
+    return [
+        verdicts.stability_verdict(evidence),
+        verdicts.hub_verdict(evidence),
+        verdicts.method_note(evidence),
+        Chart("Each node against its own chance", partial(_shares, evidence, shares)),
+        Table(shares_frame(evidence, shares, top), "The most steadily selected nodes."),
+    ]
+
+
+def shares_frame(evidence: Evidence, shares: Shares, nodes: Ints) -> pd.DataFrame:
+    """The stability of ``nodes``, under headings to read."""
+    return pd.DataFrame(
+        {
+            "Name": pd.Series([evidence.names[node] for node in nodes.tolist()], dtype=str),
+            "Selected": shares.selected[nodes],
+            "Shuffled": shares.shuffled[nodes],
+            "FDR": shares.rates[nodes],
+            "Standing": standing_names(shares, nodes),
+        }
+    )
+
+
+def _support(run: FeatureRun, evidence: Evidence | None) -> list[Block]:
+    shares, (nodes, table) = evidence and evidence.shares, module_table(run, None, evidence)
+    shown = {"Name": table["feature"], "Weight": table["weight"], "Role": table["role"]}
+    if shares:
+        shown |= {"Selected": shares.selected[nodes], "Standing": standing_names(shares, nodes)}
+    blocks: list[Block] = [
+        Drawing("The support after the last round.", module_svg(run, None, evidence)),
+        Table(pd.DataFrame(shown), "Weights apply to the features as the learner saw them."),
+    ]
+    pathways = pathways_table(run, None, evidence).head(_MOST_PATHWAYS)
+    if len(pathways) and not run.problem.graph.grid:
+        pathways = pathways.iloc[:, :5].set_axis(
+            ["Pathway", "Overlap", "Size", "p", "Adjusted"], axis=1
+        )
+        which = "stable nodes" if shares else "support"
+        blocks.append(
+            Table(
+                pathways,
+                f"Pathways by their overlap with the {which}. {verdicts.overlap_note(run)}",
+            )
+        )
+    return blocks
+
+
+def _held_out(found: CrossValidation, axes: "Axes") -> None:
+    if found.error:
+        targets, scores = found.repeats[0].targets, found.repeats[0].scores
+        axes.plot(targets[:2000], scores[:2000], ".", color=ACCENT)
+        axes.axline((targets.mean(),) * 2, slope=1, color=GREY, linestyle=":")
+        axes.set(xlabel="Target", ylabel="Prediction")
+        return
+    axes.plot([0, *FALSE_RATES], [0, *found.roc], color=ACCENT, linewidth=2)
+    axes.plot([0, 1], [0, 1], ":", color=GREY)
+    axes.set(xlabel="False positive rate", ylabel="True positive rate")
+
+
+def _shuffles(found: CrossValidation, shuffled: Floats, axes: "Axes") -> None:
+    axes.hist(shuffled, 15, color=GREY, label="shuffled labels")
+    axes.axvline(found.tested.value, color=ACCENT, linewidth=2, label="true labels")
+    axes.set(xlabel=f"Cross-validated {'AUC' if found.auc else 'error'}", ylabel="Shuffles")
+    axes.margins(y=0.3)
+    axes.legend(loc="upper left")
+
+
+def _shares(evidence: Evidence, shares: Shares, axes: "Axes") -> None:
+    seen, found = telling_nodes(shares), standings(shares)
+    for code, (name, color) in enumerate(STANDINGS.items()):
+        if len(nodes := seen[found[seen] == code]):
+            axes.plot(
+                shares.shuffled[nodes],
+                shares.selected[nodes],
+                ".os"[code],
+                color=color,
+                ms=4,
+                label=name,
+            )
+    axes.plot([0, 1], [0, 1], ":", color=GREY)
+    axes.set(xlabel="Selected under shuffled labels", ylabel="Selected", xlim=(-0.02, 1.02))
+    axes.legend(loc="lower right")
+
+
+def telling_nodes(shares: Shares, most: int = 600) -> Ints:
+    """Those worth a point in a chart: the most selected, under either kind of labels."""
+    highest = np.maximum(shares.selected, shares.shuffled)
+    order = np.argsort(-highest, kind="stable")[: max(most, len(shares.stable))]
+    return order[highest[order] > 0]

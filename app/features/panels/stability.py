@@ -1,0 +1,77 @@
+"""Under the support: each node's selection share against its share under shuffled labels."""
+
+from functools import partial
+
+import streamlit as st
+
+from ....data.exports.weights import shares_table
+from ....data.spec import FeatureRun
+from ....data.studies.stability.evidence import Evidence
+from ....data.studies.stability.shares import Shares
+from ...scene.palette import GREY
+from ...shell.panel_context import PanelContext
+from ...shell.widgets.downloads import table_download
+from ...shell.widgets.plots import labels, plot, table
+from ...shell.widgets.text import small_print
+from ..findings import shares_frame, telling_nodes
+from ..gauges import STANDINGS, standings
+from ..verdicts import method_note
+
+DIAGONAL = {"mode": "lines", "line": {"color": GREY, "dash": "dot"}, "hoverinfo": "skip"}
+SHARE_BAR = st.column_config.ProgressColumn(format="%.2f", min_value=0, max_value=1, color="gray")
+_SYMBOLS = ("circle", "diamond", "x")
+
+
+def show_stability(context: PanelContext[FeatureRun], evidence: Evidence, shares: Shares) -> None:
+    st.subheader("Each node against its own chance", anchor=False)
+    left, right = st.columns(2, gap="large")
+    with left:
+        _chart(context, evidence, shares)
+    with right:
+        frame = shares_frame(evidence, shares, shares.ranking)
+        table(frame, formats={"Selected": SHARE_BAR, "Shuffled": SHARE_BAR}, height=320)
+        about = "Downloads every node's shares and false discovery rate."
+        stem = f"{evidence.spec.method}-stability"
+        table_download("Stability", partial(shares_table, evidence), stem, about, note=False)
+    small_print(" ".join([method_note(evidence), *evidence.notes]))
+
+
+def _chart(context: PanelContext[FeatureRun], evidence: Evidence, shares: Shares) -> None:
+    seen, found = telling_nodes(shares), standings(shares)
+    points = [
+        {
+            "name": name,
+            "x": shares.shuffled[nodes].tolist(),
+            "y": shares.selected[nodes].tolist(),
+            "text": labels(evidence.names[node] for node in nodes.tolist()),
+            "customdata": nodes.tolist(),
+            "mode": "markers",
+            "marker": {"color": color, "symbol": _SYMBOLS[code], "size": 10 if code else 5},
+            "hovertemplate": "%{text}: %{y:.0%}, shuffled %{x:.0%}<extra></extra>",
+        }
+        for code, (name, color) in enumerate(STANDINGS.items())
+        if len(nodes := seen[found[seen] == code])
+    ]
+    reach = min(1.15 * float(shares.shuffled.max()) + 0.02, 1.02)
+
+    def choose(node: int) -> None:
+        if 0 <= node < len(evidence.names):
+            context.state.node, context.state.playing = node, False
+
+    plot(
+        [*points, DIAGONAL | {"x": [0, 1], "y": [0, 1], "name": "as by chance"}],
+        key="stability",
+        height=380,
+        on_click=choose,
+        showlegend=True,
+        xaxis={
+            "title": {"text": "Selected under shuffled labels"},
+            "range": [-reach / 50, reach],
+            "tickformat": ".0%",
+        },
+        yaxis={
+            "title": {"text": "Selected under the true labels"},
+            "range": [-0.02, 1.04],
+            "tickformat": ".0%",
+        },
+    )

@@ -1,0 +1,120 @@
+"""The evidence for a support, in the sentences that the page, the command and the report share."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ...data.spec import FeatureRun
+from ...data.studies.stability.evidence import SIGNIFICANT, Evidence
+from ...data.studies.stability.refitting import MULTIPLES
+from ...data.studies.stability.shares import FALSE_DISCOVERY_RATE
+from ...data.studies.stability.validation import accuracy_estimate, tested_auc
+from ...engine.arrays import Floats
+from ...engine.features.evaluation import scores, target_variance
+from ...engine.features.losses import predicted_class
+from ...engine.features.problem import FeatureProblem
+
+_MOST_NAMED = 8
+_FEW = 50
+
+
+def held_out_verdict(problem: FeatureProblem, given: Floats, y: Floats) -> str:
+    """What one set of test samples can say."""
+    few = " So few samples say little: go by cross-validation." * (len(y) < _FEW)
+    if problem.classes is None:
+        error = np.mean((given - y) ** 2) / target_variance(y)
+        return f"The error is {error:.2f} of these samples' variance.{few}"
+    if (auc := tested_auc(given, y)) is None:
+        return "The test samples are all of one class, so there is no ROC curve."
+    accuracy = accuracy_estimate(float(np.mean(predicted_class(given) == y)), len(y))
+    return f"The AUC is {auc} and the accuracy {accuracy}.{few}"
+
+
+def final_test_verdict(run: FeatureRun) -> str:
+    trace = run.trace
+    if (test := run.problem.phase_at(trace.rounds).test) is None:
+        return ""
+    given = trace.report.test_scores if trace.report else scores(test, trace.final_weights)
+    if given is None:
+        return ""
+    verdict = held_out_verdict(run.problem, given, test.y)
+    return f"The run itself is tested on {len(test.y):,} samples. {verdict}"
+
+
+def validation_verdict(evidence: Evidence) -> str:
+    found, plan = evidence.validation, evidence.plan
+    if found is None:
+        return ""
+    times = f", dealt {plan.repeats:,} times," * (plan.repeats > 1)
+    how = f"In {found.folds}-fold cross-validation on {found.samples:,} samples{times or ','}"
+    if found.error:
+        return f"{how} the error is {found.error} of the variance. Guessing the mean gives about 1."
+    return (
+        f"{how} the AUC is {found.auc} and the accuracy {found.accuracy}. "
+        f"Always answering the commoner class gives {found.majority_rate:.2f}."
+    )
+
+
+def chance_verdict(evidence: Evidence) -> str:
+    p, shuffles = evidence.permutation_p, evidence.plan.shuffles
+    if p is None:
+        return ""
+    as_good = round(p * (shuffles + 1)) - 1
+    finding = "better than chance" if p <= SIGNIFICANT else "not clearly better than chance"
+    least = f", the least that {shuffles:,} shuffles can show" * (not as_good)
+    return (
+        f"The predictions are {finding}: {as_good or 'none'} of {shuffles:,} shuffles of the "
+        f"labels did as well (p = {p:.2g}{least})."
+    )
+
+
+def stability_verdict(evidence: Evidence) -> str:
+    shares, noun = evidence.shares, evidence.spec.dataset.nouns.features
+    if shares is None:
+        return ""
+    rate = f"at a false discovery rate of {FALSE_DISCOVERY_RATE}"
+    if not (names := evidence.stable_support):
+        return (
+            f"Nothing stands out: {rate}, none of the {noun} is selected more steadily than under "
+            "shuffled labels. Do not read this support as a finding."
+        )
+    verb = "is" if len(names) == 1 else "are"
+    some = f"{len(names):,} of the {len(evidence.names):,} {noun}"
+    return f"{some} {verb} stable {rate}: {_listed(names)}."
+
+
+def hub_verdict(evidence: Evidence) -> str:
+    shares = evidence.shares
+    if shares is None or not shares.is_hub.any():
+        return ""
+    hubs = np.argsort(-shares.shuffled, kind="stable")[: shares.is_hub.sum()].tolist()
+    told = _listed([f"{evidence.names[node]} ({shares.shuffled[node]:.0%})" for node in hubs])
+    return f"Shuffled labels often select these hubs too, so their presence says little: {told}."
+
+
+def method_note(evidence: Evidence) -> str:
+    plan = evidence.plan
+    tuning = (
+        f" Each refit chooses {plan.tune_in_folds} from {min(MULTIPLES):g} to "
+        f"{max(MULTIPLES):g} times the run's value, by a cross-validation of its own."
+    )
+    return (
+        f"The method is refitted on {plan.halves:,} random halves of the samples, under the true "
+        f"labels and under each of {plan.shuffles:,} shuffles. Each node is held against its own "
+        "share under the shuffles, and is stable only if at least half of the halves select it. "
+        "Any filling and scaling is learned inside each refit." + tuning * bool(plan.tune_in_folds)
+    )
+
+
+def overlap_note(run: FeatureRun) -> str:
+    return (
+        f"The background is the {run.problem.graph.n_nodes:,} measured "
+        f"{run.spec.dataset.nouns.features} on the graph. The p-values are hypergeometric, and "
+        "adjusted over all pathways by Benjamini and Hochberg's method. They assume a random draw; "
+        "a connected support overlaps pathways more than that."
+    )
+
+
+def _listed(names: Sequence[str]) -> str:
+    more = f" and {len(names) - _MOST_NAMED:,} more" * (len(names) > _MOST_NAMED)
+    return ", ".join(names[:_MOST_NAMED]) + more

@@ -1,0 +1,1 @@
+"""The evidence for a support: cross-validation, stability selection and shuffled labels."""

@@ -1,0 +1,227 @@
+"""Runs a spec's learner again on part of the samples, with their own labels or shuffled ones."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ....engine.arrays import Floats, Ints
+from ....engine.errors import InputError
+from ....engine.features.evaluation import area_under_roc, scores, target_variance
+from ....engine.features.losses import predicted_class
+from ....engine.features.problem import FeatureProblem, Phase, Samples
+from ....engine.features.run import run_features
+from ....engine.features.trace import FeatureTrace
+from ....engine.parameters import Number
+from ....engine.progress import announce
+from ...catalog.defaults import tuned_on_its_samples
+from ...catalog.real_samples import shuffled_passes, stratified_folds
+from ...dataset import feature_problem
+from ...spec import Spec
+from .samples import pool_of
+
+FOLDS = 5
+_INNER_FOLDS = 3
+#: Tuning tries these multiples of the run's own value. The earlier wins a tie.
+MULTIPLES = (1, 1 / 2, 2, 1 / 4, 4)
+# Each kind of draw has a random stream of its own.
+_LABELS, _FOLDS, _HALVES = range(3)
+
+
+class HeldOut(NamedTuple):
+    """One cross-validation. Each array has an entry for each sample, from when it was held out.
+
+    Attributes
+    ----------
+    blind
+        The training samples' mean target: the answer of one who sees no features.
+    figures
+        Each fold's ``auc`` and ``accuracy``, or else its ``error`` as a share of the variance.
+    stopped
+        How many of the runs ended early.
+    """
+
+    folds: Ints
+    targets: Floats
+    scores: Floats
+    blind: Floats
+    figures: Mapping[str, Floats]
+    stopped: int
+
+    @property
+    def merit(self) -> float:
+        """The mean AUC, or the mean error negated: higher is better."""
+        return float(
+            np.mean(self.figures["auc"] if "auc" in self.figures else -self.figures["error"])
+        )
+
+
+def _figures(folds: Ints, targets: Floats, given: Floats, classes: bool) -> dict[str, Floats]:
+    parts = [folds == fold for fold in np.unique(folds)]
+    if not classes:
+        errors = (given - targets) ** 2 / target_variance(targets)
+        return {"error": np.array([errors[part].mean() for part in parts])}
+    right = predicted_class(given) == targets
+    return {
+        "auc": np.array([area_under_roc(given[part], targets[part]) for part in parts]),
+        "accuracy": np.array([right[part].mean() for part in parts]),
+    }
+
+
+class Selections(NamedTuple):
+    """How many halves selected each node (p,), or None if the learner shows no weights.
+
+    ``cut`` of the halves selected too many nodes to count them all.
+    """
+
+    counts: Ints | None
+    cut: int
+    stopped: int
+
+
+class Refitter:
+    """Every run fills, scales, takes its defaults and tunes from its own training samples alone.
+
+    ``shuffle`` numbers a permutation of the labels, and 0 leaves them as they are. ``tune`` names
+    a parameter that each run chooses by a cross-validation of its own.
+    """
+
+    def __init__(self, spec: Spec, shuffle: int = 0, tune: str | None = None) -> None:
+        self._spec, self._shuffle = spec, shuffle
+        self._problem = problem = feature_problem(spec.problem())
+        self._classes = problem.classes is not None
+        self._defaults = {} if tuned_on_its_samples(problem) else problem.defaults
+        self._settings = chosen_settings(spec)
+        self._candidates = candidates(spec, tune) if tune else []
+        self._pool = pool = pool_of(spec)[0]
+        if shuffle:
+            self._pool = replace(pool, y=self._random(_LABELS).permutation(pool.y))
+        self._everyone = np.arange(len(pool.y))
+
+    def cross_validate(self, repeat: int) -> HeldOut:
+        return self._held_out(self._everyone, FOLDS, self._random(_FOLDS, repeat), None)
+
+    def select(self, halves: int) -> Selections:
+        """Count the nodes selected on random halves, which come in complementary pairs."""
+        rng, counts = self._random(_HALVES), np.zeros(self._problem.graph.n_nodes, np.int16)
+        cut = stopped = 0
+        sides = self._everyone
+        for half in range(halves):
+            sides = 3 - sides if half % 2 else self._deal(self._everyone, 2, rng)
+            trace, _ = self._fit(np.flatnonzero(sides == 1), None, rng, None)
+            if not trace.has_weights and not trace.stopped:
+                return Selections(None, 0, 0)
+            support, most = trace.support, most_counted(len(counts), trace.parameters)
+            if len(support) > most:
+                # Equal weights must not be told apart by the order of their nodes.
+                support = rng.permutation(support)
+                support = support[np.argsort(-np.abs(trace.final_weights[support]), kind="stable")]
+                cut += 1
+            counts[support[:most]] += 1
+            stopped += trace.stopped is not None
+        return Selections(counts, cut, stopped)
+
+    def _held_out(
+        self, rows: Ints, count: int, rng: np.random.Generator, tuned: Mapping[str, Any] | None
+    ) -> HeldOut:
+        folds = self._deal(rows, count, rng)
+        targets, margins, blind = np.zeros((3, len(rows)))
+        stopped = 0
+        for fold in np.unique(folds):
+            held = folds == fold
+            trace, problem = self._fit(rows[~held], rows[held], rng, tuned)
+            test = problem.phases[0].test
+            assert test is not None
+            given = trace.report.test_scores if trace.report else scores(test, trace.final_weights)
+            if given is None:
+                raise InputError(f"Cross-validation cannot go on. {trace.stopped}")
+            targets[held], margins[held], blind[held] = test.y, given, problem.train.y.mean()
+            stopped += trace.stopped is not None
+        figures = _figures(folds, targets, margins, self._classes)
+        return HeldOut(folds, targets, margins, blind, figures, stopped)
+
+    def _fit(
+        self,
+        rows: Ints,
+        held: Ints | None,
+        rng: np.random.Generator,
+        tuned: Mapping[str, Any] | None,
+    ) -> tuple[FeatureTrace, FeatureProblem]:
+        """Learn from ``rows``, showing each as often as the run itself shows a sample."""
+        announce()
+        settings = self._settings | dict(self._tuned(rows, rng) if tuned is None else tuned)
+        whole, prepared = self._problem, self._pool.prepared(rows)
+        x, y = prepared.x, prepared.y
+        rounds = math.ceil(whole.rounds / len(whole.train.y) * len(rows))
+        seed = int(rng.integers(2**31))
+        problem = replace(
+            whole,
+            train=Samples(x[rows], y[rows]),
+            phases=[Phase(test=None if held is None else Samples(x[held], y[held]))],
+            order=shuffled_passes(seed, len(rows), rounds),
+            defaults=self._defaults,
+        )
+        return run_features(problem, self._spec.learner, seed, record=False, **settings), problem
+
+    def _tuned(self, rows: Ints, rng: np.random.Generator) -> Mapping[str, Any]:
+        if not self._candidates or fold_count(self._pool.y[rows], self._classes, _INNER_FOLDS) < 2:
+            return {}
+        seed = int(rng.integers(2**31))
+
+        def merit(candidate: Mapping[str, Any]) -> float:
+            same_folds = np.random.default_rng(seed)
+            return self._held_out(rows, _INNER_FOLDS, same_folds, candidate).merit
+
+        return max(self._candidates, key=merit)
+
+    def _deal(self, rows: Ints, count: int, rng: np.random.Generator) -> Ints:
+        y = self._pool.y[rows]
+        strata = y if self._classes else np.zeros(len(y))
+        return stratified_folds(
+            strata, int(rng.integers(2**31)), fold_count(y, self._classes, count)
+        )
+
+    def _random(self, *stream: int) -> np.random.Generator:
+        return np.random.default_rng(
+            np.random.SeedSequence(self._spec.seed, spawn_key=(self._shuffle, *stream))
+        )
+
+
+def fold_count(y: Floats, classes: bool, wanted: int = FOLDS) -> int:
+    """As many folds as wanted, if each can have a sample of both classes."""
+    return min(wanted, int(np.sum(y > 0)), int(np.sum(y < 0))) if classes else wanted
+
+
+def most_counted(p: int, parameters: Mapping[str, Any]) -> int:
+    """How many nodes of a support count, the heaviest first. Selecting all would say nothing."""
+    asked = parameters.get("sparsity")
+    asked = 1.1 * asked if isinstance(asked, int) else 0
+    return max(min(math.ceil(max(asked, 2 * math.sqrt(p))), p // 2), 1)
+
+
+def chosen_settings(spec: Spec) -> dict[str, Any]:
+    """The learner's settings that are not defaults. A default may depend on the samples."""
+    of_data = {each.name for each in spec.dataset.parameters}
+    return {name: value for name, value in spec.without_defaults().settings if name not in of_data}
+
+
+def tunable_numbers(spec: Spec) -> dict[str, Number]:
+    """The method's own numbers, of which tuning can try multiples."""
+    own, values = {each.name for each in spec.learner.parameters}, spec.values()
+    numbers = (each for each in spec.parameters() if isinstance(each, Number))
+    return {each.name: each for each in numbers if each.name in own and values[each.name]}
+
+
+def candidates(spec: Spec, name: str) -> list[dict[str, Any]]:
+    numbers = tunable_numbers(spec)
+    if name not in numbers:
+        raise InputError(
+            f"{name!r} cannot be tuned for {spec.learner.title}. "
+            f"These can: {', '.join(numbers) or 'none'}."
+        )
+    number, own = numbers[name], spec.values()[name]
+    values = (min(max(own * multiple, number.low), number.high) for multiple in MULTIPLES)
+    distinct = dict.fromkeys(round(value) if number.integer else value for value in values)
+    return [{name: value} for value in distinct]
