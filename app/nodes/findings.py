@@ -11,9 +11,10 @@ from ...data.spec import NodeRun
 from ...engine.nodes.confidence import round_confidence
 from ...engine.nodes.problem import UNLABELLED
 from ...engine.nodes.unlabelled import Forecasts, HeldOut, unlabelled_confidence
-from ..scene.findings import Block, Caution, Chart, Findings, Table
+from ..scene.findings import Block, Caution, Chart, Findings, Table, curves_chart
 from ..scene.palette import GREY
 from . import trust
+from .sets import coverage_figure
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -42,12 +43,12 @@ def node_findings(run: NodeRun) -> Findings:
                 "Reliability. On the diagonal, a stated chance is the share that was right.",
                 partial(_reliability, run, found.held_out if found else None),
             ),
-            # TEMP curves_chart(coverage_figure(confidence, trace.planned)),
+            curves_chart(coverage_figure(confidence, trace.planned)),
             *([] if found else _decisions(run, rounds, rounds, "the rounds")),
         ]
     }
     if found:
-        table = predictions(run)[["node", "prediction", "confidence", "set"]]
+        table = predictions(run).loc[:, ["node", "prediction", "confidence", "set"]]
         sections["Nodes with no label"] = [
             *map(Caution, trust.cautions(run, found)),
             trust.assumption(run, found),

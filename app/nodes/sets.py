@@ -47,7 +47,14 @@ def set_frames(run: NodeRun, only: Sequence[int] | None = None) -> dict[str, Any
             coverage_figure(confidence, trace.planned),
             figure(
                 "Set size",
-                [curve("classes", running_mean(confidence.sizes).round(2), INK, decimals=2)],
+                [
+                    curve(
+                        "classes",
+                        running_mean(confidence.sizes.astype(float)).round(2),
+                        INK,
+                        decimals=2,
+                    )
+                ],
                 trace.planned,
                 note=_SIZE_NOTE,
             ),

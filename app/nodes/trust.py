@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ...data.spec import NodeRun
-from ...engine.arrays import Floats
+from ...engine.arrays import Floats, Ints
 from ...engine.nodes.calibration import Reliability
 from ...engine.nodes.confidence import RoundConfidence, round_confidence
 from ...engine.nodes.readout import BY_UNCERTAINTY, DECISION
@@ -62,7 +62,7 @@ def assumption(run: NodeRun, found: UnlabelledConfidence) -> str:
     """What the confidence and the sets of the unlabelled nodes rest on."""
     target, count = run.trace.parameters["coverage"], len(found.held_out.nodes)
     source = (
-        f"the last {count:,} rounds, as a learner from outside is not run again"
+        f"the last {count:,} rounds, which errs towards doubt: an outside learner is not run again"
         if run.trace.report
         else f"{count:,} labels, each held out in turn"
     )
@@ -91,10 +91,11 @@ def _too_few(run: NodeRun, found: UnlabelledConfidence) -> str | None:
     if len(labels) < _FEW:
         return (
             f"Few labels: calibrated on {len(labels):,}, confidence and coverage are rough. "
-            f"Label {_FEW - len(labels):,} more nodes or over, picked at random."
+            "Label more nodes, picked at random."
         )
     counts = np.bincount(labels, minlength=run.problem.n_classes)
-    rare = [f"“{run.problem.classes[c]:.40}”" for c in np.flatnonzero(counts < _FEW_OF_CLASS)]
+    named = zip(run.problem.classes, counts, strict=True)
+    rare = [f"“{name:.40}”" for name, count in named if count < _FEW_OF_CLASS]
     if not rare:
         return None
     more = f" and {len(rare) - _MOST_NAMED:,} more" * (len(rare) > _MOST_NAMED)
@@ -144,7 +145,7 @@ def trade_off(
     """
     prediction, confidence = held_out.decide(decision)
 
-    def reaching(values: Floats) -> Floats:
+    def reaching(values: Floats) -> Ints:
         return len(values) - np.searchsorted(np.sort(values), thresholds)
 
     tested, right = reaching(confidence), reaching(confidence[prediction == held_out.labels])

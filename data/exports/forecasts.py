@@ -2,7 +2,6 @@
 
 import io
 import json
-import re
 from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 from xml.sax.saxutils import escape, quoteattr
@@ -14,9 +13,9 @@ from ...engine.nodes.learner import best_classes, chances
 from ...engine.nodes.problem import UNLABELLED
 from ...engine.nodes.unlabelled import unlabelled_confidence
 from ..spec import NodeRun, Run, node_run
+from .xml_text import xml_text
 
 _BANDS = 5
-_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 def predictions(
@@ -116,7 +115,7 @@ def graphml_bytes(run: Run) -> bytes:
     """
     stream = io.BytesIO()
     # NetworkX's writer would first build the whole document, at many times its size.
-    stream.writelines(_NOT_XML.sub("\ufffd", line).encode() for line in _graphml_lines(run))
+    stream.writelines(xml_text(line).encode() for line in _graphml_lines(run))
     return stream.getvalue()
 
 

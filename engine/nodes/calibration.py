@@ -77,7 +77,7 @@ class Reliability(NamedTuple):
 
     stated: Floats
     right: Floats
-    count: Ints
+    sizes: Ints
 
     @classmethod
     def of(cls, probabilities: Floats, labels: Ints) -> "Reliability":
@@ -86,16 +86,16 @@ class Reliability(NamedTuple):
         likeliest: Bools = probabilities == stated[:, None]
         right = likeliest[np.arange(len(labels)), labels] / likeliest.sum(axis=1)
         bins = np.clip((stated * BINS).astype(int), 0, BINS - 1)
-        count = np.bincount(bins)
-        means = (np.bincount(bins, each)[count > 0] / count[count > 0] for each in (stated, right))
-        return cls(*means, count[count > 0])
+        used = np.unique(bins)
+        sizes, said, found = (np.bincount(bins, each)[used] for each in (None, stated, right))
+        return cls(said / sizes, found / sizes, sizes)
 
     @property
     def error(self) -> float | None:
         """The expected calibration error: how far the stated chance is from the share right."""
-        if not self.count.size:
+        if not self.sizes.size:
             return None
-        return float(np.average(np.abs(self.stated - self.right), weights=self.count))
+        return float(np.average(np.abs(self.stated - self.right), weights=self.sizes))
 
 
 def _blocks(scores: Floats) -> Iterator[slice]:

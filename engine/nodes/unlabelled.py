@@ -180,8 +180,11 @@ def _cross_fitted(problem: NodeProblem, trace: NodeTrace, bare: Ints) -> Iterato
 
 
 def _later_rounds(trace: NodeTrace) -> _Fold:
-    """An outside learner may be slow, or its code gone. But each round held its own label out."""
-    rows = np.arange(max(trace.rounds // 3, trace.rounds - ENOUGH), trace.rounds)
+    """An outside learner may be slow, or its code gone. But each round held its own label out.
+
+    The learner knew less in those rounds than at the end, so the sets err on the large side.
+    """
+    rows = np.arange(max(trace.rounds // 2, trace.rounds - ENOUGH), trace.rounds)
     return _Fold(rows, trace.scores[rows], np.zeros(0))
 
 

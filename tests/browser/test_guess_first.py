@@ -112,7 +112,10 @@ def with_another_ending(scene):
     for lane in other["lanes"]:
         lane["mistakes"] = np.append(lane["mistakes"][:PLAYED], ~lane["mistakes"][PLAYED:])
         (_relabel_nodes if scene["task"] == "nodes" else _relabel_samples)(other, lane)
-    for figure in (figure for chart in other["charts"] for figure in chart):
+    charts = other["charts"] + [
+        lane["sets"]["figures"] for lane in other["lanes"] if "sets" in lane
+    ]
+    for figure in (figure for chart in charts for figure in chart):
         figure["note"] = "It ends otherwise."
         figure["layout"]["yaxis"]["range"] = [-3, 70]
         for series in (series for series in figure["data"] if "x" not in series):
@@ -129,6 +132,10 @@ def _relabel_nodes(scene, lane):
         lane["certificate"] = (lane["certificate"] + 1) % classes
     if lane["disputed"] is not None:
         lane["disputed"][PLAYED:] ^= True
+    sets = lane["sets"]
+    sets["missed"][PLAYED:] ^= True
+    for name in ("p", "members", "sizes"):
+        sets[name][PLAYED + 1 :] = 0
     if beliefs := lane["beliefs"]:
         beliefs["classes"][beliefs["offsets"][PLAYED + 1] :] = 0
 
@@ -157,6 +164,7 @@ def seen(visitor, scene, *keys):
         ("karate", ["relaxation"], "run"),
         ("karate", ["relaxation"], "beliefs"),
         ("karate", ["relaxation"], "certificate"),
+        ("karate", ["relaxation"], "sets"),
         ("karate", ["relaxation", "vote"], "run"),
         ("grid-26", ["graphda"], "run"),
     ],

@@ -126,6 +126,15 @@ def test_a_clicked_node_is_explained_and_views_differ(visitor):
         assert visitor.picture() not in pictures
         pictures.append(visitor.picture())
 
+    calibrated = page.get_by_role("switch", name="Calibrated")
+    calibrated.click()
+    visitor.wait_for_query("view", "sets")
+    expect(visitor.sentence).to_contain_text("(p = ")
+    assert visitor.picture() not in pictures
+    calibrated.click()
+    visitor.wait_for_query("view", "certificate")
+    expect(visitor.sentence).to_contain_text("(q = ")
+
 
 @pytest.mark.download
 def test_a_slow_run_plays_as_it_arrives_and_yields_to_a_new_spec(visitor):

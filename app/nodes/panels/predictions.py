@@ -154,9 +154,9 @@ def _threshold(run: NodeRun, wanted: Forecasts, held_out: HeldOut) -> None:
         **showing(least, lambda value: session.update({_THRESHOLD: value}), "least-confidence"),
     )
     curves = trust.trade_off(wanted, held_out, decision, _THRESHOLDS)
-    _plot_trade_off(curves, _THRESHOLDS[least])
+    _plot_trade_off(curves, least / 100)
     confidence = wanted.decide(decision)[1]
-    unsure = np.argsort(confidence, kind="stable")[: (confidence < _THRESHOLDS[least]).sum()]
+    unsure = np.argsort(confidence, kind="stable")[: (confidence < least / 100).sum()]
     _, answered, accuracy, tested = curves.iloc[least]
     rounds = wanted is held_out
     told = f"That answers {len(confidence) - len(unsure):,} of {len(confidence):,} "

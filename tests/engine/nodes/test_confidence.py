@@ -1,0 +1,183 @@
+"""Calibrated probabilities and prediction sets, against known answers and their guarantees."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from scipy.special import softmax
+from sklearn.calibration import calibration_curve
+
+from roundwise.engine import Graph, NodeProblem, run_nodes
+from roundwise.engine.nodes import NODES, calibration
+from roundwise.engine.nodes.calibration import Reliability, calibrated, calibrated_rounds
+from roundwise.engine.nodes.confidence import round_confidence
+from roundwise.engine.nodes.prediction_sets import adaptive_cuts, coverage_bound, split_cut
+from roundwise.engine.nodes.unlabelled import unlabelled_confidence
+from tests.support.learners import LastLabel, Neighbours
+
+
+def blocks(n, shares, seed=0):
+    """A weighted graph whose edges mostly stay within a class."""
+    random = np.random.default_rng(seed)
+    labels = random.choice(len(shares), n, p=shares)
+    ends = random.integers(n, size=(12 * n, 2))
+    ends = ends[(labels[ends[:, 0]] == labels[ends[:, 1]]) | (random.random(len(ends)) < 0.15)]
+    ring = np.column_stack([np.arange(n), np.roll(np.arange(n), 1)])
+    ends = np.vstack([ring, ends])
+    graph = Graph.from_edges(ends, weights=random.uniform(50, 500, len(ends)))
+    return NodeProblem(graph, labels, list("abcdef"[: len(shares)]))
+
+
+def keeping(problem, nodes):
+    labels = np.full_like(problem.labels, -1)
+    labels[nodes] = problem.labels[nodes]
+    return replace(problem, labels=labels)
+
+
+def drawn(rounds, seed=0):
+    """Scores that hedge, the true probabilities behind them, and labels drawn from those."""
+    random = np.random.default_rng(seed)
+    logits = random.normal(0, 1.5, (rounds, 4))
+    truth = softmax(logits + np.array([1, 0, 0, -1]), axis=1)
+    return logits / 500, truth, (truth.cumsum(axis=1) < random.random((rounds, 1))).sum(axis=1)
+
+
+SMALL, LARGE = blocks(150, [0.5, 0.3, 0.2]), blocks(900, [0.6, 0.3, 0.1])
+
+
+def test_both_fits_find_the_probabilities_behind_the_labels():
+    scores, truth, labels = drawn(4000)
+    online = calibrated_rounds(scores, labels)[2000:]
+    at_once = calibrated(scores[:2000], labels[:2000], scores[2000:])
+    for found in (online, at_once):
+        assert np.abs(found - truth[2000:]).mean() < 0.025
+
+
+def test_probabilities_do_not_depend_on_the_unit_of_the_scores_or_on_blocks(monkeypatch):
+    scores, _, labels = drawn(200)
+    whole = calibrated_rounds(scores, labels)
+    np.testing.assert_allclose(calibrated_rounds(1e9 * scores + 3, labels), whole, atol=1e-6)
+    monkeypatch.setattr(calibration, "_CELLS", 28)
+    np.testing.assert_allclose(calibrated_rounds(scores, labels), whole)
+
+
+def test_with_no_past_the_best_score_is_likeliest_and_no_evidence_is_even():
+    none = np.zeros((0, 3)), np.zeros(0, int)
+    strong, blind = calibrated(*none, np.array([[0.0, 2, 1], [0, 0, 0]]))
+    assert strong[1] > strong[2] > strong[0] > 0
+    np.testing.assert_allclose(blind, 1 / 3)
+
+
+@pytest.mark.parametrize("method", ["relaxation", "vote", Neighbours])
+def test_a_label_changes_nothing_until_the_round_after_it(method):
+    labels = SMALL.labels.copy()
+    labels[60:] = (labels[60:] + 1) % 3
+    one, other = (
+        round_confidence(run_nodes(problem, method, order="given"))
+        for problem in (SMALL, replace(SMALL, labels=labels))
+    )
+    np.testing.assert_array_equal(one.probabilities[:61], other.probabilities[:61])
+    np.testing.assert_array_equal(one.sets[:61], other.sets[:61])
+    assert not np.allclose(one.probabilities[61], other.probabilities[61])
+
+
+def test_the_reliability_diagram_is_scikit_learns():
+    _, truth, labels = drawn(500)
+    hit, stated = truth.argmax(axis=1) == labels, truth.max(axis=1)
+    found = Reliability.of(truth, labels)
+    np.testing.assert_allclose(
+        (found.right, found.stated), calibration_curve(hit, stated, n_bins=10)
+    )
+    assert Reliability.of(
+        np.tile([0.9, 0.1], (4, 1)), np.array([0, 0, 0, 1])
+    ).error == pytest.approx(0.15)
+
+
+@pytest.mark.parametrize("coverage", [0.5, 0.9, 0.99])
+@pytest.mark.parametrize(
+    ("method", "settings"),
+    [
+        ("relaxation", {"adversary": True}),
+        ("relaxation", {"noise": 0.4}),
+        ("harmonic", {"order": "breadth-first"}),
+        ("majority", {"adversary": True}),
+        (LastLabel, {"adversary": True}),
+    ],
+)
+def test_coverage_stays_within_its_bound_in_every_round(method, settings, coverage):
+    trace = run_nodes(SMALL, method, coverage=coverage, **settings)
+    confidence, rounds = round_confidence(trace), np.arange(1, 151)
+    hits = np.cumsum(
+        [each[label] for each, label in zip(confidence.sets, trace.label, strict=True)]
+    )
+    assert (np.abs(hits / rounds - coverage) <= confidence.bound(rounds)).all()
+    summary = NODES.summary(SMALL, trace)
+    assert (summary["coverage"], summary["coverage_target"]) == (hits[-1] / 150, coverage)
+    assert summary["coverage_bound"] < 0.035
+
+
+@pytest.mark.parametrize("chance", [0.0, 1.0])
+def test_the_bound_is_nearly_met_by_the_worst_sequences(chance):
+    """The label always gets no probability, or all of it: the cut is driven to one end."""
+    rounds, truths = np.arange(1, 2001), np.full(2000, chance)
+    hits = np.cumsum(truths >= adaptive_cuts(truths, 0.8, 0.02))
+    used = np.abs(hits / rounds - 0.8) / coverage_bound(rounds, 0.02)
+    assert 0.95 < used.max() <= 1
+
+
+def test_a_split_cut_covers_a_further_draw_at_the_rate_asked_for():
+    values = np.random.default_rng(0).random(30)
+    for coverage, hits in {0.5: 15, 0.9: 27, 0.91: 28, 0.97: 30}.items():
+        cuts = [split_cut(np.delete(values, out), coverage) for out in range(30)]
+        assert (values >= cuts).sum() == hits
+
+
+@pytest.mark.parametrize(("method", "most"), [("relaxation", 0.84), (Neighbours, 0.9)])
+def test_hidden_nodes_are_covered_and_calibrated(method, most):
+    covered, errors = [], []
+    for seed in range(3):
+        problem = keeping(LARGE, np.random.default_rng(seed).permutation(900)[:300])
+        found = unlabelled_confidence(problem, run_nodes(problem, method, seed))
+        truth = LARGE.labels[found.unlabelled.nodes]
+        covered.append(found.sets(0.8)[np.arange(600), truth].mean())
+        errors.append(Reliability.of(found.unlabelled.probabilities, truth).error)
+        assert not found.skewed
+    assert 0.76 < np.mean(covered) < most
+    assert np.mean(errors) < 0.07
+
+
+def test_a_held_out_score_owes_nothing_to_its_own_label_and_uses_the_labels_shown():
+    """With ten labels each fold is one node, whose votes can be counted by hand."""
+    problem = keeping(SMALL, np.arange(10))
+    trace = run_nodes(problem, "vote", noise=0.5)
+    held_out = unlabelled_confidence(problem, trace).held_out
+    shown = np.zeros((150, 3))
+    shown[trace.node, trace.label] = 1
+    assert sorted(held_out.nodes) == list(range(10))
+    np.testing.assert_allclose(held_out.scores, (SMALL.graph.adjacency @ shown)[held_out.nodes])
+    np.testing.assert_array_equal(held_out.labels, shown[held_out.nodes].argmax(axis=1))
+
+
+def test_labels_that_are_no_random_sample_are_noticed():
+    problem = keeping(LARGE, np.argsort(-LARGE.graph.degrees)[:150])
+    assert unlabelled_confidence(problem, run_nodes(problem, "vote")).skewed
+
+
+def test_the_balanced_rule_finds_more_of_the_rare_class():
+    problem = keeping(LARGE, np.arange(0, 900, 5))
+    wanted = unlabelled_confidence(problem, run_nodes(problem)).unlabelled
+    truth = LARGE.labels[wanted.nodes]
+    plain, balanced = (wanted.decide(rule)[0] for rule in ("calibrated", "balanced"))
+    assert (balanced[truth == 2] == 2).mean() > (plain[truth == 2] == 2).mean()
+    assert (balanced[truth == 0] == 0).mean() < (plain[truth == 0] == 0).mean()
+
+
+@pytest.mark.parametrize("labelled", [0, 1, 2])
+@pytest.mark.parametrize("method", ["relaxation", LastLabel])
+def test_with_hardly_a_label_every_set_holds_every_class(method, labelled):
+    problem = keeping(SMALL, np.arange(labelled))
+    trace = run_nodes(problem, method)
+    found = unlabelled_confidence(problem, trace)
+    assert found.sets(0.9).all()
+    assert np.isfinite(found.unlabelled.decide("balanced")[1]).all()
+    assert (NODES.summary(problem, trace)["coverage"] is None) == (labelled == 0)
