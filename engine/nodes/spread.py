@@ -143,6 +143,6 @@ def _main_axes(columns: Columns, step: sparse.csr_array | None, count: int) -> F
         axes = columns.transposed_times(_spread(step, _spread(step, columns.times(axes))))
         # A QR factorisation would cost several times as much, and keep axes that mean nothing.
         squares, turn = np.linalg.eigh(axes.T @ axes)
-        kept = np.flatnonzero(squares > 1e-13 * squares[-1])[::-1]
+        kept = np.flatnonzero(squares > 1e-13 * squares.max(initial=0))[::-1]
         axes = axes @ (turn[:, kept] / np.sqrt(squares[kept]))
     return axes

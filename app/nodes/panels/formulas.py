@@ -3,7 +3,7 @@
 import streamlit as st
 
 from ....data.spec import NodeRun
-from ....engine.nodes.explain import explain
+from ....engine.nodes.explain import Explanation, explain
 from ...shell.panel_context import PanelContext
 from ...shell.widgets.formulas import rule, steps, vector
 from ...shell.widgets.text import prose, small_print
@@ -36,6 +36,26 @@ def show(context: PanelContext[NodeRun]) -> None:
     )
 
 
+def _kernel(run: NodeRun, found: Explanation) -> list[tuple[str, str]]:
+    settings, n = run.trace.parameters, run.problem.graph.n_nodes
+    words = "Once: a kernel that is large between nodes that are close in the graph"
+    of_graph = (
+        rf"\left(\frac{{L}}{{2 \cdot {settings['kappa']:.6g}}} + \frac{{I}}{{2 \cdot {n}}}\right)"
+        "^{-1}"
+    )
+    diagonal = rf"\quad M_{{uu}} = {found.diagonal:.3f}"
+    if not found.shares:
+        return [(words, f"M = {of_graph}, {diagonal}")]
+    return [
+        (words, f"M^0 = {of_graph}"),
+        (
+            "Beyond the paper: add one that is large between nodes whose features are alike",
+            rf"M = M^0 + {settings['side_weight']:.6g} \cdot \frac{{\operatorname{{trace}} M^0}}"
+            rf"{{{n}}} \tilde X \tilde X^\top, {diagonal}",
+        ),
+    ]
+
+
 def _relaxation(context: PanelContext[NodeRun], run: NodeRun, row: int) -> None:
     trace = run.trace
     assert trace.slack is not None
@@ -46,7 +66,6 @@ def _relaxation(context: PanelContext[NodeRun], run: NodeRun, row: int) -> None:
     )
     if found is None:
         return
-    kappa, n = trace.parameters["kappa"], run.problem.graph.n_nodes
     play = {
         "sample": "p = q",
         "greedy": r"p = e_{\arg\max \psi}",
@@ -59,11 +78,7 @@ def _relaxation(context: PanelContext[NodeRun], run: NodeRun, row: int) -> None:
         else r"(e_{\arg\max\psi} - e_y) / (1 + 1/|S|)"
     )
     steps(
-        (
-            "Once: a kernel that is large between nodes that are close in the graph",
-            rf"M = \left(\frac{{L}}{{2 \cdot {kappa:.6g}}} + \frac{{I}}{{2 \cdot {n}}}\right)"
-            rf"^{{-1}}, \quad M_{{uu}} = {found.diagonal:.3f}",
-        ),
+        *_kernel(run, found),
         ("Gather the past gradients G, near ones most", rf"v = M_{{u,:}}\, G = {vector(found.v)}"),
         (
             "Scale by the gradients' energy A and the trace T still to come",

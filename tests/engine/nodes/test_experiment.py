@@ -21,11 +21,12 @@ def test_one_solve_equals_the_online_baseline(method, given):
 
 def test_test_labels_do_not_steer_the_settings(monkeypatch):
     monkeypatch.setattr(nodes_experiment, "VALIDATION_NODES", 20)
-    problem = random_problem(0, 200, 2)
+    problem = replace(random_problem(0, 200, 2), features=np.random.default_rng(1).random((200, 4)))
     test, labels = np.random.default_rng(0).permutation(200)[:20], problem.labels.copy()
     labels[test] = 1 - labels[test]
     first = nodes_experiment.run_split(problem, 0)
     flipped = nodes_experiment.run_split(replace(problem, labels=labels), 0)
+    assert "relaxation with words" in first
     for name, outcome in first.items():
         assert flipped[name].settings == outcome.settings
         assert flipped[name].accuracy == pytest.approx(1 - outcome.accuracy)

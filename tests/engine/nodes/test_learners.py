@@ -17,15 +17,25 @@ VARIANTS = [(name, {}) for name in NODES.methods] + [
     ("relaxation", {"solver": "local"}),
     ("relaxation", {"play": "sample"}),
     ("relaxation", {"kappa": 1, "gradient_bound": "tight"}),
+    ("relaxation", {"side_weight": 1}),
+    ("relaxation", {"side_weight": 1, "solver": "local"}),
 ]
 pytestmark = pytest.mark.parametrize(("method", "given"), VARIANTS, ids=str)
 
 
 @pytest.fixture
-def problem(method):
+def problem(method, given):
     if method == "minimax":
         return random_problem(0, 12, 2, unlabelled=0.1)
-    return random_problem(0, 160, 3, degree=4, unlabelled=0.1)
+    problem = random_problem(0, 160, 3, degree=4, unlabelled=0.1)
+    if method == "logistic" or "side_weight" in given:
+        return replace(problem, features=np.random.default_rng(0).normal(size=(160, 5)))
+    return problem
+
+
+def new_learner(problem, method, **given):
+    kind = NODES.methods[method]
+    return kind(problem.graph, problem.n_classes, features=problem.features, **given)
 
 
 def test_distributions_and_predictions_agree(problem, method, given):
@@ -55,7 +65,7 @@ def test_stepwise_equals_whole_run(problem, method, given, share):
     hidden = np.arange(len(problem.labels)) > share * len(problem.labels)
     problem = replace(problem, labels=np.where(hidden, -1, problem.labels))
     trace = run_nodes(problem, method, seed=3, **given)
-    learner = NODES.methods[method](problem.graph, problem.n_classes, seed=3, **given)
+    learner = new_learner(problem, method, seed=3, **given)
     for t, node in enumerate(trace.node):
         assert_allclose(learner.predict_proba_one(node), trace.played[t], atol=1e-12)
         assert learner.predict_one(node) == trace.prediction[t]
@@ -130,7 +140,7 @@ def test_no_labels_at_all(problem, method, given):
 
 
 def test_bad_steps_are_refused(problem, method, given):
-    learner = NODES.methods[method](problem.graph, problem.n_classes, **given)
+    learner = new_learner(problem, method, **given)
     learner.learn_one(0, 1)
     for node, label in [(0, 1), (-1, 0), (problem.graph.n_nodes, 0), (1, -1), (1, 9), (1.5, 0)]:
         with pytest.raises(InputError):

@@ -1,0 +1,63 @@
+"""The tables of docs/node-features.md: what features add to online accuracy, and what they cost.
+
+python -m benchmarks.node_features [--orders 5] [DATASET ...]
+"""
+
+import argparse
+from dataclasses import replace
+from time import process_time
+from typing import Any
+
+import numpy as np
+
+from roundwise.data.catalog import find_dataset
+from roundwise.data.dataset import node_problem
+from roundwise.engine import NodeProblem, run_nodes
+from roundwise.engine.nodes.side import usual_weight
+from roundwise.engine.nodes.spread import spread_features
+
+from .node_accuracy import header, row
+
+DATASETS = ("cora", "citeseer", "facebook", "digits", "sms")
+MOST_SLOWDOWN = 5
+
+
+def accuracy(problem: NodeProblem, orders: int, method: str, **given: Any) -> str:
+    traces = (run_nodes(problem, method, seed, **given) for seed in range(orders))
+    return f"{100 * np.mean([trace.played_true.mean() for trace in traces]):.1f}"
+
+
+def seconds(problem: NodeProblem, weight: float) -> float:
+    """The best of several runs, with the factorisation and the features at hand."""
+    times = []
+    for _ in range(9):
+        started = process_time()
+        run_nodes(problem, side_weight=weight)
+        times.append(process_time() - started)
+    return min(times)
+
+
+def main(names: list[str], orders: int) -> None:
+    header("Dataset", "Weight", "Graph alone", "With features", "logistic", "Preparing, s")
+    for name in names:
+        problem = node_problem(find_dataset(name).load())
+        assert problem.features is not None
+        weight, started = usual_weight(problem.features), process_time()
+        spread_features(replace(problem.features), problem.graph)
+        preparing = process_time() - started
+        relaxed = (accuracy(problem, orders, "relaxation", side_weight=w) for w in (0, weight))
+        row(name, weight, *relaxed, accuracy(problem, orders, "logistic"), f"{preparing:.1f}")
+    cora = node_problem(find_dataset("cora").load())
+    bare, worded = seconds(cora, 0), seconds(cora, 0.1)
+    print(
+        f"\nA Cora run takes {1000 * bare:.1f} ms, and {1000 * worded:.1f} ms with its words: "
+        f"{worded / bare:.1f} times as long, of at most {MOST_SLOWDOWN}."
+    )
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("datasets", nargs="*", default=DATASETS)
+    parser.add_argument("--orders", type=int, default=5)
+    arguments = parser.parse_args()
+    main(arguments.datasets, arguments.orders)
