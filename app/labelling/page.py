@@ -108,25 +108,31 @@ def _scene(controller: LabellingController) -> dict[str, Any]:
 
 
 def _toolbar(session: answers.Session, progress: answers.Progress) -> None:
+    # A press of Replay outlasts a rerun that stops its work, but not a visit to another page.
+    wish = (session.token, visit().page)
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="toolbar"):
         with st.container(gap=None, key="session-title"):
             prose(session.title)
             small_print("Saved as you go. Bookmark this page to come back.")
         with st.container(gap=None, width="content", horizontal_alignment="right"):
-            with st.container(horizontal=True, vertical_alignment="center", width="content"):
+            with st.container(horizontal=True, gap="medium", width="content"):
                 settings_menu(session, progress)
                 _downloads(session.token)
-                replay = st.button(
+                st.button(
                     "Replay",
                     icon=":material/play_arrow:",
                     help="Plays your answers as a run, with its charts, other methods and GraphML.",
+                    on_click=lambda: st.session_state.update(replaying=wish),
                 )
             small_print(NAMES_NOTE)
-    if replay:
+    if st.session_state.get("replaying") == wish:
         try:
             _replay(session, progress)
         except InputError as error:
+            del st.session_state["replaying"]
             st.toast(literal(str(error)))
+    else:
+        st.session_state.pop("replaying", None)
 
 
 def _downloads(token: str) -> None:
@@ -157,6 +163,7 @@ def _replay(session: answers.Session, progress: answers.Progress) -> None:
         form = Form("run")
         form.put("run", Upload(f"{title}.roundwise", work.first(job)))
         visitor.uploads.keep(spec.dataset, form)
+    del st.session_state["replaying"]
     visitor.open(PageState(spec), notice=unsaved_text(visitor.uploads))
 
 

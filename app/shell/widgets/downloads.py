@@ -34,7 +34,7 @@ def table_download(
     def content(suffix: str) -> Callable[[], bytes]:
         return lambda: TABLE_WRITERS[suffix](table())
 
-    with st.container(horizontal=True, vertical_alignment="center", gap="small", width="content"):
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", width="content"):
         about = f"{help} {literal(NAMES_NOTE)}"
         download(label, content(".csv"), f"{stem}.csv", about, ready, as_job=True)
         for suffix, (title, kind) in _OTHERS.items():
