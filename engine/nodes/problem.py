@@ -38,6 +38,8 @@ class NodeProblem:
         What is known about each node beside its edges.
     timeline
         The contacts of a graph that changes over time. ``graph`` is then the final one.
+    by_uncertainty
+        Whether the labels were asked for where a learner was least sure, and so are no fair sample.
     """
 
     graph: Graph
@@ -50,6 +52,7 @@ class NodeProblem:
     defaults_weight: float | None = None
     features: NodeFeatures | None = None
     timeline: Timeline | None = None
+    by_uncertainty: bool = False
 
     def __post_init__(self) -> None:
         labels = np.asarray(self.labels)
