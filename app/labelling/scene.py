@@ -61,16 +61,13 @@ def session_picture(token: str) -> Iterator[Picture]:
 
 def _calibration(progress: Progress) -> str:
     """How far to trust the probabilities."""
-    problem, answered = progress.problem, len(progress.answered)
-    labels = len(problem.labelled)
+    problem, labels = progress.problem, len(progress.problem.labelled)
     if not labels:
         return "Probabilities appear once there are labels to calibrate them on."
     if labels < max(_FEW_LABELS, 5 * problem.n_classes):
         return f"Calibrated on only {counted(labels, 'label')}, so these probabilities are guesses."
-    if answered > labels / 10:
-        return (
-            f"Calibrated on {labels:,} labels. Rough, as {answered:,} were picked by uncertainty."
-        )
+    if problem.by_uncertainty:
+        return f"Calibrated on {labels:,} labels picked by uncertainty, so these are rough."
     return f"Probabilities, calibrated on {labels:,} earlier labels."
 
 

@@ -39,6 +39,8 @@ __all__ = [
 ]
 
 _UNKNOWN = "There is no labelling session at this link. Check that it was copied whole."
+#: With more answers than this among them, the labels count as picked by uncertainty.
+_FAIR_SHARE = 0.1
 
 _sessions = SizedCache(megabytes=256)
 
@@ -126,7 +128,9 @@ class Session:
         labels = np.array([*heirs, UNLABELLED])[self.start.labels]
         labels[nodes] = list(answers.values())
         listed = np.concatenate([given[~np.isin(given, nodes)], nodes])
-        problem = replace(self.start, labels=labels, classes=classes, listed=listed, timeline=None)
+        picked = self.start.by_uncertainty or len(nodes) > _FAIR_SHARE * len(listed)
+        known = {"labels": labels, "classes": classes, "listed": listed, "by_uncertainty": picked}
+        problem = replace(self.start, timeline=None, **known)
         past = (stored.first_classes, stored.history)
         return Progress(problem, steps, stored.settings, stored.revision, *past, self.focus)
 

@@ -1,6 +1,6 @@
 """A problem as plain arrays, and arrays as ``.npz`` bytes. Nothing is pickled or trusted.
 
-Version 2 adds a node problem's ``features`` and ``timeline``. Version 1 is version 2 without them.
+Version 2 adds a node problem's ``features``, ``timeline`` and ``by_uncertainty`` to version 1.
 """
 
 import io
@@ -58,6 +58,7 @@ def problem_arrays(problem: Problem) -> dict[str, np.ndarray]:
         attributes = {name: list(values) for name, values in problem.attributes.items()}
         text |= {"task": "nodes", "attributes": attributes}
         text["defaults_weight"] = problem.defaults_weight
+        text["by_uncertainty"] = bool(problem.by_uncertainty)
         parts |= {"labels": problem.labels, "listed": problem.listed, "images": problem.images}
         if features := problem.features:
             text["features"], values = _feature_parts(features)
@@ -171,7 +172,8 @@ class _Stored:
         images = self.array("images", "iu", n, None, None)
         weight = self.text.get("defaults_weight")
         _require(weight is None or (isinstance(weight, int | float) and weight > 0), "defaults")
-        more = (self.defaults(), weight, self.features(n), self.timeline(n))
+        picked = self.text.get("by_uncertainty") is True
+        more = (self.defaults(), weight, self.features(n), self.timeline(n), picked)
         return NodeProblem(graph, labels, classes, listed, images, attributes, *more)
 
     def features(self, n: int) -> NodeFeatures | None:

@@ -22,7 +22,7 @@ SPARSE = dataclasses.replace(
     features=NodeFeatures(WORDS, list("pqrs"), "counts", ["=é\n", "", "😀"], by_default=False),
 )
 DENSE = dataclasses.replace(TIMED, features=NodeFeatures(np.eye(3, 2) / 3), timeline=None)
-TEXTS = dataclasses.replace(DENSE, features=NodeFeatures(texts=["a", "b", ""]))
+TEXTS = dataclasses.replace(DENSE, features=NodeFeatures(texts=["a", "b", ""]), by_uncertainty=True)
 OWN = {"nodes": NODES, "features": FEATURES, "sparse": SPARSE, "dense": DENSE, "texts": TEXTS}
 
 
