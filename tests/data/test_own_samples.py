@@ -120,7 +120,8 @@ def test_a_graph_of_string_ids_takes_the_samples_names():
 
 def test_a_gap_is_filled_from_the_training_samples_alone():
     samples = pd.DataFrame(X, columns=GENES).assign(target=STATES)
-    gapped = samples.replace(X[0, 1], np.nan)
+    gapped = samples.copy()
+    gapped.iloc[0, 1] = np.nan
     shifted = gapped.assign(**{GENES[1]: gapped[GENES[1]] + 50})
     dataset = read_features(path_of(GENES), gapped, test=shifted)
     problem = dataset.load(validation_share=0, scaling="none")
