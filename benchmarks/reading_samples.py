@@ -11,16 +11,14 @@ import argparse
 import multiprocessing
 import sys
 import tempfile
-import threading
-import time
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
-import psutil
 import pyarrow as pa
 from pyarrow import csv
 
+from benchmarks.cost import cost_of
 from roundwise.data.readers import read_features
 
 #: A ``csv`` has a row for each sample. The others have one for each gene.
@@ -52,20 +50,8 @@ def write(path: Path, n_genes: int, n_samples: int) -> None:
 
 
 def read(path: Path) -> tuple[float, float, float]:
-    """CPU seconds, then the process's megabytes before reading and at their peak."""
-    process, done = psutil.Process(), threading.Event()
-    sizes = [process.memory_info().rss]
-
-    def watch() -> None:
-        while not done.wait(0.005):
-            sizes.append(process.memory_info().rss)
-
-    threading.Thread(target=watch, daemon=True).start()
-    start = time.thread_time()
-    read_features(path.with_name("graph.csv"), path, target=path.with_name("sheet.csv")).load()
-    seconds = time.thread_time() - start
-    done.set()
-    return seconds, sizes[0] / 1e6, max(sizes) / 1e6
+    graph, sheet = path.with_name("graph.csv"), path.with_name("sheet.csv")
+    return cost_of(lambda: read_features(graph, path, target=sheet).load())
 
 
 def main() -> int:

@@ -12,7 +12,7 @@ from ...exports.spreadsheet import unguarded
 from ..names import TEXT
 
 #: Large tables are worked through in parts of this many cells, which bounds the memory on top.
-CELLS_AT_ONCE = 200_000
+CELLS_AT_ONCE = 100_000
 
 
 def flags(answers: Any) -> Bools:
@@ -41,6 +41,7 @@ def joined(parts: Iterable[pd.Series]) -> pd.Series:
             bounds = np.frombuffer(offsets, np.int64, len(chunk) + 1, 8 * chunk.offset)
             ends += (bounds[1:] + (len(text) - bounds[0])).tobytes()
             text += memoryview(data)[bounds[0] : bounds[-1]]
+    pa.default_memory_pool().release_unused()
     buffers = [None, pa.py_buffer(ends), pa.py_buffer(text)]
     whole = pa.Array.from_buffers(pa.large_string(), len(ends) // 8 - 1, buffers)
     return pd.Series(whole, dtype=TEXT)
