@@ -18,7 +18,7 @@ from ..scene.picture import picture_of
 from .lanes import bar_classes
 
 _BOUND_POINTS = 80
-_COVERAGE_NOTE = "The share of rounds whose set held the label. No sequence takes it out of bounds."
+_COVERAGE_NOTE = "Rounds whose set held the label. No sequence can leave the bounds."
 _SIZE_NOTE = "Classes in a set, on average so far. At the same coverage, fewer is better."
 
 
@@ -84,8 +84,8 @@ def coverage_figure(confidence: RoundConfidence, planned: int) -> Figure:
     series = [
         curve("covered", running_mean(confidence.covered).round(3), INK),
         level("target", target, last, GREY, "dot"),
-        side("at least", -1),
-        side("at most", 1),
+        side("min", -1),
+        side("max", 1),
     ]
     reach = max(2 * float(confidence.bound(last)), 0.1)
     span = (max(target - 2 * reach, 0), min(target + 2 * reach, 1.005))

@@ -9,7 +9,7 @@ from ...data.spec import NodeRun
 from ...engine.arrays import Floats, Ints
 from ...engine.nodes.calibration import Reliability
 from ...engine.nodes.confidence import RoundConfidence, round_confidence
-from ...engine.nodes.readout import BY_UNCERTAINTY, DECISION
+from ...engine.nodes.readout import DECISION
 from ...engine.nodes.unlabelled import Forecasts, HeldOut, UnlabelledConfidence
 from ..scene.palette import ACCENT, EXPECTED, GUARANTEE
 
@@ -61,11 +61,9 @@ def reliability_curves(
 def assumption(run: NodeRun, found: UnlabelledConfidence) -> str:
     """What the confidence and the sets of the unlabelled nodes rest on."""
     target, count = run.trace.parameters["coverage"], len(found.held_out.nodes)
-    source = (
-        f"the last {count:,} rounds, which errs towards doubt: an outside learner is not run again"
-        if run.trace.report
-        else f"{count:,} labels, each held out in turn"
-    )
+    source = f"{count:,} labels, each held out in turn"
+    if run.problem.by_uncertainty or run.trace.report:
+        source = f"the last {count:,} rounds, in which the learner knew less than it does now"
     # The coverage that one sample of labels gives has a beta distribution.
     give = 200 * math.sqrt(target * (1 - target) / (count + 2))
     return (
@@ -107,9 +105,12 @@ def _too_few(run: NodeRun, found: UnlabelledConfidence) -> str | None:
 
 def _not_random(run: NodeRun, found: UnlabelledConfidence) -> str | None:
     order = run.trace.parameters["order"]
-    if BY_UNCERTAINTY in run.spec.dataset.notes:
-        cause = "The labels were chosen by uncertainty"
-    elif found.skewed:
+    if run.problem.by_uncertainty:
+        return (
+            "The labels were chosen by uncertainty, so they are no random sample. For the other "
+            "nodes, confidence tends to be too low and the sets too large, with no guarantee."
+        )
+    if found.skewed:
         side = "weaker" if (found.standing or 0) < 0.5 else "stronger"
         cause = f"The labelled nodes have {side} evidence than a random sample would"
     elif order == "uncertain":

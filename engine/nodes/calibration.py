@@ -19,6 +19,8 @@ from .simplex import NOISE
 _MEAN = np.array([0.0, 6.0, 0.0, 0.0, 1.0, -1.0])
 _VARIANCE = np.array([1.0, 9.0, 0.1, 2.0, 0.1, 0.25])
 _INTERCEPT_VARIANCE = 1.0
+#: This many terms, which come first, rise with a class's score.
+_RISING = 4
 #: Scores change their meaning as labels add up, and ever more slowly. So after round t the
 #: weights' variance grows by _DRIFT / (t + _SETTLING) of the prior's.
 _DRIFT, _SETTLING = 0.1, 20
@@ -51,10 +53,13 @@ def calibrated_rounds(scores: Floats, labels: Ints) -> Floats:
     return probabilities
 
 
-def calibrated(past_scores: Floats, past_labels: Ints, scores: Floats) -> Floats:
+def calibrated(
+    past_scores: Floats, past_labels: Ints, scores: Floats, unseen: Bools | None = None
+) -> Floats:
     """Probabilities for the rows of ``scores``, from the most probable fit to the past.
 
-    A past score must have been made without its own label. There need be none.
+    A past score must have been made without its own label. There need be none. ``unseen`` marks
+    those made before the learner had met that class: they were bound to fail, and are left out.
 
     >>> past, labels = np.tile([9.0, 1.0], (400, 1)), np.tile([0, 0, 0, 1], 100)
     >>> calibrated(past, labels, past[:1]).round(2)
@@ -62,7 +67,8 @@ def calibrated(past_scores: Floats, past_labels: Ints, scores: Floats) -> Floats
     """
     k = scores.shape[1]
     counts = np.bincount(past_labels, minlength=k)
-    latest = slice(-max(_CELLS // k, 1), None)
+    fair = np.arange(len(past_labels)) if unseen is None else np.flatnonzero(~unseen)
+    latest = fair[-max(_CELLS // k, 1) :]
     past_scores, past_labels = past_scores[latest], past_labels[latest]
     typical = _typical_spreads(past_scores if _spreads(past_scores).any() else scores)[-1:]
     weights, intercepts = _fit(_terms(past_scores, typical, counts), past_labels)
@@ -70,6 +76,15 @@ def calibrated(past_scores: Floats, past_labels: Ints, scores: Floats) -> Floats
     for rows in _blocks(scores):
         probabilities[rows] = _softmax(_terms(scores[rows], typical, counts) @ weights + intercepts)
     return probabilities
+
+
+def calibrated_after(past_scores: Floats, past_labels: Ints, scores: Floats) -> Floats:
+    """:func:`calibrated`, where each past score knew the labels before it and no others."""
+    return calibrated(past_scores, past_labels, scores, first_of_class(past_labels))
+
+
+def first_of_class(labels: Ints) -> Bools:
+    return np.isin(np.arange(len(labels)), np.unique(labels, return_index=True)[1])
 
 
 class Reliability(NamedTuple):
@@ -135,7 +150,7 @@ def _softmax(logits: Floats) -> Floats:
 def _fit(terms: Floats, labels: Ints) -> tuple[Floats, Floats]:
     """The most probable weights and intercepts."""
     # Importing this would delay the first picture.
-    from scipy.optimize import minimize
+    from scipy.optimize import Bounds, minimize
 
     rows, (_, k, d) = np.arange(len(labels)), terms.shape
     mean = np.append(_MEAN, np.zeros(k))
@@ -149,7 +164,10 @@ def _fit(terms: Floats, labels: Ints) -> tuple[Floats, Floats]:
         excess[rows, labels] -= 1
         return total, standard + deviation * np.append(excess.ravel() @ flat, excess.sum(axis=0))
 
-    best = mean + deviation * minimize(loss, np.zeros(d + k), jac=True, method="L-BFGS-B").x
+    # A few unlucky labels must not turn the scores upside down.
+    least = np.where(np.arange(d + k) < _RISING, -mean / deviation, -np.inf)
+    found = minimize(loss, np.zeros(d + k), jac=True, bounds=Bounds(least), method="L-BFGS-B")
+    best = mean + deviation * found.x
     return best[:d], best[d:]
 
 

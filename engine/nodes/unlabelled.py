@@ -15,7 +15,7 @@ import numpy as np
 from ..arrays import Bools, Floats, Ints
 from ..progress import announce
 from .beliefs import beliefs
-from .calibration import calibrated
+from .calibration import calibrated, first_of_class
 from .confidence import round_confidence
 from .learner import Beliefs, best_classes, chances
 from .prediction_sets import split_cut
@@ -88,7 +88,7 @@ class UnlabelledConfidence:
         The nodes with no label, and those that stand in for them.
     standing
         Where the held-out nodes' evidence ranks among the unlabelled ones', from 0 to 1. A random
-        sample has about ½. None for a learner from outside.
+        sample has about ½. None where rounds stand in for folds.
     """
 
     final: Beliefs
@@ -111,10 +111,14 @@ class UnlabelledConfidence:
 
 
 class _Fold(NamedTuple):
-    """Rounds of the trace, their nodes' held-out scores, and how those rank in evidence."""
+    """Rounds of the trace, and their nodes' held-out scores.
+
+    ``unseen`` marks a class that the learner had yet to meet. ``ranks`` are as in ``standing``.
+    """
 
     rows: Ints
     scores: Floats
+    unseen: Bools
     ranks: Floats
 
 
@@ -131,20 +135,18 @@ def unlabelled_confidence(problem: NodeProblem, trace: NodeTrace) -> UnlabelledC
 def _worked_out(problem: NodeProblem, trace: NodeTrace) -> UnlabelledConfidence:
     final = beliefs(problem, trace, trace.rounds)
     bare = np.flatnonzero(problem.labels == UNLABELLED)
-    folds = [_Fold(np.zeros(0, np.int64), np.zeros((0, problem.n_classes)), np.zeros(0))]
-    if bare.size:
-        folds += [_later_rounds(trace)] if trace.report else _cross_fitted(problem, trace, bare)
-    rows, scores, ranks = map(np.concatenate, zip(*folds, strict=True))
+    folds = _held_out(problem, trace, bare)
+    rows, scores, unseen, ranks = map(np.concatenate, zip(*folds, strict=True))
     labels, probabilities = trace.label[rows], np.empty_like(scores)
     # The calibration is held out too, or it would flatter the nodes that it was fitted to.
     for own in _folds(labels, trace.seed):
-        rest = np.delete(scores, own, axis=0), np.delete(labels, own)
-        probabilities[own] = calibrated(*rest, scores[own])
+        rest = np.delete(np.arange(len(rows)), own)
+        probabilities[own] = calibrated(scores[rest], labels[rest], scores[own], unseen[rest])
     shares, chance = _shares(trace), chances(trace.seed, problem.graph.n_nodes)
     wanted, held = final.scores[bare], trace.node[rows]
     return UnlabelledConfidence(
         final,
-        Forecasts(bare, wanted, calibrated(scores, labels, wanted), shares, chance[bare]),
+        Forecasts(bare, wanted, calibrated(scores, labels, wanted, unseen), shares, chance[bare]),
         HeldOut(held, scores, probabilities, shares, chance[held], labels),
         float(ranks.mean()) if ranks.size else None,
     )
@@ -158,6 +160,19 @@ def _folds(labels: Ints, seed: int) -> list[Ints]:
     """Places in ``labels``, dealt at random into folds that each get their share of every class."""
     dealt = np.lexsort((chances(seed, len(labels)), labels))
     return [dealt[fold::FOLDS] for fold in range(min(FOLDS, len(labels)))]
+
+
+def _held_out(problem: NodeProblem, trace: NodeTrace, bare: Ints) -> list[_Fold]:
+    if not bare.size or not trace.rounds:
+        return [_rounds_from(trace, trace.rounds)]
+    if problem.by_uncertainty:
+        # Such a label was asked for because the others could not tell it: no fold would be fair.
+        return [_rounds_from(trace, 0)]
+    if trace.report:
+        # An outside learner may be slow, or its code gone. It knew less in these rounds than at
+        # the end, so the sets err on the large side.
+        return [_rounds_from(trace, max(trace.rounds // 2, trace.rounds - ENOUGH))]
+    return list(_cross_fitted(problem, trace, bare))
 
 
 def _cross_fitted(problem: NodeProblem, trace: NodeTrace, bare: Ints) -> Iterator[_Fold]:
@@ -175,17 +190,15 @@ def _cross_fitted(problem: NodeProblem, trace: NodeTrace, bare: Ints) -> Iterato
         again = run_nodes(fewer, trace.method, trace.seed, **plain)
         scores = beliefs(fewer, again, again.rounds).scores
         own = scores[trace.node[rows]]
-        yield _Fold(rows, own, _ranks(np.ptp(own, axis=1), np.ptp(scores[bare], axis=1)))
+        ranks = _ranks(np.ptp(own, axis=1), np.ptp(scores[bare], axis=1))
+        yield _Fold(rows, own, ~np.isin(trace.label[rows], trace.label[kept]), ranks)
         held += len(rows)
 
 
-def _later_rounds(trace: NodeTrace) -> _Fold:
-    """An outside learner may be slow, or its code gone. But each round held its own label out.
-
-    The learner knew less in those rounds than at the end, so the sets err on the large side.
-    """
-    rows = np.arange(max(trace.rounds // 2, trace.rounds - ENOUGH), trace.rounds)
-    return _Fold(rows, trace.scores[rows], np.zeros(0))
+def _rounds_from(trace: NodeTrace, first: int) -> _Fold:
+    """Each round held its own label out."""
+    rows = np.arange(first, trace.rounds)
+    return _Fold(rows, trace.scores[rows], first_of_class(trace.label)[rows], np.zeros(0))
 
 
 def _ranks(values: Floats, among: Floats) -> Floats:

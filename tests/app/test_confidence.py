@@ -17,7 +17,6 @@ from roundwise.data.exports import predictions
 from roundwise.data.studies.points import Point
 from roundwise.engine import Graph, NodeProblem
 from roundwise.engine.nodes.confidence import round_confidence
-from roundwise.engine.nodes.readout import BY_UNCERTAINTY
 from roundwise.engine.nodes.unlabelled import unlabelled_confidence
 from tests.support.learners import Neighbours
 
@@ -31,9 +30,9 @@ def dataset(every=2, classes=CLASSES, **fields):
     kept = np.random.default_rng(0).permutation(300) % every == 0
     given = {name: [f"{name} {node}" for node in nodes] for name in ("set", "set (given)", "note")}
     labels = np.where(kept, nodes // 10 % len(classes), -1)
-    problem = NodeProblem(graph, labels, classes, attributes=given)
+    problem = NodeProblem(graph, labels, classes, attributes=given, **fields)
     name = f"own-ring-{every}-{len(classes)}-{len(fields)}"
-    return Dataset(name=name, task="nodes", title="Ring", about="", build=lambda: problem, **fields)
+    return Dataset(name=name, task="nodes", title="Ring", about="", build=lambda: problem)
 
 
 def cautions_on(spec):
@@ -75,7 +74,7 @@ def test_cautions_name_too_few_labels_and_labels_chosen_by_uncertainty():
     assert cautions_on(Spec(dataset())) == ""
     assert "takes at least 9 to calibrate on. With 6," in cautions_on(Spec(dataset(50)))
     assert "Few labels: calibrated on 30" in cautions_on(Spec(dataset(10)))
-    assert "chosen by uncertainty" in cautions_on(Spec(dataset(notes=(BY_UNCERTAINTY,))))
+    assert "chosen by uncertainty" in cautions_on(Spec(dataset(by_uncertainty=True)))
     assert "chosen by uncertainty" in cautions_on(Spec(dataset(), order="uncertain"))
     assert "Few labels of “" in cautions_on(Spec(dataset(classes=list(map(str, range(31))))))
 

@@ -70,9 +70,12 @@ function forecastCard(labels, image, theme) {
   const thumbnail = image && new Thumbnail("This round's image", ...image);
   const keyOf = (/** @type {string} */ mark, /** @type {string} */ title) =>
     element("span", { class: "rw-key", title }, element("i", { class: mark }), title);
-  const keys = { played: keyOf("rw-p", "chance of being guessed"), set: keyOf("rw-member", "set") };
-  const [q, p] = [["q", element("sub", {}, "t")], []].map((symbol) =>
-    element("strong", {}, "The forecast ", ...symbol),
+  const keys = {
+    played: keyOf("rw-p", "chance of being guessed"),
+    set: keyOf("rw-member", "in the set"),
+  };
+  const [q, p] = ["q", "p"].map((symbol) =>
+    element("strong", {}, `The forecast ${symbol}`, element("sub", {}, "t")),
   );
   const title =
     "Show probabilities that are learned from the earlier rounds, and the set they give";

@@ -9,7 +9,12 @@ from sklearn.calibration import calibration_curve
 
 from roundwise.engine import Graph, NodeProblem, run_nodes
 from roundwise.engine.nodes import NODES, calibration
-from roundwise.engine.nodes.calibration import Reliability, calibrated, calibrated_rounds
+from roundwise.engine.nodes.calibration import (
+    Reliability,
+    calibrated,
+    calibrated_after,
+    calibrated_rounds,
+)
 from roundwise.engine.nodes.confidence import round_confidence
 from roundwise.engine.nodes.prediction_sets import adaptive_cuts, coverage_bound, split_cut
 from roundwise.engine.nodes.unlabelled import unlabelled_confidence
@@ -156,6 +161,25 @@ def test_a_held_out_score_owes_nothing_to_its_own_label_and_uses_the_labels_show
     assert sorted(held_out.nodes) == list(range(10))
     np.testing.assert_allclose(held_out.scores, (SMALL.graph.adjacency @ shown)[held_out.nodes])
     np.testing.assert_array_equal(held_out.labels, shown[held_out.nodes].argmax(axis=1))
+
+
+def test_unlucky_labels_cannot_turn_the_scores_upside_down():
+    past, labels = np.tile(np.eye(2), (20, 1)), np.tile([1, 0], 20)
+    np.testing.assert_allclose(calibrated(past, labels, np.eye(2)), 0.5, atol=1e-3)
+
+
+def test_with_one_label_of_each_class_the_calibrated_rule_follows_the_scores():
+    problem = keeping(SMALL, np.unique(SMALL.labels, return_index=True)[1])
+    wanted = unlabelled_confidence(problem, run_nodes(problem)).unlabelled
+    np.testing.assert_array_equal(wanted.decide("calibrated")[0], wanted.scores.argmax(axis=1))
+
+
+def test_labels_chosen_by_uncertainty_are_calibrated_on_their_rounds_as_they_were_live():
+    problem = replace(keeping(SMALL, np.arange(40)), by_uncertainty=True)
+    trace = run_nodes(problem, order="given")
+    wanted = unlabelled_confidence(problem, trace).unlabelled
+    live = calibrated_after(trace.scores, trace.label, wanted.scores)
+    np.testing.assert_array_equal(wanted.probabilities, live)
 
 
 def test_labels_that_are_no_random_sample_are_noticed():
