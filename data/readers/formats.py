@@ -9,7 +9,7 @@ from .files import ZIP, Upload, archive_members, suffix_of
 _EXPORT = "Export a graph as GraphML or CSV, and a table as CSV."
 _UNPACK = "Unpack it, and give the file that is inside."
 # Text formats may open with a byte-order mark, white space and comments.
-_TEXT = rb"(\xef\xbb\xbf)?\s*+([#%/][^\n]*\n\s*+)*+"
+_TEXT = rb"(\xef\xbb\xbf)?\s*+([#%/`][^\n]*\n\s*+)*+"
 
 
 @dataclass(frozen=True)

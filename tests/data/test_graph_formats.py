@@ -111,7 +111,7 @@ def test_a_no_break_space_does_not_split_a_node(writer):
     [
         upload("source,target\nAl Lee,Bo\nAl\xa0Lee,Cy\u200b\nCy,Bo\n"),
         upload("Al\xa0Lee pp Bo Cy\nBo pp Cy\n", "g.sif"),
-        upload("Al\xa0Lee Bo Cy\nBo Cy\n", "g.adjlist"),
+        upload("Bo Al\xa0Lee\nCy\xa0Bo\nCy Al\xa0Lee\nAl\xa0Lee\n", "g.adjlist"),
     ],
 )
 def test_nor_does_it_in_plain_text(file):
@@ -265,6 +265,7 @@ JSON_FORMS = {
     "d3 by position": by_position([{"name": name} for name in NAMES]),
     "NetworkX 1 by position": by_position([{"id": name} for name in NAMES]),
     "d3 by name": as_json({"nodes": [{"name": name} for name in NAMES], "links": RECORDS}),
+    "spaces round an end": as_json({"nodes": NAMES, "edges": [[f" {u}", *r] for u, *r in ROWS]}),
     "edges alone": as_json(RECORDS),
     "rows": as_json(ROWS),
     "dict of dicts": as_json(nx.to_dict_of_dicts(triangles())),

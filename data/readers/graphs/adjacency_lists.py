@@ -9,7 +9,7 @@ from ..limits import check_limit
 from ..names import HEADERS, header_key
 from ..reading import Preview
 from .network import Network
-from .pathways import ends_network, numbered_lines
+from .pathways import ends_network, numbered_lines, plainly_spaced
 
 _READINGS = {"edges": "An edge", "neighbours": "A node and its neighbours"}
 _SAMPLE = 200_000
@@ -52,7 +52,9 @@ def _rows(lines: list[str]) -> Iterator[list[str]]:
 
 
 def _cells(lines: list[str]) -> Iterator[list[str]]:
-    separator = next((mark for mark in "\t;," if any(mark in line for line in lines)), " ")
+    counts = {mark: sum(mark in line for line in lines) for mark in "\t;, "}
+    separator = next(mark for mark, count in counts.items() if 2 * count >= max(counts.values()))
+    lines = plainly_spaced(lines) if separator == " " else lines
     rows: Iterable[list[str]] = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     return ([cell for cell in map(str.strip, row) if cell] for row in rows)
 
@@ -92,5 +94,6 @@ def _readings(file: Upload) -> list[str]:
         return ["edges"]
     if len(widths) > 1 or (not numbers and len(rows[0]) not in widths):
         return ["neighbours"]
-    # Three whole numbers are usually two nodes and a weight.
-    return ["edges"] if numbers and max(widths, default=0) <= 3 else ["edges", "neighbours"]
+    # Two nodes and then whole numbers are usually an edge, with a weight and a time.
+    apart = not repeats and nodes.issuperset(beyond) and max(widths, default=0) > 3
+    return ["edges"] if numbers and not apart else ["edges", "neighbours"]

@@ -23,6 +23,7 @@ class _Attributes:
     of_edge: bool
     declared: dict[str | None, tuple[str, str]] = field(default_factory=dict)
     defaults: Row = field(default_factory=dict)
+    titles: set[str] = field(default_factory=set)
 
     def declare(self, attributes: Element) -> None:
         for each in attributes.findall("attribute"):
@@ -30,6 +31,7 @@ class _Attributes:
             # Gephi heads its own column of weights "Weight" when they change over time.
             title = "weight" if self.of_edge and each.get("id") == "weight" else title
             self.declared[each.get("id")] = title, kind
+            self.titles.add(title)
             if default := each.findtext("default"):
                 self.defaults[title] = typed_text(default, kind, self.of_edge)
 
@@ -90,8 +92,7 @@ def _node_row(node: Element, parent: str | None, declared: _Attributes, changing
     for key in ("start", "end"):
         if key in node.attrib:
             row.setdefault(key, typed_text(node.attrib[key], "double"))
-    taken = any(title == "label" for title, _ in declared.declared.values())
-    row["display name" if taken else "label"] = node.get("label", "")
+    row["display name" if "label" in declared.titles else "label"] = node.get("label", "")
     return row if parent is None else row | {"pid": parent}
 
 
@@ -103,14 +104,13 @@ def _add_edge(edge: Element, declared: _Attributes, lister: Lister) -> None:
     # A weight that changes marks a contact of its own.
     moments = _spells(edge) | {start for start, title, _ in values if start and title == "weight"}
     if not moments:
-        return lister.edge(source, target, row)
-    taken = any(title == "time" for title, _ in declared.declared.values())
+        lister.edge(source, target, row)
+    column = "spell" if "time" in declared.titles else "time"
     coming = [value for value in reversed(values) if value[0]]
     for moment in sorted(moments, key=_order):
         while coming and _order(coming[-1][0]) <= _order(moment):
             _, title, row[title] = coming.pop()
-        lister.edge(source, target, row | {"spell" if taken else "time": moment})
-    return None
+        lister.edge(source, target, row | {column: moment})
 
 
 def _spells(edge: Element) -> set[str]:

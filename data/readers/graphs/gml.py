@@ -17,9 +17,9 @@ _GAP = r"(?:\s|#[^\n]*+)*+"
 _KEY = r'([^\s\[\]"#0-9+.-][^\s\[\]"]*+)'
 # A key with a list's opening, a string or a bare value; or a list's end; or anything else.
 _ITEM = _GAP + r"(?:" + _KEY + _GAP + r"(?:(\[)|{})|(\])|(\S+)|\Z)"
-_USUAL = re.compile(_ITEM.format(r'"([^"]*+)"|([^\s\[\]"]++)'), re.ASCII)
+_USUAL = re.compile(_ITEM.format(r'"([^"]*+)"|([^\s\[\]"]++)'))
 # Gephi puts each value on its own line, and neither quotes ids nor escapes quotation marks.
-_BY_LINE = re.compile(_ITEM.format(r'"([^\n]*)"\r?$|([^\r\n]++)'), re.ASCII | re.MULTILINE)
+_BY_LINE = re.compile(_ITEM.format(r'"([^\n]*)"\r?$|([^\r\n]++)'), re.MULTILINE)
 _GEPHI = re.compile(r'\s*graph\s+\[\s+Creator "?Gephi"?\s+directed \d\s+node\s*\n\s*\[\s*\n')
 _ENTITY = re.compile(r"&#?\w{1,30};")
 _LINE_BREAK = re.compile(r"[\r\n]+")

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -13,7 +12,7 @@ from ....engine.arrays import Ints
 from ....engine.errors import InputError
 from ....engine.nodes.node_features import NodeFeatures
 from ..limits import check_limit
-from ..names import TEXT
+from ..names import TEXT, exact_places
 from ..phrases import counted, examples, quoted
 from ..reading import Preview
 from ..tables.frames import cell_text
@@ -174,9 +173,13 @@ class Lister:
 
     def listing(self, naming: Sequence[str] | None = None) -> Listing:
         """By default the ids are the names, unless they are n0, n1, … as igraph and yEd write."""
-        codes, found = pd.array([*chain(self.ids, self._ends)], dtype=TEXT).factorize()
+        listed, ends = (pd.Series(each, dtype=TEXT) for each in (self.ids, self._ends))
+        # Spaces round an end are a slip, unless a node's id has them too.
+        if flags(ends != (trimmed := ends.str.strip())).any():
+            ends = ends.where(exact_places(ends, self.ids) >= 0, trimmed)
+        codes, found = pd.concat([listed, ends]).array.factorize()
         ids = pd.Series(found, dtype=TEXT)
-        rows, ends = codes[: len(self.ids)], codes[len(self.ids) :].astype(np.int32).reshape(-1, 2)
+        rows, ends = codes[: len(listed)], codes[len(listed) :].astype(np.int32).reshape(-1, 2)
         declared = int(rows.max(initial=-1)) + 1
         if declared < len(rows):
             again = ids.iloc[rows[flags(pd.Series(rows).duplicated())]]

@@ -30,7 +30,7 @@ _NO_WIDTH = dict.fromkeys(map(ord, "\u200b\u2060\ufeff"))
 class GraphChoices(EdgeChoices):
     name_column: str | None = choice("Name", "The attribute that names the nodes.")
     graph_rows: str | None = choice(
-        "Each row is",
+        "Kind of row",
         "Whether the rows of a graph in plain text are edges, or nodes with their neighbours.",
         "edges|neighbours",
     )

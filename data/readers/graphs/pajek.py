@@ -20,7 +20,7 @@ from .matrices import matrix_edges
 from .pathways import numbered_lines
 
 _WORD = re.compile(r'"([^"]*)"|(\[[^\]\[]*\]|[^ \t]+)')
-_NUMBER = re.compile(r"[-+]?([0-9]+[.,]?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?|-?(?i:nan|inf\w*)")
+_NUMBER = re.compile(r"[-+]?([0-9]++[.,]?[0-9]*+|\.[0-9]+)([eE][-+]?[0-9]+)?|-?(?i:nan|inf\w*)")
 _SHAPES = ("ellipse", "box", "diamond", "triangle", "cross", "empty", "house", "man", "woman")
 _LINES = ("edges", "arcs", "edgeslist", "arcslist", "matrix")
 _COLUMNS = ("partition", "vector")
@@ -73,8 +73,9 @@ def read_pajek(file: Upload, note: Callable[[str], None]) -> Listing:
     lister = Lister(file.name, note)
     for number, row in rows.items():
         lister.node(number, {"name": number} | row if labelled else row)
+    numbers = list(rows)
     for section in lines:
-        for line, source, target, row in _edges(section, list(rows), vertices.sizes()):
+        for line, source, target, row in _edges(section, numbers, vertices.sizes()):
             if source not in rows or target not in rows:
                 wrong = source if source not in rows else target
                 raise section.fault(line, f"{quoted(wrong)} is not the number of a vertex.")

@@ -25,6 +25,18 @@ def numbered_lines(file: Upload) -> list[tuple[int, str]]:
     return [(number, line) for number, line in lines if line.strip() and line[:3] != "```"]
 
 
+def plainly_spaced(lines: list[str]) -> list[str]:
+    """Lines whose fields a plain space separates.
+
+    A no-break space belongs to a name. It separates only in a line that has no plain space and
+    is not a name in another, such as one pasted from a web page.
+    """
+    odd = {line for line in lines if " " not in line and not line.isascii()}
+    if odd:
+        odd -= {word for line in lines if " " in line for word in line.split(" ")}
+    return [" ".join(line.split()) if line in odd else line for line in lines]
+
+
 def ends_network(title: str, ends: list[str], note: Callable[[str], None]) -> Network:
     """From the two ends of each edge in turn. A lone node has an empty second end."""
     codes, names = number_names(title, pd.Series(ends, dtype=TEXT), note)
@@ -38,10 +50,11 @@ def read_sif(file: Upload, note: Callable[[str], None]) -> Network:
     lines = [
         each for each in numbered_lines(file) if "\t" in each[1] or not each[1].startswith("# ")
     ]
-    # A no-break space belongs to a name, unless the file has no other.
-    separator = next((mark for mark in "\t " if any(mark in line for _, line in lines)), None)
+    separator = "\t" if any("\t" in line for _, line in lines) else " "
+    texts = [line for _, line in lines]
+    texts = plainly_spaced(texts) if separator == " " else texts
     ends: list[str] = []
-    for number, line in lines:
+    for (number, _), line in zip(lines, texts, strict=True):
         node, *rest = filter(None, map(unguarded, line.split(separator)))
         if len(rest) == 1:
             raise InputError(
