@@ -8,6 +8,7 @@ import numpy as np
 from ...arrays import Floats
 from ...compiled import kernel
 from ...errors import InputError
+from ..kernel_row import KernelRow
 from ..learners.relaxation import Relaxation, radius_of
 from ..learners.relaxation import _forecast_rows as forecast_rows
 from ..learners.relaxation import _surrogate_gradient as surrogate_gradient
@@ -15,18 +16,19 @@ from ..play import lean_to_best
 from ..recent import cached
 from ..rounds import Rounds, predict_and_reveal
 from ..simplex import water_fill
-from ..solvers.choice import ALWAYS_EXACT_SECONDS
 from ..spread import Spread, spread_features
 from ..trace import NodeTrace
 from .growing import timeline_of
 from .learner import GrowingLearner
-from .solvers import Dense, Pushed, room_for
+from .solvers import ROUGH, Dense, Pushed, room_for
 
 MAX_DENSE = 8000
 """The most nodes that the exact solver takes."""
+_EXACT_SECONDS = 0.25
+"""Predicted seconds that an exact run is always worth. No bound depends on it."""
 _GROWTH = 0.25
 """The local solver measures the graph again once its weight has grown by this share."""
-_ARCS_PER_EVENT = 20
+_ARCS_PER_EVENT = 8
 """Measuring visits every arc, so it waits for a round or a contact for each of so many."""
 _RESPREAD = 1.5
 """Features are spread again once the graph is this many times as large."""
@@ -51,7 +53,7 @@ class GrowingRelaxation(GrowingLearner):
 
     def _prepare(self) -> None:
         values, n, k = self.values, self.graph.n_nodes, self.n_classes
-        quick = Dense.seconds(n) * len(self.moments) <= ALWAYS_EXACT_SECONDS
+        quick = Dense.seconds(n) * len(self.moments) <= _EXACT_SECONDS
         self._exact = values["solver"] == "exact" or (values["solver"] == "auto" and quick)
         if self._exact:
             if n > MAX_DENSE:
@@ -83,7 +85,7 @@ class GrowingRelaxation(GrowingLearner):
             return growing.graph() is not graph
         if _ARCS_PER_EVENT * (self.done + growing.contacts - events) < growing.size:
             return False
-        return met.added[0] > _GROWTH * weight or 0 < met.half_life < 2 * (growing.now - now)
+        return met.added[0] > _GROWTH * weight or 0 < met.half_life < growing.now - now
 
     def _measure(self) -> None:
         """Take κ from the graph now. A and T follow when they are next needed."""
@@ -122,7 +124,7 @@ class GrowingRelaxation(GrowingLearner):
         self.diagonal = 2 * self.kappa * (inverse.diagonal + self.side_scale * lengths)
         self.remaining_trace = float(self.diagonal[~self.revealed].sum())
         if self._energy is None:
-            energy = np.vdot(gradients, inverse.times(gradients, 1e-2))
+            energy = np.vdot(gradients, inverse.times(gradients, ROUGH))
             energy += self.side_scale * np.vdot(self.side_sums, self.side_sums)
             self._energy = 2 * self.kappa * float(energy)
         self._settled = True
@@ -182,6 +184,32 @@ class GrowingRelaxation(GrowingLearner):
         for energy in trace.energy[start:stop].tolist():
             self._energy, self._settled = energy, False
             self.next_round()
+
+    def kernel_row(self, trace: NodeTrace, node: int, before: int) -> KernelRow:
+        """Learn the first ``before`` rounds of ``trace``, and give the node's row for the next.
+
+        It is the row that the run read if the node came next, and otherwise a full solve's.
+        """
+        self.catch_up(trace, 0, before)
+        self.settle()
+        row = np.zeros(len(self.gradients))
+        if node in trace.node[before : before + 1]:
+            nodes, entries = self.inverse.row(node, before)
+            row[nodes] = entries
+        else:
+            row[node] = 1
+            row = self.inverse.times(row[:, None])[:, 0]
+        return KernelRow(
+            self.growing.graph(),
+            self.kappa,
+            row[trace.node[:before]],
+            self.side_scale,
+            self.spread(),
+            self.energy,
+            self.remaining_trace,
+            self.gradient_bound,
+            float(self.diagonal[node]),
+        )
 
     def record(self, rounds: int) -> dict[str, Any]:
         gradient, energy = (column[:rounds] for column in self._history)

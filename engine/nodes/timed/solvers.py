@@ -12,11 +12,11 @@ from ...compiled import kernel
 from ...graph import Graph
 from ...progress import announce
 from ..laplacian import Laplacian, arcs, laplacian
-from ..solvers.local import estimate_diagonal
 from .growing import GrowingGraph, Met, weight_at
 
-PRECISION = 1e-13
-_THRESHOLD = 0.01
+PRECISION, ROUGH = 1e-13, 0.03
+"""The relative residuals of a full solve, and of one that gives x·Ax to about a thousandth."""
+_THRESHOLD = 0.03
 """The residual that may stay at each arc, at a tolerance of 1 and with every node revealed."""
 _MOST_WORK = 100.0
 """A push visits no more arcs than this over its threshold, however small the shift."""
@@ -95,7 +95,12 @@ class Pushed:
 
     @cached_property
     def diagonal(self) -> Floats:
-        return estimate_diagonal(laplacian(self._graph, self._kind).shifted(self.shift))
+        """Only R depends on it, and no bound, so a rough trace will do."""
+        matrix = laplacian(self._graph, self._kind).shifted(self.shift)
+        n = len(matrix.diagonal)
+        probes = np.random.default_rng(0).choice([-1.0, 1.0], (1 if n > 2000 else 3, n))
+        trace = np.mean([probe @ solve(matrix, probe, ROUGH)[0] for probe in probes])
+        return trace / (1 / matrix.diagonal).sum() / matrix.diagonal
 
     def row(self, node: int, revealed: int = 0) -> tuple[Ints | slice, Floats]:
         """As :meth:`Dense.row`, until the next call. With few nodes revealed it reaches further."""

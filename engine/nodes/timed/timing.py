@@ -14,6 +14,7 @@ from ...parameters import Choice, Number, Parameter
 from ..problem import NodeProblem
 from ..recent import cached
 from ..timeline import Timeline
+from ..trace import NodeTrace
 from .growing import GrowingGraph, timeline_of
 
 UNTIMED = (
@@ -116,9 +117,10 @@ def grows(problem: NodeProblem, given: Mapping[str, Any]) -> bool:
     return timing_of(problem, given) == "growing"
 
 
-def guarantee_scope(problem: NodeProblem, given: Mapping[str, Any]) -> str | None:
-    """What becomes of Theorem 6 under this timing. None on data with no times."""
-    return _SCOPES.get(timing_of(problem, given) or "")
+def guarantee_scope(problem: NodeProblem, trace: NodeTrace) -> str | None:
+    """What becomes of Theorem 6 under the run's timing. None without times or the relaxation."""
+    timing = timing_of(problem, trace.parameters)
+    return _SCOPES[timing] if timing and trace.gradient is not None else None
 
 
 def moments(problem: NodeProblem) -> Floats:
@@ -150,6 +152,23 @@ def played_on(problem: NodeProblem, given: Mapping[str, Any]) -> NodeProblem:
     moment = float(moments(problem)[-1 if timing_of(problem, given) == "final" else 0])
     graph = _graph_at(problem, moment, half_life)
     return replace(problem, graph=graph, timeline=None)
+
+
+def last_graph(problem: NodeProblem, given: Mapping[str, Any]) -> Graph:
+    """The graph that a run's learner ends with."""
+    at_the_end = {"timing": "final"} if grows(problem, given) else {}
+    return played_on(problem, {**given, **at_the_end}).graph
+
+
+def time_column(problem: NodeProblem, rounds: int) -> dict[str, Any]:
+    """For a table: the time of each of the first ``rounds``, with dates as ISO 8601 text."""
+    if problem.timeline is None:
+        return {}
+    times = moments(problem)[:rounds]
+    if not problem.timeline.dates:
+        return {"time": times}
+    unit, scale = ("s", 1) if (times % 1 == 0).all() else ("ms", 1000)
+    return {"time": np.rint(times * scale).astype(f"datetime64[{unit}]").astype(str).astype(object)}
 
 
 def _graph_at(problem: NodeProblem, moment: float, half_life: float) -> Graph:
