@@ -19,6 +19,7 @@ from roundwise.engine.nodes.spread import spread_features
 from .node_accuracy import header, row
 
 DATASETS = ("cora", "citeseer", "facebook", "digits", "sms")
+RATES = (0.25, 0.5, 1, 2, 4, 8)
 MOST_SLOWDOWN = 5
 
 
@@ -38,7 +39,8 @@ def seconds(problem: NodeProblem, weight: float) -> float:
 
 
 def main(names: list[str], orders: int) -> None:
-    header("Dataset", "Weight", "Graph alone", "With features", "logistic", "Preparing, s")
+    baselines = "logistic", "logistic, best rate"
+    header("Dataset", "Weight", "Graph alone", "With features", *baselines, "Preparing, s")
     for name in names:
         problem = node_problem(find_dataset(name).load())
         assert problem.features is not None
@@ -46,7 +48,10 @@ def main(names: list[str], orders: int) -> None:
         spread_features(replace(problem.features), problem.graph)
         preparing = process_time() - started
         relaxed = (accuracy(problem, orders, "relaxation", side_weight=w) for w in (0, weight))
-        row(name, weight, *relaxed, accuracy(problem, orders, "logistic"), f"{preparing:.1f}")
+        rates = {rate: accuracy(problem, orders, "logistic", learning_rate=rate) for rate in RATES}
+        best = max(rates, key=lambda rate: float(rates[rate]))
+        logistic = accuracy(problem, orders, "logistic"), f"{rates[best]} at {best:g}"
+        row(name, weight, *relaxed, *logistic, f"{preparing:.1f}")
     cora = node_problem(find_dataset("cora").load())
     bare, worded = seconds(cora, 0), seconds(cora, 0.1)
     print(

@@ -130,7 +130,7 @@ class NodeFeatures:
         about = [np.shape(values), self.kind, self.names, self.texts]
         found = hashlib.sha256(json.dumps(about).encode())
         for part in () if values is None else parts:
-            found.update(np.ascontiguousarray(part))
+            found.update(np.ascontiguousarray(part).data)
         return found.digest()
 
     @cached_property
@@ -163,7 +163,7 @@ def _scaled(values: Any, kind: Kind | None) -> Any:
     rows = values.astype(np.float64)
     if kind == "counts":
         rows = sparse.csr_array(rows)
-        holders = np.bincount(rows.indices, minlength=np.shape(rows)[1])
+        holders = np.bincount(rows.indices, minlength=values.shape[1])
         rows.data = np.log1p(rows.data)
         rows.data *= (np.log((1 + values.shape[0]) / (1 + holders)) + 1)[rows.indices]
         return sparse.csr_array(sparse.diags_array(inverse(lengths(rows))) @ rows)

@@ -124,8 +124,10 @@ def _step(graph: Graph) -> sparse.csr_array:
 
 def _spread(step: sparse.csr_array | None, rows: Floats) -> Floats:
     """``rows`` + S·``rows`` + S²·``rows``."""
+    if step is None:
+        return rows
     total = rows
-    for _ in range(0 if step is None else HOPS):
+    for _ in range(HOPS):
         total = step @ total
         total += rows
     return total

@@ -7,6 +7,7 @@ spaces. A text's row is the sum of its words' rows, so a score can be told word 
 
 import re
 from collections.abc import Sequence
+from typing import Any, cast
 
 import numpy as np
 from scipy import sparse
@@ -31,15 +32,15 @@ def tf_idf(texts: Sequence[str]) -> tuple[sparse.csr_array, tuple[str, ...], spa
     from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer
 
     nothing = InputError("No two of the texts have anything in common to learn from.")
-    splitter = CountVectorizer(token_pattern=_WORD, dtype=np.float64)
+    splitter = CountVectorizer(token_pattern=_WORD)
     try:
-        counts = sparse.csr_array(splitter.fit_transform(texts))
+        counts = sparse.csr_array(splitter.fit_transform(texts), dtype=np.float64)
     except ValueError as error:
         raise nothing from error
     counts.data = 1 + np.log(counts.data)
     words = tuple(splitter.get_feature_names_out())
-    pieces = sparse.csr_array(CountVectorizer(analyzer=_terms).fit_transform(words))
-    whole = counts @ pieces
+    pieces = sparse.csr_array(CountVectorizer(analyzer=cast(Any, _terms)).fit_transform(words))
+    whole: Any = counts @ pieces
     holders = np.bincount(whole.indices)
     kept = np.sort(np.argsort(-holders, kind="stable")[: min(MAX_TERMS, (holders > 1).sum())])
     if not len(kept):

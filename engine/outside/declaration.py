@@ -116,7 +116,9 @@ def _described(learner: Any) -> Method:
     # A subclass is another method, so it does not inherit its parent's name.
     own = vars(kind)
     summary = inspect.cleandoc(own.get("__doc__") or "").split("\n\n")[0].replace("\n", " ")
-    offers = [offer for key, offer in OFFERED_BY.items() if callable(getattr(kind, key, None))]
+    offers: list[Offer] = [
+        offer for key, offer in OFFERED_BY.items() if callable(getattr(kind, key, None))
+    ]
     if _asked(kind) & {"features", "spread_features"}:
         offers.append("node features")
     return Method(

@@ -79,7 +79,7 @@ def _strongest(run: NodeRun, found: Explanation, shares: Shares) -> None:
     lead = shares.terms[:, best] - shares.terms[:, second]
     shown = np.argsort(-np.abs(lead), kind="stable")[: min(_MOST_BARS, np.count_nonzero(lead))]
     names = [
-        f"no. {each}" if shares.names is None else shares.names[each][:_LONGEST_NAME]
+        f"no. {each}" if shares.names is None else shares.names[int(each)][:_LONGEST_NAME]
         for each in shown.tolist()
     ]
     whole = found.from_features[best] - found.from_features[second]
