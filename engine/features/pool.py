@@ -7,6 +7,8 @@ import numpy as np
 from ..arrays import Floats, Ints
 from .problem import Samples
 
+_BLOCK = 2**20
+
 
 @dataclass(frozen=True, eq=False)
 class SamplePool:
@@ -31,9 +33,14 @@ class SamplePool:
         >>> SamplePool(x, np.ones(4), scale_features=True).prepared(np.arange(2)).x.ravel().tolist()
         [-1.0, 1.0, 0.0, 98.0]
         """
-        x = _prepared(self.x, training, self.scale_features, self.one_scale)
+        x = np.empty(self.x.shape, np.float32)
+        # A few columns at a time, so that no further copy of a large table is held.
+        step = x.shape[1] if self.one_scale else max(_BLOCK // len(x), 1)
+        for start in range(0, x.shape[1], step):
+            part = slice(start, start + step)
+            x[:, part] = _prepared(self.x[:, part], training, self.scale_features, self.one_scale)
         y = _prepared(self.y[:, None], training, self.scale_target)[:, 0]
-        return Samples(x.astype(np.float32, "C", copy=False), y)
+        return Samples(x, y)
 
 
 def _prepared(values: Floats, training: Ints, scale: bool, one_scale: bool = False) -> Floats:

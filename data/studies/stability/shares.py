@@ -82,4 +82,4 @@ def _false_discovery_rates(scores: Floats) -> Floats:
     own, everyone = np.sort(scores[0]), np.sort(scores, axis=None)
     by_chance = (len(everyone) - np.searchsorted(everyone, own)) / len(scores)
     found = len(own) - np.searchsorted(own, own)
-    return np.minimum.accumulate(by_chance / found)[np.searchsorted(own, scores[0])]
+    return np.minimum.accumulate(by_chance / found).round(6)[np.searchsorted(own, scores[0])]
