@@ -12,18 +12,16 @@ import json
 import multiprocessing
 import sys
 import tempfile
-import threading
-import time
 from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 import openpyxl
 import pandas as pd
-import psutil
 import scipy.io
 from scipy import sparse
 
+from benchmarks.cost import cost_of
 from roundwise.data.readers import read_nodes
 
 # The usual number of edges. Ten times as many stay within each format's limit on bytes.
@@ -117,20 +115,7 @@ def write(graph: Path, labels: Path, n_edges: int) -> None:
 
 
 def read(graph: Path, labels: Path) -> tuple[float, float, float]:
-    """CPU seconds, then the process's megabytes before reading and at their peak."""
-    process, done = psutil.Process(), threading.Event()
-    sizes = [process.memory_info().rss]
-
-    def watch() -> None:
-        while not done.wait(0.005):
-            sizes.append(process.memory_info().rss)
-
-    threading.Thread(target=watch, daemon=True).start()
-    start = time.process_time()
-    read_nodes(graph, labels).load()
-    seconds = time.process_time() - start
-    done.set()
-    return seconds, sizes[0] / 1e6, max(sizes) / 1e6
+    return cost_of(lambda: read_nodes(graph, labels).load())
 
 
 def main() -> int:

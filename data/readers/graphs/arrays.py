@@ -216,6 +216,7 @@ def _features(arrays: _Arrays, n: int, note: _Note) -> NodeFeatures | None:
     """Features under ``attr_…`` are there to be switched on. The others are used by default."""
     key = _first(arrays, ("attr_indptr", *_FEATURES))
     names = _optional(arrays, "attr_names", note)
+    values: Any
     try:
         values = _csr(arrays, "attr_") if key == "attr_indptr" else _optional(arrays, key, note)
         if key is None or values is None:
