@@ -1,49 +1,40 @@
-"""Where a command's data comes from: a catalog name, or the user's own files."""
+"""Where a command's data comes from: a catalog name, a saved run, or the user's own files."""
 
+import shlex
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import click
 
 from ...data.catalog import find_dataset
 from ...data.dataset import Dataset
-from ...data.readers import read_features, read_nodes
+from ...data.readers import Preview, preview_features, preview_nodes
+from ...data.readers.choices import TABLES, Choice, declared
+from ...data.readers.graphs.choices import GRAPH_FORMATS
+from ...data.readers.node_choices import NodeChoices
+from ...data.readers.phrases import quoted
+from ...data.readers.samples.choices import FeatureChoices
+from ...data.storage.run_file import load_race
 from ...engine.errors import InputError
 from .flags import Decorator, flag, stacked
 from .progress import nearest_rows_progress
 
-_GRAPH = {
-    "graph": ("F", "Your graph: an edge table, GraphML, GML, GEXF, SIF, KGML, .mtx or .npz."),
-    "source_column": ("C", "The edge table's column of first ends, by header or number."),
-    "target_column": ("C", "Its column of second ends."),
-    "weight_column": ("C", "Its column, or the edge attribute, of weights; '' for none."),
-    "name_column": ("C", "The attribute that names the nodes of a GraphML, GML or GEXF file."),
-    "header": (None, "Whether the edge or feature table has a header. By default, inferred."),
-}
-#: The readers' keywords for each task, with each flag's placeholder (None: a switch) and help.
+#: The readers' keywords for each task. Each is a flag.
 _SOURCES = {
-    "nodes": _GRAPH
-    | {
-        "labels": ("F", "A table of nodes and their labels. Without it, a node attribute."),
-        "table": ("F", "In place of --graph: features and labels, joined by nearness."),
-        "neighbours": ("N", "How many nearest rows of --table each row is joined to."),
-        "label_column": ("C", "The column or node attribute of labels."),
-        "node_column": ("C", "The column of node names."),
-        "labels_header": (None, "Whether the label table has a header. By default, inferred."),
-        "unlabelled": ("TEXT", "The text that marks a node with no label."),
+    "nodes": {
+        "graph": Choice("Graph", GRAPH_FORMATS, "F"),
+        "labels": Choice("Labels", "A table of nodes and labels. Without it, an attribute.", "F"),
+        **declared(NodeChoices),
     },
-    "features": _GRAPH
-    | {
-        "graph": ("F", f"{_GRAPH['graph'][1]} Or a grid such as 28x28, kegg or kegg-relations."),
-        "samples": ("F", "Your samples: a table whose features are named after the nodes."),
-        "target": ("C", "The column to predict, or a .cls file."),
-        "test": ("F", "A table to test on, in place of a held-out share."),
-        "test_target": ("C", "The test table's target, if it differs."),
-        "groups": ("F", "A GMT file of groups of features."),
-        "feature_column": ("C", "Where each row is a feature, the column of their names."),
-        "features_as_rows": (None, "Whether each row is a feature. By default, inferred."),
+    "features": {
+        "graph": Choice("Graph", f"{GRAPH_FORMATS} Or 28x28 pixels, kegg or kegg-relations.", "F"),
+        "samples": Choice("Samples", "A table whose features are named after the nodes.", "F"),
+        **declared(FeatureChoices),
     },
 }
+_CHOICES = _SOURCES["features"] | _SOURCES["nodes"]
+_COLUMNS_SHOWN = 6
 
 
 def source_options(*tasks: str) -> Decorator:
@@ -52,25 +43,47 @@ def source_options(*tasks: str) -> Decorator:
 
 
 def own_data_options(*tasks: str) -> Decorator:
-    declared = {name: about for task in tasks for name, about in _SOURCES[task].items()}
-    options = [
-        click.option(flag(name), metavar=metavar, help=text)
-        if metavar
-        else click.option(f"{flag(name)}/--no-{flag(name)[2:]}", default=None, help=text)
-        for name, (metavar, text) in declared.items()
-    ]
-    return stacked(options)
+    choices = {name: choice for task in tasks for name, choice in _SOURCES[task].items()}
+    return stacked(_option(keyword, choice) for keyword, choice in choices.items())
+
+
+def _option(keyword: str, choice: Choice) -> Decorator:
+    name = flag(keyword)
+    if choice.metavar is None:
+        return click.option(f"{name}/--no-{name[2:]}", default=None, help=choice.help)
+    if not (choice.per_table or choice.several):
+        return click.option(name, metavar=choice.metavar, help=choice.help)
+
+    def gathered(_: click.Context, __: click.Parameter, values: tuple[str, ...]) -> Any:
+        return (_by_table(values) if choice.per_table else values) or None
+
+    more = "Repeat it for more." if choice.several else "TABLE= before it names one table's flag."
+    text = f"{choice.help} {more}"
+    return click.option(name, metavar=choice.metavar, help=text, multiple=True, callback=gathered)
+
+
+def _by_table(values: Sequence[str]) -> str | dict[str, str]:
+    """One value for every table, or each table's.
+
+    >>> _by_table([";"]), _by_table(["labels=;"]), _by_table(["labels=;", "tab"])["graph"]
+    (';', {'labels': ';'}, 'tab')
+    """
+    common, own = None, {}
+    for value in values:
+        table, _, rest = value.replace("\\t", "\t").partition("=")
+        if "=" in value and (table := table.replace("-", "_")) in TABLES:
+            own[table] = rest
+        else:
+            common = value.replace("\\t", "\t")
+    if common is None:
+        return own
+    return dict.fromkeys(TABLES, common) | own if own else common
 
 
 def take_datasets(names: Sequence[str], options: dict[str, Any]) -> list[Dataset]:
     """The named datasets, and then the user's own if any flag gives it. Those flags are removed."""
-    own = {
-        keyword: options.pop(keyword)
-        for declared in _SOURCES.values()
-        for keyword in declared
-        if keyword in options
-    }
-    datasets = [find_dataset(name) for name in names]
+    own = {keyword: options.pop(keyword) for keyword in _CHOICES if keyword in options}
+    datasets = [_named(name) for name in names]
     if not datasets or any(value is not None for value in own.values()):
         datasets.append(take_dataset(own | {"dataset": None}))
     return datasets
@@ -79,25 +92,69 @@ def take_datasets(names: Sequence[str], options: dict[str, Any]) -> list[Dataset
 def take_dataset(options: dict[str, Any], task: str | None = None) -> Dataset:
     """Remove the source flags from ``options``, and return the dataset that they name."""
     name = options.pop("dataset")
-    keywords = {keyword for declared in _SOURCES.values() for keyword in declared}
-    taken = {keyword: options.pop(keyword, None) for keyword in sorted(keywords)}
+    taken = {keyword: options.pop(keyword, None) for keyword in sorted(_CHOICES)}
     given = {keyword: value for keyword, value in taken.items() if value is not None}
     if name is not None:
         if given:
             raise InputError(f"Give a dataset's name or {flag(next(iter(given)))}, not both.")
-        dataset = find_dataset(name)
+        dataset = _named(name)
         if task not in (None, dataset.task):
-            raise InputError(
-                f"{dataset.short_name} is for `roundwise {dataset.task}`, not `{task}`."
-            )
+            shown = name if dataset.own else dataset.short_name
+            raise InputError(f"{shown} is for `roundwise {dataset.task}`, not `{task}`.")
         return dataset
     task = task or ("features" if "samples" in given else "nodes")
     if stray := [keyword for keyword in given if keyword not in _SOURCES[task]]:
         raise InputError(f"{flag(stray[0])} does not apply to {task}.")
     if task == "nodes" and given.keys() & {"graph", "table"}:
         with nearest_rows_progress() as progress:
-            return read_nodes(**given, progress=progress)
+            preview = preview_nodes(**given, progress=progress)
+        return _reported(preview)
     if task == "features" and given.keys() >= {"graph", "samples"}:
-        return read_features(**given)
+        return _reported(preview_features(**given))
     own = "--graph or --table" if task == "nodes" else "both --graph and --samples"
     raise InputError(f"Name a dataset (see `roundwise datasets`), or give {own}.")
+
+
+def _named(name: str) -> Dataset:
+    """A dataset of the catalog, or the data of a saved run."""
+    if not name.lower().endswith(".roundwise"):
+        return find_dataset(name)
+    return replace(load_race(name).runs[0].spec.dataset, recorded=None, also_recorded=())
+
+
+def _reported(preview: Preview) -> Dataset:
+    """The dataset, after showing how each table was read as the flags that would change it."""
+    for argument in preview.arguments:
+        written = [
+            _written(offer.keyword, offer.shown, argument)
+            for offer in preview.offers(argument)
+            if offer.value not in (None, "", ())
+        ]
+        if written:
+            click.echo(f"Read {flag(argument)} with {' '.join(written)}", err=True)
+    if preview.dataset:
+        return preview.dataset
+    if not (question := preview.question):
+        raise InputError(preview.error)
+    choice, name = _CHOICES[question.keyword], flag(question.keyword)
+    if choice.metavar is None:
+        answer = f"{name} or --no-{name[2:]}"
+    elif question.candidates:
+        answer = (
+            f"{name}, as in {_written(question.keyword, question.candidates[0], preview.argument)}"
+        )
+    else:
+        answer = name
+    raise InputError(f"{question} Answer with {answer}")
+
+
+def _written(keyword: str, value: Any, argument: str) -> str:
+    """A choice as it is typed. A name that could not be typed is only quoted."""
+    name = flag(keyword)
+    if isinstance(value, bool):
+        return name if value else f"--no-{name[2:]}"
+    if isinstance(value, tuple):
+        shown = [_written(keyword, each, argument) for each in value[:_COLUMNS_SHOWN]]
+        return " ".join(shown) + " …" * (len(value) > _COLUMNS_SHOWN)
+    text = shlex.quote(value) if value.isprintable() and len(value) <= 60 else quoted(value)
+    return f"{name} {f'{argument}=' * _CHOICES[keyword].per_table}{text}"

@@ -22,12 +22,12 @@ def show(form: Form) -> None:
     kind = KINDS[form.kind]
     if form.kind == "samples":
         _structure(form)
-    extras = list(kind.slots)[2:]
+    extras = [name for name, slot in kind.slots.items() if slot.rare]
     for name, slot in form.slots.items():
         if name not in extras:
             _slot(form, name, slot)
     if extras:
-        with st.expander("Classes, groups and a test table", any(map(form.files.get, extras))):
+        with st.expander("Mapping, groups and test samples", any(map(form.files.get, extras))):
             for name, slot in form.slots.items():
                 if name in extras:
                     _slot(form, name, slot)
@@ -36,12 +36,20 @@ def show(form: Form) -> None:
         control(NEIGHBOURS, value, partial(form.choose, NEIGHBOURS.name), key="own-neighbours")
 
 
+def asked_for(form: Form, name: str) -> None:
+    """Under a reader's question, the place for the file that answers it, if that is folded away."""
+    slot = form.slots.get(name)
+    if slot and slot.rare and name not in form.files:
+        _slot(form, name, slot, place="asked")
+
+
 def limits() -> None:
     markup = min(LIMITS["bytes of XML, GML or workbook"] // 10**6, _most_megabytes())
     counts = ", ".join(f"{LIMITS[what]:,} {what}" for what in ("nodes", "edges", "classes"))
     small_print(
         f"Limits: {_most_megabytes()} MB a file ({LIMITS['bytes'] // 10**6} MB once unpacked; "
-        f"{markup} MB for XML, GML and xlsx), {counts} and {LIMITS['samples']:,} samples."
+        f"{markup} MB for XML, GML, JSON, Pajek and xlsx), {counts} and "
+        f"{LIMITS['samples']:,} samples."
     )
 
 
@@ -81,11 +89,11 @@ def _structure(form: Form) -> None:
             )
 
 
-def _slot(form: Form, name: str, slot: Slot) -> None:
-    with st.container(key=f"slot-{name}"):
+def _slot(form: Form, name: str, slot: Slot, place: str = "slot") -> None:
+    with st.container(key=f"{place}-{name}"):
         file = form.files.get(name)
         if file is None:
-            key = f"upload-{form.kind}-{name}-{st.session_state.get(_taken(form, name), 0)}"
+            key = f"upload-{place}-{form.kind}-{name}-{st.session_state.get(_taken(form, name), 0)}"
             st.file_uploader(
                 slot.title,
                 key=key,

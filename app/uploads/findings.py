@@ -2,32 +2,18 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from functools import partial
 from html import escape
 
 import streamlit as st
 
 from ...data.readers import FilePreview, Preview
 from ...data.readers.phrases import examples
+from ...data.readers.reading import Pick
 from ..shell.widgets.text import notice, prose, small_print
+from . import files
+from .choosers import chooser
 from .form import Form
-from .widgets import bound_widget
 
-#: The title and help of each choice that a reader reports.
-_CHOICES = {
-    "source_column": ("Source", "The column with one end of each edge."),
-    "target_column": ("Target", "The column with the other end of each edge."),
-    "weight_column": ("Weight", "The strength of each edge. With none, every edge weighs 1."),
-    "name_column": ("Name", "The attribute that names the nodes."),
-    "node_column": ("Node", "The column that names the nodes."),
-    "label_column": ("Label", "The column with each node's class."),
-    "feature_column": ("Feature", "The column that names the features, as the graph does."),
-    "target": ("To predict", "The column with each sample's class or number."),
-    "test_target": ("To predict", "The column with each test sample's class or number."),
-    "header": ("Header row", "Whether the first row names the columns."),
-    "labels_header": ("Header row", "Whether the first row names the columns."),
-    "features_as_rows": ("Features as rows", "Whether each row is a feature, not a sample."),
-}
 _ROWS_SHOWN, _LETTERS_SHOWN = 4, 200
 
 
@@ -40,7 +26,11 @@ def summary(form: Form, preview: Preview) -> None:
         if bare:
             notice(f"{preview.error} Or name the classes below, and label it live.")
         else:
-            notice(preview.error, "error")
+            notice(preview.error, "warning" if preview.question else "error")
+        if offer := _asked(preview):
+            chooser(form, offer, "answer", asked=True)
+        elif preview.question:
+            files.asked_for(form, preview.question.keyword)
     elif form.kind == "run" and preview.dataset:
         prose(f"{preview.dataset.title}. {preview.dataset.about}")
     elif preview.classes:
@@ -57,70 +47,75 @@ def notes(preview: Preview) -> None:
 
 
 def tables(form: Form, preview: Preview) -> None:
+    """A card for each file: the roles of its columns, its first rows, and how it was parsed."""
     offered: set[str] = set()
-    for file in _merged(preview.files):
-        with st.container(border=True, gap="xsmall"):
-            st.html(f'<p class="rw-prose rw-file">{escape(file.name)}</p>')
-            with st.container(horizontal=True, vertical_alignment="bottom"):
-                # The samples and the test samples share their layout.
-                for keyword in (keyword for keyword in file.taken if keyword not in offered):
-                    _choice(form, file, keyword)
-                if "label_column" in file.taken:
-                    _blank_label(form, file, preview)
-            offered.update(file.taken)
-            st.html(_first_rows(file))
+    for argument in (argument for argument in preview.arguments if argument in form.files):
+        offers = {}
+        for offer in preview.offers(argument):
+            again = offer.keyword in offered or form.declared[offer.keyword].per_table
+            # The samples and the test samples share their layout.
+            if (
+                not again
+                or form.declared[offer.keyword].per_table
+                or not argument.startswith("test")
+            ):
+                offers[f"choice-{offer.keyword}{f'-{argument}' * again}"] = offer
+            offered.add(offer.keyword)
+        with st.container(border=True, gap="xsmall", key=f"table-{argument}"):
+            st.html(f'<p class="rw-prose rw-file">{escape(form.files[argument].name)}</p>')
+            parsing = {key: offer for key, offer in offers.items() if _parses(form, offer)}
+            _choosers(form, {key: offer for key, offer in offers.items() if key not in parsing})
+            for file in _merged([file for file in preview.files if file.argument == argument]):
+                st.html(_first_rows(form, file))
+            _choosers(form, parsing)
+
+
+def _asked(preview: Preview) -> Pick | None:
+    """The choice that answers the question, with the candidates first."""
+    if not (question := preview.question):
+        return None
+    offers = (
+        offer for each in (preview.argument, *preview.arguments) for offer in preview.offers(each)
+    )
+    offer = next((offer for offer in offers if offer.keyword == question.keyword), None)
+    if offer is None:
+        return None
+    first = {value: title for value, title in offer.options.items() if title in question.candidates}
+    return replace(offer, options={**first, **offer.options})
+
+
+def _parses(form: Form, offer: Pick) -> bool:
+    """Whether a choice is about the file's form, and not about what its columns mean."""
+    choice = form.declared[offer.keyword]
+    return choice.per_table or choice.metavar is None or offer.keyword == "graph_rows"
+
+
+def _choosers(form: Form, offers: dict[str, Pick]) -> None:
+    if offers:
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            for key, offer in sorted(offers.items(), key=lambda each: not each[1].options):
+                # A reader that stopped early has not reported the later choices.
+                chosen = form.choices.get(offer.keyword)
+                late = offer.value == "" and isinstance(chosen, str) and chosen in offer.options
+                chooser(form, replace(offer, value=chosen) if late else offer, key)
 
 
 def _merged(files: list[FilePreview]) -> list[FilePreview]:
     """A table that was consulted twice, for names and then for labels, is shown once."""
     merged: dict[object, FilePreview] = {}
     for file in files:
-        earlier = merged.get((file.name, file.columns), file)
-        merged[file.name, file.columns] = replace(earlier, taken=earlier.taken | file.taken)
+        earlier = merged.get(file.columns, file)
+        merged[file.columns] = replace(earlier, taken=earlier.taken | file.taken)
     return list(merged.values())
 
 
-def _choice(form: Form, file: FilePreview, keyword: str) -> None:
-    title, help = _CHOICES[keyword]
-    taken, key = file.taken[keyword], f"choice-{keyword}"
-    choose = partial(form.choose, keyword, file_name=file.name)
-    if isinstance(taken, bool):
-        bound_widget(st.toggle, title, taken, choose, key=key, help=help)
-        return
-    # A reader that stopped early has not reported the later choices.
-    column = taken or form.choices.get(keyword)
-    bound_widget(
-        st.selectbox,
-        title,
-        column if column in file.columns else "",
-        choose,
-        key=key,
-        # An option, since a box that can be cleared is also cleared by Escape.
-        options=["", *file.columns],
-        format_func=lambda column: column or "(none)",
-        help=help,
-        width=150,
-    )
-
-
-def _blank_label(form: Form, file: FilePreview, preview: Preview) -> None:
-    marked = form.choices.get("unlabelled") or ""
-    bound_widget(
-        st.selectbox,
-        "Means no label",
-        marked,
-        lambda mark: form.choose("unlabelled", mark or None, file.name),
-        key="choice-unlabelled",
-        options=list(dict.fromkeys(["", *preview.classes, marked])),
-        format_func=lambda mark: mark or "(empty, NA or ?)",
-        help="A value such as unknown or -1 that marks a node with no label, in place of NA.",
-        width=165,
-    )
-
-
-def _first_rows(file: FilePreview) -> str:
+def _first_rows(form: Form, file: FilePreview) -> str:
     """The table's first rows, with the role of each column that was taken."""
-    roles = {column: _CHOICES[keyword][0] for keyword, column in file.taken.items()}
+    roles = dict.fromkeys(file.features, "Feature") | {
+        column: form.declared[keyword].title
+        for keyword, column in file.taken.items()
+        if isinstance(column, str)
+    }
     shown = file.rows.head(_ROWS_SHOWN)
     head = _filled("<th>{}<small>{}</small></th>", ((name, roles.get(name, "")) for name in shown))
     body = "".join(

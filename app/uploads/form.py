@@ -1,29 +1,38 @@
 """What one visitor has uploaded and chosen under Your data, and what the readers make of it."""
 
 import threading
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ...data.dataset import Dataset
 from ...data.races import Race
 from ...data.readers import Preview, Upload, preview_features, preview_nodes
+from ...data.readers.choices import Choice, declared
 from ...data.readers.features import GENE_GRAPHS
+from ...data.readers.graphs.choices import GRAPH_FORMATS
 from ...data.readers.graphs.nearest import RowProgress
+from ...data.readers.node_choices import NodeChoices
+from ...data.readers.samples.choices import FeatureChoices
 from ...data.spec import Spec
 from ...data.storage.run_file import load_race
 from ...data.storage.uploads import StoredFile, StoredForm
 from ...engine.errors import InputError
+from ..shell.state import opening_spec
 from .saved import READINGS, reading_key
 
 
 @dataclass(frozen=True)
 class Slot:
-    """A place for one file. A new file there ``resets`` these choices to their defaults."""
+    """A place for one file. A new file there ``resets`` these choices to their defaults.
+
+    A ``rare`` one is folded away until it is needed.
+    """
 
     title: str
     help: str
     resets: tuple[str, ...] = ()
+    rare: bool = False
 
 
 @dataclass(frozen=True)
@@ -36,21 +45,22 @@ class Kind:
     needs: int = 1
 
 
-_GRAPH = Slot(
-    "Graph",
-    "A table of edges (CSV, TSV, text or xlsx), GraphML, GML, GEXF, SIF, KGML, Matrix Market "
-    "or .npz. Any may be gzipped.",
-)
+_GRAPH = Slot("Graph", f"{GRAPH_FORMATS} Any may be gzipped.")
 _LABELS = Slot(
     "Labels (optional)",
     "A table with a column of nodes and a column of classes. Leave out the nodes to predict. "
     "A graph whose nodes carry their labels needs none.",
-    ("label_column", "unlabelled"),
+    ("label_column", "label_time_column", "unlabelled"),
+)
+_NODE_FEATURES = Slot(
+    "Node features (optional)",
+    "A table with a column of nodes, and columns of numbers or a text; or a matrix with a row for "
+    "each node. The learner uses them beside the edges.",
 )
 _TABLE = Slot(
     "Table",
-    "A row for each item, with columns of numbers and a column of labels, some of which may "
-    "be empty.",
+    "A row for each item, with columns of numbers or a text, and a column of labels, some of "
+    "which may be empty.",
     ("unlabelled",),
 )
 _SAMPLE_SLOTS = {
@@ -62,28 +72,32 @@ _SAMPLE_SLOTS = {
     ),
     "target": Slot(
         "Classes (optional)",
-        "A .cls file or a table of each sample's target, where the samples have no such column.",
+        "A .cls file or a sample sheet with each sample's target, where the samples have none.",
+        ("label_column", "sample_column"),
     ),
-    "groups": Slot("Groups (optional)", "A GMT file of pathways or other groups of features."),
+    "rename": Slot("Mapping (optional)", declared(FeatureChoices)["rename"].help, rare=True),
+    "groups": Slot("Groups (optional)", declared(FeatureChoices)["groups"].help, rare=True),
     "test": Slot(
         "Test samples (optional)",
         "A table laid out like the samples. Without it, a share of them is held out.",
+        rare=True,
     ),
     "test_target": Slot(
         "Test classes (optional)",
         "A .cls file or a table of each test sample's target, where they have no such column.",
+        rare=True,
     ),
 }
 KINDS = {
     "graph": Kind(
         "A graph with labels",
         "Label some of a graph's nodes, and get a prediction for all the others.",
-        {"graph": _GRAPH, "labels": _LABELS},
+        {"graph": _GRAPH, "labels": _LABELS, "node_features": _NODE_FEATURES},
     ),
     "table": Kind(
         "A table of features",
-        "With no graph, each row is joined to the rows most like it, and missing labels are "
-        "predicted.",
+        "With no graph, each row of numbers or text is joined to the rows most like it, and "
+        "missing labels are predicted.",
         {"table": _TABLE},
     ),
     "samples": Kind(
@@ -123,7 +137,8 @@ class Form:
     Attributes
     ----------
     choices, chosen_for
-        What was chosen, by the reader's keyword, and the name of the file that each is about.
+        What was chosen, by the reader's keyword, and the slot that each is about. A choice
+        that each table has for itself is a mapping from slots to values.
     class_names
         The classes typed for live labelling, with commas between.
     last_saved
@@ -148,6 +163,10 @@ class Form:
         return {name: slot for name, slot in KINDS[self.kind].slots.items() if not idle.get(name)}
 
     @property
+    def declared(self) -> dict[str, Choice]:
+        return declared(FeatureChoices if self.kind == "samples" else NodeChoices)
+
+    @property
     def missing(self) -> list[Slot]:
         kind = KINDS[self.kind]
         needed = list(kind.slots)[: kind.needs]
@@ -157,23 +176,33 @@ class Form:
 
     def put(self, slot: str, file: Upload | None) -> None:
         """Fill or empty a slot. The other files, and the choices about them, stay."""
-        if old := self.files.pop(slot, None):
-            self.forget_choices(old.name)
+        self.files.pop(slot, None)
+        self.forget_choices(slot)
         for keyword in KINDS[self.kind].slots[slot].resets:
             self.choices.pop(keyword, None)
+            self.chosen_for.pop(keyword, None)
         if file:
             self.files[slot] = file
 
-    def choose(self, keyword: str, value: Any, file_name: str = "") -> None:
-        # A switch, such as the header's, gives the file's columns other names.
-        if isinstance(value, bool):
-            self.forget_choices(file_name)
-        self.choices[keyword], self.chosen_for[keyword] = value, file_name
+    def choose(self, keyword: str, value: Any, slot: str = "") -> None:
+        # These give the file other columns.
+        if isinstance(value, bool) or keyword in ("separator", "sheet", "graph_rows"):
+            self._forget(slot, lambda choice: choice.metavar in ("C", "C|F", "TEXT"))
+        if self.declared[keyword].per_table:
+            self.choices[keyword] = self.choices.get(keyword, {}) | {slot: value}
+        else:
+            self.choices[keyword], self.chosen_for[keyword] = value, slot
 
-    def forget_choices(self, file_name: str) -> None:
-        kept = [keyword for keyword in self.choices if self.chosen_for[keyword] != file_name]
-        self.choices = {keyword: self.choices[keyword] for keyword in kept}
-        self.chosen_for = {keyword: self.chosen_for[keyword] for keyword in kept}
+    def forget_choices(self, slot: str) -> None:
+        self._forget(slot, lambda _: True)
+
+    def _forget(self, slot: str, matches: Callable[[Choice], bool]) -> None:
+        for keyword in [keyword for keyword in self.choices if matches(self.declared[keyword])]:
+            if self.declared[keyword].per_table:
+                others = {at: each for at, each in self.choices.pop(keyword).items() if at != slot}
+                self.choices |= {keyword: others} if others else {}
+            elif self.chosen_for[keyword] == slot:
+                del self.choices[keyword], self.chosen_for[keyword]
 
     def clear(self) -> None:
         self.restore(Form(self.kind).stored().fields, {})
@@ -239,7 +268,7 @@ class Form:
             preview = preview_features(**arguments)
         else:
             preview = preview_nodes(**arguments, progress=progress)
-        return Reading(preview, preview.dataset and Spec(preview.dataset))
+        return Reading(preview, preview.dataset and opening_spec(preview.dataset))
 
 
 def _reopened(file: Upload) -> Reading:

@@ -1,5 +1,6 @@
 """Your data: upload files, check how they were read, then run them or label them live."""
 
+from functools import partial
 from pathlib import Path
 from typing import NoReturn
 
@@ -7,9 +8,10 @@ import streamlit as st
 
 from ...data.catalog import CATALOG
 from ...data.dataset import node_problem
+from ...data.readers.formats import is_saved_run
 from ...engine.errors import InputError
 from ...engine.nodes.problem import NodeProblem
-from ..labelling.page import begin
+from ..labelling.starting import begin, offer_to_continue
 from ..shell.downloading import fetch_files
 from ..shell.reading import reading_progress
 from ..shell.state import PageState
@@ -112,6 +114,16 @@ def _follow_store(uploads: SavedUploads, form: Form) -> None:
 
 
 def _outcome(form: Form, changed: bool) -> None:
+    for slot in form.slots:
+        if slot != "run" and slot in form.files and is_saved_run(form.files[slot]):
+            notice(f"{form.files[slot].name} is a saved run, which has its own data and settings.")
+            st.button(
+                "Open it as a saved run",
+                type="primary",
+                help="Moves the file to A saved run. The other files stay here.",
+                on_click=partial(_move_to_runs, form, slot),
+            )
+            return
     if form.missing:
         notice(f"Now add the {form.missing[0].title.lower()}.")
         return
@@ -131,9 +143,20 @@ def _outcome(form: Form, changed: bool) -> None:
     findings.tables(form, reading.preview)
 
 
+def _move_to_runs(form: Form, slot: str) -> None:
+    if file := form.files.get(slot):
+        form.put(slot, None)
+        visit().uploads.synchronise(form)
+        st.session_state["forms"]["run"].put("run", file)
+        st.session_state["kind"] = "run"
+
+
 def _actions(form: Form, reading: Reading, changed: bool) -> None:
     """If the form has just ``changed``, a press was meant for what it held before."""
-    live = False
+    live, preview = False, reading.preview
+    digests = [file.digest for file in form.files.values()]
+    # Live labelling needs no column of labels.
+    open_label = preview.question is not None and preview.question.keyword == "label_column"
     with st.container(horizontal=True, vertical_alignment="bottom", key="actions"):
         run = st.button(
             "Run",
@@ -158,9 +181,11 @@ def _actions(form: Form, reading: Reading, changed: bool) -> None:
             live = st.button(
                 "Label it live",
                 icon=":material/edit:",
-                disabled="classes" not in reading.preview.counts,
+                disabled="classes" not in preview.counts and not open_label,
                 help="Stores the graph on the server, and asks you for its labels one at a time.",
             )
+    if form.kind in ("graph", "table"):
+        offer_to_continue(digests)
     if run and reading.spec and not changed:
         _run(form, PageState.of(reading.race) if reading.race else PageState(reading.spec))
     with st.container(key="refusal"):
@@ -168,7 +193,7 @@ def _actions(form: Form, reading: Reading, changed: bool) -> None:
             try:
                 with reading_progress() as progress:
                     dataset = form.to_label(progress)
-                begin(node_problem(dataset.load()), dataset.title)
+                begin(node_problem(dataset.load()), dataset.title, digests)
             except InputError as error:
                 notice(str(error), "error")
 

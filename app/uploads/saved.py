@@ -15,8 +15,9 @@ from ...engine.errors import InputError
 from ..shell.cookie import new_token, token_in
 
 if TYPE_CHECKING:
-    from .form import Form
+    from .form import Form, Reading
 
+_ANSWERS_TRIED = 8
 #: Files as read, so that a reload or a second tab need not read them again.
 READINGS = SizedCache(megabytes=256)
 
@@ -60,15 +61,15 @@ class SavedUploads:
         """None if this visitor has no such dataset. An ``InputError`` if it cannot be read."""
         stored = self.datasets().get(name)
         if stored is None:
-            return READINGS.get((self.store.folder, name))
+            return None
         reading = READINGS.get(reading_key(stored.form))
-        if reading is None:
+        if reading is None or reading.preview.question:
             form = _blank_form(stored.form.kind)
             if self._restore(form, stored.form):
                 return None
             if form.structure in CATALOG:
                 download(CATALOG[form.structure].files)
-            reading = form.reading(progress)
+            reading = _as_it_was(form, name, progress)
         if reading.spec is None:
             raise InputError(reading.preview.error)
         # A later release may read the files a little differently, and the link must still hold.
@@ -82,11 +83,6 @@ class SavedUploads:
                 self.store.add(form.files[slot])
             index.datasets.pop(dataset.name, None)
             index.datasets[dataset.name] = StoredDataset(dataset.title, dataset.task, stored)
-
-    def keep_in_memory(self, dataset: Dataset) -> None:
-        """Let this visitor's links reach a dataset that has no files, such as replayed answers."""
-        if dataset.name not in self.datasets():
-            READINGS.put((self.store.folder, dataset.name), dataset)
 
     def forget(self, name: str) -> None:
         """Delete a dataset, and those of its files that nothing else uses."""
@@ -144,10 +140,23 @@ class SavedUploads:
         """Make ``form`` as it was stored. Returns the names of the files that are gone."""
         files = {slot: self.store.read(file) for slot, file in stored.files.items()}
         form.restore(stored.fields, {slot: file for slot, file in files.items() if file})
-        lost = [stored.files[slot].name for slot, file in files.items() if file is None]
-        for name in lost:
-            form.forget_choices(name)
-        return lost
+        lost = [slot for slot, file in files.items() if file is None]
+        for slot in lost:
+            form.forget_choices(slot)
+        return [stored.files[slot].name for slot in lost]
+
+
+def _as_it_was(form: "Form", name: str, progress: RowProgress | None) -> "Reading":
+    """Where an earlier release guessed and this one asks, the dataset's name shows the answer."""
+    reading = form.reading(progress)
+    if question := reading.preview.question:
+        switch = form.declared[question.keyword].metavar is None
+        for candidate in (False,) if switch else question.candidates[:_ANSWERS_TRIED]:
+            form.choose(question.keyword, candidate, reading.preview.argument)
+            answered = form.reading(progress)
+            if answered.spec and answered.spec.dataset.name == name:
+                return answered
+    return reading
 
 
 def _blank_form(kind: str) -> "Form":

@@ -1,10 +1,16 @@
 """How a reader's keyword is declared, once, for Python, the command line and the page."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
+from pathlib import Path
 from typing import Any
 
 from ...engine.errors import InputError
+from .files import Upload
+
+#: The readers' arguments that may hold a table.
+TABLES = ("graph", "labels", "table", "node_features")
+TABLES += ("samples", "target", "test", "test_target", "rename")
 
 
 @dataclass(frozen=True)
@@ -40,7 +46,27 @@ def declared(choices: Any) -> dict[str, Choice]:
     return {each.name: each.metadata["choice"] for each in fields(choices) if each.metadata}
 
 
-class Question(InputError):  # noqa: N818
+def as_flags(choices: Any, **sources: Any) -> tuple[tuple[str, Any], ...]:
+    """What was given, as the command's flags and their values. Empty if some source has no name."""
+    given = sources | {keyword: getattr(choices, keyword) for keyword in declared(choices)}
+    kinds, flags = declared(choices), []
+    for keyword, value in given.items():
+        kind = kinds.get(keyword, Choice("", ""))
+        if kind.per_table and isinstance(value, Mapping):
+            values = [f"{argument}={each}" for argument, each in value.items()]
+        elif kind.several and not isinstance(value, str | None):
+            values = list(value) or [""]
+        elif keyword == "graph" and isinstance(value, tuple):
+            values = ["x".join(map(str, value))]
+        else:
+            values = [] if value is None else [value.name if isinstance(value, Upload) else value]
+        if not all(isinstance(each, str | Path | int) for each in values):
+            return ()
+        flags += [(keyword, each if isinstance(each, bool) else str(each)) for each in values]
+    return tuple(flags)
+
+
+class Question(InputError):
     """Several readings are plausible, and ``keyword`` must pick one of the ``candidates``."""
 
     def __init__(self, message: str, keyword: str = "", candidates: Sequence[str] = ()) -> None:

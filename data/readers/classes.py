@@ -1,6 +1,7 @@
 """From a column of labels to classes."""
 
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -8,11 +9,15 @@ import pandas as pd
 from ...engine.arrays import Bools, Ints
 from ...engine.errors import InputError
 from .limits import LIMITS, check_limit
-from .names import LABEL, loose
+from .names import LABEL, TEXT, header_key, loose
 from .phrases import counted, examples, quoted
-from .tables.table import Table, flags
+from .tables.table import Table, flags, numeric
+from .times import holds_times
 
 NO_LABEL = ("NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "?")
+# Headers that do not settle the class, but rival one such as "group".
+_STUDIED = ("condition", "treatment", "diagnosis")
+_DRAWING = ("x", "y", "z", "size", "r", "g", "b")
 
 
 def class_key(name: str) -> str:
@@ -37,6 +42,17 @@ def has_label(cells: pd.Series, unlabelled: str | None, note: Callable[[str], No
         marks = examples(cells.iloc[marked].unique())
         note(f"Read {marks} as no label, in {counted(marked.sum(), 'row')}.")
     return filled & ~marked
+
+
+def minus_one_marks(cells: pd.Series) -> Bools:
+    """The labels -1 that mean no label, as in scikit-learn: beside classes that are not signed."""
+    distinct = pd.Series(cells.unique())
+    keys = pd.Series([class_key(name).replace("−", "-") for name in distinct[:10_000]], dtype=TEXT)
+    marks = flags(keys == "-1")
+    others = keys.iloc[~marks]
+    if others.nunique() < 2 or others.str.match(r"-[0-9]").any():
+        marks[:] = False
+    return flags(cells.isin(distinct.iloc[np.flatnonzero(marks)]))
 
 
 def number_classes(
@@ -65,24 +81,75 @@ def _class_order(name: str) -> tuple[float, str, str]:
     return (int(name) if whole else np.inf, name.casefold(), name)
 
 
-def usual_label_column(table: Table, but: Sequence[int | None]) -> int | None:
-    """The column with a telling header, or else the only one whose values fall into classes."""
-    passed = list(but)
-    while (column := table.first_of(LABEL, but=passed)) is not None:
-        filled, distinct = _spread(table, column)
-        # Gephi's Label, beside its Id, is a display name.
-        names = filled == distinct and (filled > 20 or table.first_of(["id"]) is not None)
-        if not names:
-            return column
-        passed.append(column)
-    spreads = {c: _spread(table, c) for c in sorted(set(range(table.width)) - set(passed))[:50]}
-    repeating = [c for c, (filled, distinct) in spreads.items() if distinct < filled]
-    fitting = [c for c in repeating if len(spreads) == 1 or 1 < spreads[c][1] <= LIMITS["classes"]]
-    return fitting[0] if len(fitting) == 1 else None
+def label_candidates(table: Table, but: Sequence[int | None]) -> list[int]:
+    """The columns that could hold the classes, leaving out ``but``. With several, ask.
+
+    A header such as ``class`` settles it. Without one, any column that falls into classes could.
+    """
+    passed = {*but, *_drawing_columns(table)}
+    free = [column for column in range(table.width) if column not in passed]
+    headed = {header_key(table.columns[column]): column for column in reversed(free)}
+    telling = [headed[key] for key in (*LABEL, "modularityclass") if key in headed]
+    spreads = {column: _Spread.of(table, column) for column in (*telling, *free[:50], *free[-1:])}
+    fitting = [c for c, spread in spreads.items() if spread.fits(alone=len(free) == 1)]
+    fitting = [column for column in fitting if not spreads[column].names] or fitting
+
+    # Beside an id, as in Gephi, a label is a display name, which some nodes may share.
+    beside_id, doubtful = table.first_of(["id"]) is not None, [headed.get("type")]
+    for column in list(telling):
+        key, spread = header_key(table.columns[column]), spreads[column]
+        naming = beside_id and key == "label"
+        if spread.names and (naming or spread.filled > 20 or (spread.unique and beside_id)):
+            telling.remove(column)
+            fitting = [other for other in fitting if other != column]
+        elif spread.measured and key in ("y", "value"):
+            telling.remove(column)
+        elif naming and spread.distinct > min(spread.filled / 2, 2 * spread.filled**0.5):
+            doubtful.append(column)
+    plain = [column for column in telling if column not in doubtful]
+    if not plain or (telling[0] in doubtful and telling[0] != doubtful[0]):
+        return list(dict.fromkeys([*telling, *fitting]))
+    if header_key(table.columns[plain[0]]) in LABEL[:2]:
+        return plain[:1]
+    rivals = [*plain[1:], *(headed[key] for key in _STUDIED if key in headed)]
+    return [plain[0], *(column for column in rivals if column in fitting)]
 
 
-def _spread(table: Table, column: int) -> tuple[int, int]:
-    """How many cells are filled, and with how many different values."""
-    cells = table.column(column)
-    filled = cells.iloc[flags(cells != "")]
-    return len(filled), int(filled.nunique())
+def _drawing_columns(table: Table) -> list[int]:
+    """A node's place, size and colour, where the table has both coordinates."""
+    keys, numbers = [header_key(name) for name in table.columns], table.holds_numbers()
+    drawing = {keys[at]: at for at in np.flatnonzero(numbers).tolist() if keys[at] in _DRAWING}
+    if not {"x", "y"} <= drawing.keys():
+        return []
+    return [*drawing.values(), *(at for at, key in enumerate(keys) if key in ("color", "colour"))]
+
+
+class _Spread(NamedTuple):
+    """How a column's filled cells fall into values. ``single`` of them share theirs with none."""
+
+    filled: int
+    distinct: int
+    single: int
+    measured: bool
+
+    @classmethod
+    def of(cls, table: Table, column: int) -> "_Spread":
+        cells = table.column(column)
+        counts = cells.iloc[flags(cells != "")].value_counts()
+        values = pd.Series(counts.index[:1000])
+        fractions = (numeric(values) & flags(values.str.contains(r"[.,]\d*[1-9]"))).any()
+        measured = bool(fractions) or holds_times(table, column)
+        return cls(int(counts.sum()), len(counts), int((counts == 1).sum()), measured)
+
+    @property
+    def names(self) -> bool:
+        return 2 * self.single > self.filled or not self.filled
+
+    @property
+    def unique(self) -> bool:
+        return self.single == self.filled
+
+    def fits(self, alone: bool) -> bool:
+        """Whether it could be classes. One that is ``alone`` passes, so its fault gets named."""
+        classes = alone or 1 < self.distinct <= LIMITS["classes"]
+        return classes and not self.unique and not self.measured

@@ -1,86 +1,37 @@
-"""Labels and attributes, matched to a graph's nodes."""
+"""Labels, matched to a graph's nodes."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
-from typing import Any
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from ...engine.arrays import Ints
+from ...engine.arrays import Bools, Floats, Ints
 from ...engine.errors import InputError
-from ...engine.graph import Graph
 from ...engine.nodes.problem import UNLABELLED
-from .classes import has_label, number_classes, usual_label_column
+from .classes import class_key, has_label, label_candidates, minus_one_marks, number_classes
 from .files import Upload, open_file
-from .graphs.matrices import read_npy, row_numbers
-from .limits import check_limit
-from .names import HEADERS, NODE, exact_places, header_key, loose, match_names
+from .formats import NPY, PAJEK, format_of
+from .graphs.matrices import read_npy
+from .graphs.pajek import partition_table
+from .node_choices import NodeChoices
+from .node_rows import NodeRows, Nodes, found_rows
 from .phrases import counted, examples, quoted
-from .reading import Preview
+from .reading import Pick, Preview, Roles, place_of
 from .tables.frames import frame_table
 from .tables.sources import file_table
 from .tables.table import Table, flags
+from .times import read_times, time_columns
+
+_MARKS_OFFERED = 200
 
 
-@dataclass(frozen=True, eq=False)
-class NodeRows:
-    """A table about nodes.
+class Labels(NamedTuple):
+    """Each node's class or -1, the labelled nodes in their table's order, and the classes."""
 
-    Attributes
-    ----------
-    nodes
-        The node of each row.
-    label
-        The column of labels, if there is one.
-    hidden
-        Other columns that are not worth showing as attributes.
-    """
-
-    table: Table
-    nodes: Ints
-    label: int | None
-    hidden: set[int | None] = field(default_factory=set)
-
-    def attributes(self, n: int) -> dict[str, list[str]]:
-        shown = sorted(set(range(self.table.width)) - {self.label, *self.hidden})
-        check_limit(self.table.name, n * len(shown), "cells")
-        found = {}
-        for column in shown:
-            values = np.full(n, "", dtype=object)
-            values[self.nodes] = self.table.column(column).to_numpy()
-            found[self.table.columns[column]] = values.tolist()
-        return found
-
-    def labels(self, n: int, unlabelled: str | None, preview: Preview) -> tuple[Ints, Ints, list]:
-        """Each node's label, the labelled nodes in the table's order, and the classes."""
-        labels = np.full(n, UNLABELLED)
-        if self.label is None:
-            return labels, labels[:0], []
-        note = preview.noting(self.table.name)
-        given = has_label(self.table.column(self.label), unlabelled, note)
-        table, nodes = self.table.keep(given), self.nodes[given]
-        where = f"The column {quoted(table.columns[self.label])} of {table.name}"
-        codes, classes = number_classes(where, table.column(self.label), note)
-        if table.width > 2:
-            note(f"Took the labels from the column {quoted(table.columns[self.label])}.")
-        first = np.sort(np.unique(nodes, return_index=True)[1])
-        labels[nodes[first]] = codes[first]
-        if (differs := labels[nodes] != codes).any():
-            row = int(differs.argmax())
-            earlier = table.locate(int(table.rows[(nodes == nodes[row]).argmax()]))
-            raise table.fault(
-                row,
-                f"this node is labelled {quoted(classes[codes[row]])} here and "
-                f"{quoted(classes[labels[nodes[row]]])} in {earlier}. Keep one of the two.",
-            )
-        if len(first) < len(nodes):
-            row = int(flags(pd.Series(nodes).duplicated()).argmax())
-            note(
-                f"Merged {counted(len(nodes) - len(first), 'repeated row')}, such as "
-                f"{examples(table.row(row), 3)}."
-            )
-        return labels, nodes[first], classes
+    of_nodes: Ints
+    listed: Ints
+    classes: list[str]
 
 
 def label_table(source: Any, preview: Preview) -> Table:
@@ -88,7 +39,10 @@ def label_table(source: Any, preview: Preview) -> Table:
     name = "The labels"
     if not isinstance(source, Mapping | pd.Series | pd.DataFrame | list | tuple | np.ndarray):
         file: Upload = open_file(source)
-        if not file.content.startswith(b"\x93NUMPY"):
+        found = format_of(file)
+        if found is PAJEK:
+            return partition_table(file)
+        if found is not NPY:
             return file_table(file, preview)
         name, source = file.name, read_npy(file)
     if isinstance(source, Mapping | pd.Series):
@@ -103,89 +57,126 @@ def label_table(source: Any, preview: Preview) -> Table:
 
 
 def match_rows(
-    table: Table,
-    graph: Graph,
-    numbered: bool,
-    preview: Preview,
-    *,
-    node_column: str | None,
-    label_column: str | None,
-    header: bool | None,
-) -> tuple[Graph, NodeRows]:
-    """Find each row's node. A ``numbered`` graph comes back numbered as the table is."""
-    note = preview.noting(table.name)
+    table: Table, nodes: Nodes, choices: NodeChoices, preview: Preview
+) -> tuple[Nodes, NodeRows]:
+    """Find each row's node. Nodes that are only numbered come back numbered as the table is."""
+    note, header = preview.noting(table.name), choices.labels_header
     if header is None:
-        header = _has_header(table, graph, (node_column, label_column))
+        given = (choices.node_column, choices.label_column, choices.label_time_column)
+        header = nodes.has_header(table, (*given, choices.text_column))
     table = table.under_header() if header else table
-    if table.width == 1 and numbered and len(table) == graph.n_nodes:
-        preview.show(table)
-        note("Gave the labels to the matrix's rows in order.")
-        return graph, NodeRows(table, np.arange(len(table)), 0)
-
     roles = preview.show(table, "node_column", "label_column", labels_header=table.headed)
-    chosen = table.find(label_column) if label_column else None
-    node = roles.need("node_column", node_column, lambda: _usual_node_column(table, graph, chosen))
+    chosen = table.find(choices.label_column) if choices.label_column else None
 
-    def usual_label() -> int | None:
-        gephi = table.columns == ("Id", "Label")
-        return 1 - node if table.width == 2 and not gephi else usual_label_column(table, [node])
+    def usual_node() -> int | None:
+        if table.width > 1:
+            return nodes.naming_column(table, chosen)
+        # One column lists labels line by line, or else nodes that have none yet.
+        listing = not nodes.numbered and chosen is None and table.column(0).is_unique
+        return 0 if listing else None
 
-    label = roles.take("label_column", label_column, usual_label)
-    if label == node:
+    node = roles.take("node_column", choices.node_column, usual_node)
+    others = [column for column in range(table.width) if column != node]
+    plain = len(others) == 1 and table.columns != ("Id", "Label") and not choices.text_column
+    label = take_label(roles, choices, [node], others if plain else None)
+    if label is not None and label == node:
         raise InputError(f"{table.name}: choose different columns for the node and the label.")
-    names = table.column(node)
-    if numbered:
-        graph = _renumbered(graph, names, preview.noting(table.name))
-    nodes = match_names(names, graph.names, note)
-    found = nodes >= 0
-    if not found.any():
-        raise InputError(
-            f"{table.name}: no name in the column {quoted(table.columns[node])} is a node of the "
-            f"graph. It has {examples(names, 3)}, and the graph has {examples(graph.names, 3)}. "
-            "Choose the column of node names, or spell them as the graph does."
+    if node is None:
+        return nodes, found_rows(roles, nodes.in_order(table.name, len(table), note), label, set())
+    nodes = nodes.numbered_as(table.column(node), note)
+    return nodes, found_rows(roles, nodes.named(table, node, "node_column", note), label, {node})
+
+
+def take_label(
+    roles: Roles, choices: NodeChoices, but: Sequence[int | None], found: list[int] | None = None
+) -> int | None:
+    """The column of labels: the one given, or one of those ``found`` or of all ``but`` some."""
+    table = roles.table
+
+    def candidates() -> list[int]:
+        named = (choices.text_column, choices.label_time_column)
+        taken = [place_of(table, name) for name in named if name]
+        columns = found or label_candidates(table, [*but, *taken])
+        if len(columns) < 2 or choices.classes is None:
+            return columns
+        # With classes named there need be no labels, so a column must show that it has theirs.
+        typed = {class_key(str(name)) for name in choices.classes}
+        return [at for at in columns if typed & set(map(class_key, table.column(at).unique()))]
+
+    return roles.take("label_column", choices.label_column, candidates)
+
+
+def read_labels(rows: NodeRows | None, n: int, unlabelled: str | None, preview: Preview) -> Labels:
+    labels = np.full(n, UNLABELLED)
+    if rows is None or rows.label is None:
+        return Labels(labels, labels[:0], [])
+    note = preview.noting(rows.table.name)
+    given = _labelled(rows.table, rows.label, unlabelled, preview)
+    table, nodes = rows.table.keep(given), rows.nodes[given]
+    where = f"The column {quoted(table.columns[rows.label])} of {table.name}"
+    codes, classes = number_classes(where, table.column(rows.label), note)
+    if table.width > 2:
+        note(f"Took the labels from the column {quoted(table.columns[rows.label])}.")
+    first = np.sort(np.unique(nodes, return_index=True)[1])
+    labels[nodes[first]] = codes[first]
+    if (differs := labels[nodes] != codes).any():
+        row = int(differs.argmax())
+        earlier = table.locate(int(table.rows[(nodes == nodes[row]).argmax()]))
+        raise table.fault(
+            row,
+            f"this node is labelled {quoted(classes[codes[row]])} here and "
+            f"{quoted(classes[labels[nodes[row]]])} in {earlier}. Keep one of the two.",
         )
-    if not found.all():
-        strangers = examples(names.iloc[~found])
-        note(f"Dropped {counted((~found).sum(), 'row')} with no node in the graph: {strangers}.")
-    return graph, NodeRows(table.keep(found), nodes[found], label, {node})
+    if len(first) < len(nodes):
+        row = int(flags(pd.Series(nodes).duplicated()).argmax())
+        note(
+            f"Merged {counted(len(nodes) - len(first), 'repeated row')}, such as "
+            f"{examples(table.row(row), 3)}."
+        )
+    return Labels(labels, nodes[first], classes)
 
 
-def _has_header(table: Table, graph: Graph, given: tuple[str | None, ...]) -> bool:
-    """A first row is data if it names a node, or if its last cell is a label that recurs."""
-    if table.headed:
-        return True
-    first = table.row(0)
-    keys = [header_key(cell) for cell in first]
-    if sum(key in HEADERS for key in keys) >= min(2, len(keys)) or not first[0]:
-        return True
-    if any(name and not str(name).isdecimal() and header_key(name) in keys for name in given):
-        return True
-    if (table.column(table.width - 1).iloc[1:] == first[-1]).any():
-        return False
-    cells = {loose(cell) for cell in first[:2]}
-    return not any(loose(name) in cells for name in graph.names)
+def _labelled(table: Table, column: int, unlabelled: str | None, preview: Preview) -> Bools:
+    """Which rows have a label. Any value of the column can be chosen to mean none."""
+    cells = table.column(column)
+    values = [value for value in cells.unique()[:_MARKS_OFFERED].tolist() if value]
+    options = {None: "NA, ?, -1 and the like", "": "Only an empty cell"}
+    options |= {value: value for value in (*sorted(values), unlabelled) if value}
+    preview.picks.append(Pick(preview.argument, "unlabelled", options, unlabelled))
+    given = has_label(cells, unlabelled, lambda _: None)
+    if unlabelled is None:
+        given[given] = ~minus_one_marks(cells.iloc[given])
+    if (marked := ~given & flags(cells != "")).any():
+        keeping = ' To keep it as a class, let only an empty cell mean no label (unlabelled "").'
+        preview.noting(table.name)(
+            f"Read {examples(cells.iloc[marked].unique())} as no label, in "
+            f"{counted(marked.sum(), 'row')}.{keeping * (unlabelled is None)}"
+        )
+    return given
 
 
-def _usual_node_column(table: Table, graph: Graph, label: int | None) -> int | None:
-    """The column with a telling header if it holds nodes; else the one that names the most."""
-    free = [column for column in range(min(table.width, 50)) if column != label]
-    if (named := table.first_of(NODE, but=[label])) is not None:
-        free.insert(0, named)
-    if not free:
+def label_times(
+    rows: NodeRows, labels: Labels, dated: bool, choices: NodeChoices, preview: Preview
+) -> Floats | None:
+    """When each label is revealed, if a column is named for that. ``dated`` is the edges' kind."""
+    table = rows.table
+    column = rows.roles.take("label_time_column", choices.label_time_column, lambda: None)
+    if column is None or rows.label is None:
+        others = (at for at in range(min(table.width, 50)) if at not in (rows.label, *rows.hidden))
+        if unused := [table.columns[at] for at in time_columns(table, others)]:
+            preview.noting(table.name)(
+                f"Left out the times in {examples(unused)}. To reveal each label at its time, "
+                "name the column of the labels' times."
+            )
         return None
-    top = table.keep(slice(2000))
-    places = exact_places(top.block(free), graph.names).reshape(-1, len(free))
-    matches = [len(np.unique(found[found >= 0])) for found in places.T]
-    # Labels 0 and 1 are also the names of two nodes, which proves nothing.
-    telling = max(matches) > max(2 * matches[0], len(top) // 2)
-    return free[int(np.argmax(matches))] if telling else free[0]
-
-
-def _renumbered(graph: Graph, names: pd.Series, note: Callable[[str], None]) -> Graph:
-    """Number a matrix's rows from 0 or from 1, if the labels fit only the other way."""
-    low, high = (bool((names == str(end)).any()) for end in (0, graph.n_nodes))
-    first = int(high)
-    if low == high or graph.names[0] == str(first):
-        return graph
-    note(f"Numbered the matrix's rows from {first}, as this table does.")
-    return replace(graph, names=tuple(row_numbers(graph.n_nodes, first)))
+    given = (labels.of_nodes[rows.nodes] >= 0) & flags(table.column(rows.label) != "")
+    moments, also_dated = read_times(table.keep(given), column, preview)
+    if also_dated != dated:
+        kinds = ("plain numbers", "dates")
+        raise InputError(
+            f"{table.name}: the times in {quoted(table.columns[column])} are {kinds[also_dated]}, "
+            f"and the edges' are {kinds[dated]}. Write both alike."
+        )
+    times = np.full(len(labels.of_nodes), np.nan)
+    np.fmin.at(times, rows.nodes[given], moments)
+    return times

@@ -18,9 +18,12 @@ TARGET = ("target", "to", "dst", "tonodeid", "targetid", "targetnode", "tonode",
 WEIGHT = ("weight", "weights", "edgeweight", "strength", "combinedscore", "score", "similarity")
 WEIGHT += ("correlation", "count", "value", "sign", "w")
 NODE = ("node", "nodeid", "id", "name", "nodename", "vertex", "gene", "symbol", "sample")
+TIME = ("time", "timestamp", "date", "datetime", "t", "ts", "when", "year", "day", "createdat")
+TIME += ("unixtime", "timestep", "starttime", "onset")
 LABEL = ("label", "class", "category", "group", "community", "club", "phenotype", "species")
 LABEL += ("target", "outcome", "y", "type", "value", "labels")
-HEADERS = frozenset((*SOURCE, *TARGET, *WEIGHT, *NODE, *LABEL, "description"))
+PROSE = ("text", "message", "title", "sentence", "review", "comment", "content", "body")
+HEADERS = frozenset((*SOURCE, *TARGET, *WEIGHT, *NODE, *LABEL, *TIME[:4], "text", "description"))
 
 _WHOLE = re.compile(r"(-?[0-9]+)[.,]0+")
 _MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"

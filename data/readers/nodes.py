@@ -1,44 +1,48 @@
 """Your own graph and labels as a dataset for node prediction."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from ...engine.errors import InputError
 from ...engine.graph import Graph
-from ...engine.nodes.problem import UNLABELLED, NodeProblem
+from ...engine.nodes.node_features import NodeFeatures
+from ...engine.nodes.problem import NodeProblem
+from ...engine.nodes.timeline import Timeline
 from ..dataset import Dataset
-from .classes import checked_class, class_key, usual_label_column
-from .graphs.nearest import RowProgress
-from .graphs.neighbours import NEIGHBOURS, neighbour_graph
-from .graphs.network import GraphChoices
+from .choices import Question, as_flags
+from .classes import checked_class, class_key
+from .graphs.neighbours import neighbour_graph, table_rows
 from .graphs.sources import read_network
-from .labels import NodeRows, label_table, match_rows
+from .labels import Labels, label_table, label_times, match_rows, read_labels, take_label
 from .limits import check_limit
+from .node_choices import NodeChoices
+from .node_features import node_features
+from .node_rows import NodeRows, Nodes
 from .phrases import counted, examples, quoted
 from .reading import Preview, own_name
 from .tables.sources import read_table
 
 
-@dataclass(frozen=True, kw_only=True)
-class NodeChoices(GraphChoices):
-    table: Any = None
-    label_column: str | None = None
-    node_column: str | None = None
-    labels_header: bool | None = None
-    unlabelled: str | None = None
-    neighbours: int = NEIGHBOURS.default
-    classes: Sequence[str] | None = None
-    progress: RowProgress | None = None
+@dataclass(frozen=True, eq=False)
+class _Found:
+    """What the sources hold. Of the tables that ``describe`` the nodes, the last has the labels."""
+
+    title: str
+    graph: Graph
+    described: list[NodeRows]
+    labels: Labels
+    features: NodeFeatures | None
+    timeline: Timeline | None = None
 
 
 def read_nodes(graph: Any = None, labels: Any = None, **choices: Any) -> Dataset:
     """Read a graph and its labels. The dataset's ``notes`` say what was merged or dropped.
 
     A column is given by its header or its number from 1. ``""`` means none, and one that is
-    left out is inferred.
+    left out is inferred. Where several are plausible, the error names them.
 
     Parameters
     ----------
@@ -48,18 +52,29 @@ def read_nodes(graph: Any = None, labels: Any = None, **choices: Any) -> Dataset
         A table of nodes and labels (a file or a DataFrame), or a mapping. Without it, the
         labels are an attribute of the graph's nodes.
     table, neighbours
-        In place of ``graph``: a table of features and labels, each row of which is joined to
+        In place of ``graph``: a table of labels and of numbers or texts. Each row is joined to
         its ``neighbours`` nearest (10).
     label_column, node_column
         The column or attribute of labels, and the column of node names.
     source_column, target_column, weight_column
         The columns of an edge table. The last also names an edge attribute.
+    time_column, label_time_column, date_order
+        The column or attribute that says when each edge arrives; the one that says when each
+        label is revealed; and whether 01/02/2024 has its ``"day"`` or its ``"month"`` first.
+    node_features, features_node_column, ignored_columns
+        A table or a matrix of the nodes' features; its column of names; and the columns of
+        numbers, there or in ``table``, that are no features.
+    text_column
+        The column or attribute with each node's text, whose words become features.
     name_column
         The attribute that names the nodes of a GraphML, GML, GEXF or NetworkX graph.
-    header, labels_header
-        Whether the first row of the graph or table, and of the labels, is a header.
+    header, labels_header, features_header, square
+        Whether the first row of the graph or table, of the labels and of the features is a header,
+        and whether the graph's table is an adjacency matrix.
+    separator, decimal, sheet
+        How to parse a table: one value for all, or a mapping such as ``{"labels": ";"}``.
     unlabelled
-        The text that marks a node with no label, in place of ``NA``, ``?`` and the like.
+        The text that marks a node with no label, in place of ``NA``, ``?``, -1 and the like.
     classes
         Class names beside those in the labels. With these, there need be no labels at all.
     progress
@@ -82,93 +97,132 @@ def preview_nodes(graph: Any = None, labels: Any = None, **choices: Any) -> Prev
 
 
 def _read(source: Any, label_source: Any, choices: NodeChoices, preview: Preview) -> Dataset:
-    title, graph, described = _describe(source, label_source, choices, preview)
-    n = graph.n_nodes
-    rows = described[-1] if described else None
-    labels, listed, found = np.full(n, UNLABELLED), np.arange(0), []
-    if rows is not None:
-        labels, listed, found = rows.labels(n, choices.unlabelled, preview)
-    preview.classes = tuple(found)
-    preview.counts |= {"labelled": len(listed), "classes": len(found)}
-    if choices.classes is None and len(found) < 2:
-        raise _too_few_classes(title, rows, found)
-    classes = _with_typed_classes(found, choices.classes or ())
+    if (source is None) == (choices.table is None) or (source is None and label_source is not None):
+        raise InputError(
+            "Give either a graph with its labels, or one table of features and labels."
+        )
+    if source is None:
+        found = _from_table(choices, preview)
+    else:
+        found = _from_graph(source, label_source, choices, preview)
+    graph, features, timeline = found.graph, found.features, found.timeline
+    n, (labels, listed, named) = graph.n_nodes, found.labels
+    preview.classes = tuple(named)
+    preview.counts |= {"labelled": len(listed), "classes": len(named)}
+    if choices.classes is None and len(named) < 2:
+        raise _too_few_classes(found)
+    classes = _with_typed_classes(named, choices.classes or ())
     if 0 < len(listed) < n:
         bare = examples(graph.names[int(node)] for node in np.flatnonzero(labels < 0))
         preview.notes.append(f"Found no label for {counted(n - len(listed), 'node')}: {bare}.")
 
-    attributes = {name: cells for part in described for name, cells in part.attributes(n).items()}
-    problem = NodeProblem(graph, labels, classes, listed=listed, attributes=attributes)
+    attributes = {k: cells for rows in found.described for k, cells in rows.attributes(n).items()}
+    problem = NodeProblem(
+        graph,
+        labels,
+        classes,
+        listed=listed,
+        attributes=attributes,
+        features=features,
+        timeline=timeline,
+    )
+    content = [features.digest.hex(), features.by_default] if features else []
+    content += vars(timeline).values() if timeline else []
     return Dataset(
-        name=own_name(graph, labels, listed, classes, attributes),
+        name=own_name(graph, labels, listed, classes, attributes, *content),
         task="nodes",
-        title=title,
+        title=found.title,
         about=(
             f"Your graph of {counted(n, 'node')} and {counted(graph.n_edges, 'edge')}, "
             f"with {counted(len(listed), 'label')} in {len(classes)} classes."
         ),
         notes=tuple(preview.notes),
+        reading=as_flags(choices, graph=source, labels=label_source),
         build=lambda: problem,
     )
 
 
-def _describe(
-    source: Any, label_source: Any, choices: NodeChoices, preview: Preview
-) -> tuple[str, Graph, list[NodeRows]]:
-    """The title, the graph, and the tables about its nodes, the one with the labels last."""
-    if (source is None) == (choices.table is None) or (source is None and label_source is not None):
-        raise InputError(
-            "Give either a graph with its labels, or one table of features and labels."
-        )
-    columns = {"node_column": choices.node_column, "label_column": choices.label_column}
-    if source is None:
-        with preview.reading("table", choices):
-            table = read_table(choices.table, preview, "The table")
-        neighbours = NEIGHBOURS.parse(choices.neighbours)
-        graph, rows = neighbour_graph(
-            table, neighbours, preview, header=choices.header, progress=choices.progress, **columns
-        )
-        preview.counts |= {"nodes": graph.n_nodes, "edges": graph.n_edges}
-        return table.name, graph, [rows]
+def _from_table(choices: NodeChoices, preview: Preview) -> _Found:
+    if choices.node_features is not None or choices.time_column or choices.label_time_column:
+        raise InputError("Node features and times go with a graph. A table is its own features.")
+    with preview.reading("table", choices):
+        rows = table_rows(read_table(choices.table, preview, "The table", True), choices, preview)
+        labels = read_labels(rows, len(rows.nodes), choices.unlabelled, preview)
+        graph, features = neighbour_graph(rows, labels.of_nodes, choices, preview)
+    preview.counts = {"nodes": graph.n_nodes, "edges": graph.n_edges} | preview.counts
+    return _Found(rows.table.name, graph, [rows], labels, features)
 
+
+def _from_graph(source: Any, label_source: Any, choices: NodeChoices, preview: Preview) -> _Found:
     with preview.reading("graph", choices):
         network = read_network(source, choices, preview)
-    title, own, numbered = network.title, network.attributes, network.numbered
-    graph = network.graph(preview.noting(title))
-    del network  # Its edge arrays are as large as the graph.
-    preview.counts |= {"nodes": graph.n_nodes, "edges": graph.n_edges}
-    described = []
-    if own is not None:
-        naming = [c for c in range(own.width) if tuple(own.column(c).tolist()) == graph.names]
-        label = None
-        if label_source is None:
-            label = preview.show(own, "label_column").take(
-                "label_column", choices.label_column, lambda: usual_label_column(own, naming)
+        title, own, features, timeline = network.title, network.attributes, network.features, None
+        graph = network.graph(preview.noting(title))
+        preview.counts |= {"nodes": graph.n_nodes, "edges": graph.n_edges}
+        if network.times is not None:
+            timeline = Timeline(network.edges, network.times, network.weights, dates=network.dated)
+            graph = replace(timeline.graph(graph.names), positions=graph.positions)
+            preview.counts["contacts"] = len(timeline.times)
+        elif choices.time_column:
+            raise InputError(f"{title} has no times for its edges. Leave out the time column.")
+        square = any(file.taken.get("square") for file in preview.files)
+        nodes = Nodes(graph, network.numbered, network.numbered or square or own is not None, own)
+        del network  # Its edge arrays are as large as the graph.
+        described = []
+        if own is not None:
+            naming = [c for c in range(own.width) if tuple(own.column(c).tolist()) == graph.names]
+            roles = preview.show(own)
+            label = take_label(roles, choices, naming) if label_source is None else None
+            described.append(NodeRows(roles, np.arange(len(own)), label, {*naming}))
+
+    with preview.reading("graph" if label_source is None else "labels"):
+        if label_source is not None:
+            nodes, rows = match_rows(label_table(label_source, preview), nodes, choices, preview)
+            described.append(rows)
+        rows = described[-1] if described else None
+        labels = read_labels(rows, graph.n_nodes, choices.unlabelled, preview)
+        if timeline and rows:
+            times = label_times(rows, labels, timeline.dates, choices, preview)
+            timeline = timeline if times is None else replace(timeline, label_times=times)
+        elif choices.label_time_column and rows:
+            raise Question(
+                "The labels have times, but the edges have none. Choose the edges' time column.",
+                "time_column",
             )
-        described.append(NodeRows(own, np.arange(len(own)), label, {*naming}))
-    if label_source is not None:
-        with preview.reading("labels", choices):
-            table = label_table(label_source, preview)
-        graph, rows = match_rows(
-            table, graph, numbered, preview, header=choices.labels_header, **columns
+    features = node_features(nodes, features, described, labels.of_nodes, choices, preview)
+    if choices.text_column and not (features and features.texts):
+        raise InputError(f"{title} has no texts. Add a table with a node and a text column.")
+    if features and features.values is not None:
+        preview.counts["features"] = features.values.shape[1]
+    return _Found(title, nodes.graph, described, labels, features, timeline)
+
+
+def _too_few_classes(found: _Found) -> InputError:
+    if not found.described:
+        return InputError(
+            f"{found.title} holds no labels. Add a table with a node and a label column."
         )
-        described.append(rows)
-    return title, graph, described
-
-
-def _too_few_classes(title: str, rows: NodeRows | None, classes: list[str]) -> InputError:
-    if rows is None:
-        return InputError(f"{title} holds no labels. Add a table with a node and a label column.")
+    rows, classes = found.described[-1], found.labels.classes
     table = rows.table
     if rows.label is None:
-        return InputError(
+        return Question(
             f"{table.name} has no clear label column. Choose one of "
-            f"{examples(table.columns, 12)}, or add a table of labels."
+            f"{examples(table.columns, 12)}, or add a table of labels.",
+            "label_column",
         )
-    found = f"only the class {quoted(classes[0])}" if classes else "no labels"
+    held = f"only the class {quoted(classes[0])}" if classes else "no labels"
+    fault = f"{table.name}: the column {quoted(table.columns[rows.label])} holds {held}"
+    cells = table.column(rows.label).iloc[found.labels.of_nodes[rows.nodes] < 0]
+    if classes and (marks := [mark for mark in cells.unique().tolist() if mark]):
+        return Question(
+            f"{fault}, beside {examples(marks)}, which was read as no label. If that is a class, "
+            'let only an empty cell ("") mean no label.',
+            "unlabelled",
+            [""],
+        )
     return InputError(
-        f"{table.name}: the column {quoted(table.columns[rows.label])} holds {found}, and "
-        "prediction needs at least two classes. Label more nodes, or choose another column."
+        f"{fault}, and prediction needs at least two classes. Label more nodes, or choose another "
+        "column."
     )
 
 

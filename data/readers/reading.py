@@ -13,7 +13,7 @@ import pandas as pd
 from ...engine.errors import InputError
 from ...engine.graph import Graph
 from ..dataset import Dataset
-from .choices import Question, declared
+from .choices import TABLES, Question, declared
 from .names import loose
 from .phrases import examples, quoted
 from .tables.table import Table
@@ -38,6 +38,8 @@ class FilePreview:
         (``""`` for none), or a tuple of them.
     argument
         The reader's argument that the table came in, such as ``"labels"``.
+    features
+        The columns of numbers that are the nodes' features.
     """
 
     name: str
@@ -45,16 +47,26 @@ class FilePreview:
     rows: pd.DataFrame
     taken: dict[str, Any]
     argument: str = ""
+    features: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
 class Pick:
-    """A choice among ``options`` other than columns, each with its title. None is no answer."""
+    """A choice that was made about an ``argument``, with its ``options`` and their titles.
+
+    A switch has no options, and a ``value`` of None where it is still open.
+    """
 
     argument: str
     keyword: str
-    options: Mapping[str, str]
-    value: str | None
+    options: Mapping[Any, str]
+    value: Any
+
+    @property
+    def shown(self) -> Any:
+        return (
+            self.options.get(self.value, self.value) if isinstance(self.value, str) else self.value
+        )
 
 
 @dataclass(eq=False)
@@ -106,7 +118,30 @@ class Preview:
     def given(self, keyword: str) -> Any:
         """What was chosen for ``keyword``, for the argument that is being read, or None."""
         value = getattr(self._choices, keyword, None)
-        return value.get(self.argument) if isinstance(value, Mapping) else value
+        if not isinstance(value, Mapping):
+            return value
+        if unknown := [table for table in value if table not in TABLES]:
+            raise InputError(
+                f"{keyword} names {examples(unknown)}. Name one of {', '.join(TABLES)}."
+            )
+        return value.get(self.argument)
+
+    @property
+    def arguments(self) -> list[str]:
+        """Those about which something was chosen, in the order of ``TABLES``."""
+        used = {each.argument for each in (*self.files, *self.picks)}
+        return [argument for argument in TABLES if argument in used]
+
+    def offers(self, argument: str) -> list[Pick]:
+        """Every choice about ``argument``: the columns' roles, and then the others."""
+        found = {}
+        for file in (file for file in self.files if file.argument == argument):
+            columns = {"": "(none)"} | {column: column for column in file.columns}
+            for keyword, value in file.taken.items():
+                options = columns if isinstance(value, str | tuple) else {}
+                found[keyword] = Pick(argument, keyword, options, value)
+        found |= {pick.keyword: pick for pick in self.picks if pick.argument == argument}
+        return list(found.values())
 
     def pick(
         self,
@@ -147,14 +182,14 @@ class Preview:
         """A function that adds a note about the file ``name``."""
         return lambda text: self.notes.append(f"{name}: {text}")
 
-    def show(self, table: Table, *keywords: str, **switches: bool) -> "Roles":
+    def show(self, table: Table, *keywords: str, **switches: bool | None) -> "Roles":
         """List ``table``, before its columns are chosen, so that a wrong choice can be mended."""
         columns = table.columns[:_COLUMNS_SHOWN]
         corner = table.keep(slice(_ROWS_SHOWN)).block(range(len(columns))).to_numpy()
         rows = pd.DataFrame(corner.reshape(-1, len(columns)), columns=pd.Index(columns))
         taken: dict[str, Any] = {**dict.fromkeys(keywords, ""), **switches}
         self.files.append(FilePreview(table.name, table.columns, rows, taken, self.argument))
-        return Roles(table, taken, self.title)
+        return Roles(table, taken, self.files[-1].features, self.title)
 
 
 @dataclass(frozen=True)
@@ -163,7 +198,12 @@ class Roles:
 
     table: Table
     taken: dict[str, Any]
+    features: list[str]
     title: Callable[[str], str]
+
+    def column(self, keyword: str) -> int | None:
+        """The column that was taken for a role."""
+        return self.table.columns.index(self.taken[keyword]) if self.taken[keyword] else None
 
     def take(self, keyword: str, given: str | None, guess: Guess) -> int | None:
         """The column ``given``, no column for ``""``, or the ``guess`` for None."""
@@ -171,7 +211,7 @@ class Roles:
         found = guess() if given is None else None if given == "" else self.table.find(given)
         if isinstance(found, list):
             if len(found) > 1:
-                raise self._question(keyword, found)
+                raise self.question(keyword, found)
             found = found[0] if found else None
         if found is not None:
             self.taken[keyword] = self.table.columns[found]
@@ -180,7 +220,7 @@ class Roles:
     def need(self, keyword: str, given: str | None, guess: Guess) -> int:
         column = self.take(keyword, given or None, guess)
         if column is None:
-            raise self._question(keyword, range(self.table.width))
+            raise self.question(keyword, range(self.table.width))
         return column
 
     def take_several(
@@ -193,14 +233,11 @@ class Roles:
         self.taken[keyword] = tuple(self.table.columns[column] for column in found)
         return found
 
-    def _question(self, keyword: str, candidates: Iterable[int]) -> Question:
+    def question(self, keyword: str, candidates: Iterable[int], text: str = "") -> Question:
+        """Ask which column has a role, in the usual words unless there is a ``text``."""
         names = [self.table.columns[column] for column in candidates]
-        return Question(
-            f"{self.table.name} has no clear {self.title(keyword)} column. "
-            f"Choose one of {examples(names, 12)}.",
-            keyword,
-            names,
-        )
+        usual = f" has no clear {self.title(keyword)} column. Choose one of {examples(names, 12)}."
+        return Question(self.table.name + (f": {text}" if text else usual), keyword, names)
 
 
 def own_name(graph: Graph, *parts: object) -> str:
@@ -214,3 +251,11 @@ def own_name(graph: Graph, *parts: object) -> str:
         else:
             digest.update(json.dumps(part).encode())
     return f"own-{digest.hexdigest()[:24]}"
+
+
+def place_of(table: Table, wanted: str) -> int | None:
+    """The column that someone named, if this table has it."""
+    try:
+        return table.find(wanted)
+    except InputError:
+        return None

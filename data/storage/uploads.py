@@ -1,7 +1,8 @@
 """What each visitor has uploaded, kept for a while in a folder that only their token names.
 
 The folder holds ``index.json`` and the files as they arrived, each under its SHA-256. The index
-says which files, with which choices, make up each form and each dataset.
+says which files, with which choices, make up each form and each dataset. A form's
+``chosen_for`` gives the slot that each choice is about; version 1 gave the file's name.
 """
 
 import contextlib
@@ -25,7 +26,7 @@ from ..home import work_folder
 from ..readers.files import Upload
 from .atomic import write_atomically
 
-VERSION = 1
+VERSION = 2
 #: Uploads are deleted this long after their visitor was last seen.
 DAYS = 7
 #: The most bytes on disk, for one visitor and for all.
@@ -247,12 +248,30 @@ def _serialised(index: Index) -> bytes:
     return json.dumps({"version": VERSION} | asdict(index)).encode()
 
 
+def _slot_in_version_1(keyword: str, name: str, files: dict[str, StoredFile]) -> str:
+    """The slot of the file ``name``. Of two files of one name, the keyword tells which is meant."""
+    usual = {
+        "labels": ("label_column", "node_column", "labels_header", "unlabelled"),
+        "samples": ("target", "feature_column", "features_as_rows"),
+        "test": ("test_target",),
+    }
+    slots = [slot for slot, file in files.items() if file.name == name]
+    meant = next((slot for slot, keywords in usual.items() if keyword in keywords), "graph")
+    return meant if meant in slots else next(iter(slots), "")
+
+
 def _parsed(content: bytes) -> Index:
-    def form(parts: dict[str, Any]) -> StoredForm:
-        files = {slot: StoredFile(*file) for slot, file in parts["files"].items()}
+    def form(stored: dict[str, Any]) -> StoredForm:
+        files = {slot: StoredFile(*file) for slot, file in stored["files"].items()}
         if not all(_DIGEST.fullmatch(file.digest) for file in files.values()):
             raise ValueError("not a digest")
-        return StoredForm(parts["kind"], files, dict(parts["fields"]))
+        fields = dict(stored["fields"])
+        if parts["version"] == 1:
+            fields["chosen_for"] = {
+                keyword: _slot_in_version_1(keyword, name, files)
+                for keyword, name in fields["chosen_for"].items()
+            }
+        return StoredForm(stored["kind"], files, fields)
 
     try:
         parts = json.loads(content)

@@ -21,15 +21,15 @@ def test_files_are_read_again_only_after_a_change():
 
 def test_a_new_file_drops_only_the_choices_about_the_old_one():
     form = form_with("graph", graph="gephi-edges.csv", labels="gephi-nodes.csv")
-    form.choose("weight_column", "", "gephi-edges.csv")
-    form.choose("label_column", "team", "gephi-nodes.csv")
+    form.choose("weight_column", "", "graph")
+    form.choose("label_column", "team", "labels")
     form.put("graph", upload("a,b\nAna,Bo"))
     assert form.choices == {"label_column": "team"}
 
 
 def test_a_label_table_takes_over_from_a_chosen_attribute():
     form = form_with("graph", graph="repeated-edge.gml")
-    form.choose("label_column", "value", "repeated-edge.gml")
+    form.choose("label_column", "value", "graph")
     name, other = form.reading().preview.dataset.load().graph.names[:2]
     form.put("labels", upload(f"node,label\n{name},left\n{other},right"))
     assert form.reading().preview.classes == ("left", "right")
@@ -37,8 +37,8 @@ def test_a_label_table_takes_over_from_a_chosen_attribute():
 
 def test_turning_the_header_off_drops_the_columns_chosen_by_name():
     form = form_with("graph", graph="clean-edges.csv", labels="clean-labels.csv")
-    form.choose("source_column", "source", "clean-edges.csv")
-    form.choose("header", False, "clean-edges.csv")
+    form.choose("source_column", "source", "graph")
+    form.choose("header", False, "graph")
     assert form.reading().preview.counts["nodes"] == 8
 
 
@@ -60,7 +60,7 @@ def test_a_grid_stands_in_for_the_graph_file():
 def test_a_choice_that_looks_like_a_path_is_only_a_column_name():
     form = Form("samples", structure="grid", grid=(1, 2))
     form.put("samples", upload("a,b,target\n1,2,no\n2,1,no\n5,4,yes\n4,6,yes"))
-    form.choose("target", str(INPUTS / "clean-labels.csv"), "file.csv")
+    form.choose("target", str(INPUTS / "clean-labels.csv"), "samples")
     assert "has no column" in form.reading().preview.error
 
 

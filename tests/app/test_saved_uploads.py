@@ -64,7 +64,7 @@ class Tab:
 
 def teams(cookies=MINE):
     tab = Tab(cookies).put(graph=EDGES, labels=TEAMS)
-    tab.form.choose("label_column", "team", "teams.csv")
+    tab.form.choose("label_column", "team", "labels")
     return tab.draw()
 
 
@@ -112,13 +112,6 @@ def test_only_the_token_opens_a_dataset_and_the_disk_does_not_hold_it(tmp_path):
     assert stat.S_IMODE(tab.uploads.store.folder.stat().st_mode) == 0o700
 
 
-def test_a_dataset_without_files_is_reached_by_its_visitor_alone():
-    dataset = teams(OTHERS).form.reading().spec.dataset
-    SavedUploads(MINE).keep_in_memory(dataset)
-    assert own_dataset(MINE, dataset.name) is dataset
-    assert own_dataset(OTHERS, dataset.name) is None
-
-
 def test_a_file_leaves_the_disk_with_the_last_thing_that_uses_it(tmp_path):
     tab = teams()
     name = tab.run().name
@@ -162,7 +155,7 @@ def test_a_lost_or_cut_file_is_named_and_can_be_uploaded_again(restart, harm):
 
 
 @pytest.mark.parametrize(
-    ("index", "message"), [(b'{"version": 1, "for', "damaged"), (b'{"version": 2}', "newer")]
+    ("index", "message"), [(b'{"version": 1, "for', "damaged"), (b'{"version": 3}', "newer")]
 )
 def test_an_index_that_cannot_be_read_is_refused_and_left_alone(index, message):
     store = teams().uploads.store

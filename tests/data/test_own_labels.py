@@ -78,7 +78,7 @@ def test_the_order_and_the_other_columns_of_the_label_file_are_kept():
         (CLEAN.replace("blue", "red"), 'file.csv: the column "label" holds only the class "red"'),
         ("node,label\n<i>,a\ny,b\n", 'file.csv: no name .* has "<i>", "y", .* has "Ana"'),
         (CLEAN + "Bo,blue\n", 'line 8: .*"blue" here and "red" in line 3'),
-        ("node,p,q\nAna,a,x\nBo,a,y\nDi,b,y\n", 'no clear label column. Choose one of "node"'),
+        ("node,p,q\nAna,a,x\nBo,a,y\nDi,b,y\n", 'no clear label column. Choose one of "p", "q"'),
     ],
 )
 def test_bad_labels(text, message):
@@ -103,7 +103,7 @@ def test_the_preview_lists_the_columns_when_one_is_wrong():
     assert right.counts == {"nodes": 6, "edges": 7, "labelled": 6, "classes": 2}
     taken = right.files[0].taken | right.files[1].taken
     assert (taken["weight_column"], taken["label_column"]) == ("Weight", "team")
-    assert read_nodes(*files, **taken) == right.dataset
+    assert read_nodes(*files, **taken).name == right.dataset.name
 
 
 def test_the_name_follows_the_content_and_not_the_file():
@@ -111,8 +111,8 @@ def test_the_name_follows_the_content_and_not_the_file():
     assert dataset.own
     assert dataset.title == "clean-edges.csv"
     assert dataset.load().graph is dataset.load().graph
-    assert dataset == read_nodes(EDGES, upload(CLEAN))
-    assert dataset != read_nodes(EDGES, upload(CLEAN.replace("Bo,red", "Bo,blue")))
+    assert dataset.name == read_nodes(EDGES, upload(CLEAN)).name
+    assert dataset.name != read_nodes(EDGES, upload(CLEAN.replace("Bo,red", "Bo,blue"))).name
 
 
 def test_typed_classes_need_no_labels():

@@ -1,9 +1,15 @@
 """The roles of the columns that describe edges."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from ..choices import choice
 from ..tables.choices import TableChoices
+
+GRAPH_FORMATS = (
+    "An edge table, adjacency list or matrix; GraphML, GEXF, GML, Pajek, JSON, SIF, KGML, .mtx "
+    "or .npz."
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -17,6 +23,12 @@ class EdgeChoices(TableChoices):
     )
     time_column: str | None = choice(
         "Time", "The column or attribute that says when each edge arrives, as numbers or dates."
+    )
+    date_order: Any = choice(
+        "Date order",
+        "Whether 01/02/2024 has its day or its month first.",
+        "day|month",
+        per_table=True,
     )
     header: bool | None = choice("Header row", "Whether the first row names the columns.", None)
     square: bool | None = choice(

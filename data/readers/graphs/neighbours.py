@@ -1,20 +1,33 @@
-"""A plain table of features as a nearest-neighbour graph."""
+"""A plain table of numbers or texts as a nearest-neighbour graph."""
 
 import numpy as np
 
-from ....engine.arrays import Floats
+from ....engine.arrays import Floats, Ints
 from ....engine.errors import InputError
 from ....engine.graph import Graph
+from ....engine.nodes.node_features import NodeFeatures
 from ....engine.parameters import Number
-from ..classes import usual_label_column
-from ..labels import NodeRows
+from ..choices import Question
+from ..feature_roles import (
+    check_text,
+    feature_values,
+    has_header,
+    is_id,
+    label_as_text,
+    number_columns,
+    prose_columns,
+)
+from ..labels import take_label
 from ..limits import check_limit
 from ..names import LABEL, NODE, header_key
-from ..phrases import counted, examples, quoted
+from ..node_choices import NodeChoices
+from ..node_rows import NodeRows
+from ..phrases import counted, quoted
 from ..reading import Preview
-from ..tables.table import Table, flags, numeric
+from ..tables.table import Table, flags
 from .matrices import row_numbers
-from .nearest import RowProgress, nearest_rows
+from .nearest import nearest_rows
+from .similar import similar_edges
 
 NEIGHBOURS = Number(
     name="neighbours",
@@ -25,60 +38,87 @@ NEIGHBOURS = Number(
     high=100,
     integer=True,
 )
-_FEATURES_SHOWN = 12
+# Past this many, features are too many to list as a node's attributes, and a few stand for all.
+_FEATURES_LISTED, _FEATURES_SHOWN = 100, 12
+
+
+def table_rows(table: Table, choices: NodeChoices, preview: Preview) -> NodeRows:
+    """The table with its columns of names, labels and texts chosen. Each row is a node."""
+    header = has_header(table) if choices.header is None else choices.header
+    table = table.under_header() if header else table
+    check_limit(table.name, len(table), "samples")
+    roles = preview.show(table, "node_column", "label_column", "text_column", header=table.headed)
+    numbers = np.flatnonzero(table.holds_numbers()).tolist()
+    chosen = [table.find(name) for name in (choices.label_column, choices.text_column) if name]
+    # A measurement may be headed y or value; classes are whole numbers.
+    measured = [
+        column
+        for column in numbers
+        if header_key(table.columns[column]) not in LABEL
+        or not table.column(column).str.fullmatch(r"(-?[0-9]+(\.0+)?)?|NA").all()
+    ]
+    features = [column for column in measured if column not in chosen and not is_id(table, column)]
+    # Where there are numbers to measure by, a text is a feature only if it is named.
+    prose = [] if features and table.width > 2 else prose_columns(table, chosen)
+    but = [*chosen, *prose]
+    node = roles.take("node_column", choices.node_column, lambda: _usual_name_column(table, but))
+    others = [column for column in range(table.width) if column not in (node, *prose, *chosen)]
+    # Beside texts, a lone column of a few whole numbers is their classes.
+    coded = (prose or choices.text_column) and len(others) == 1 and _few_values(table, others[0])
+    label = take_label(roles, choices, [node, *measured, *prose], others if coded else None)
+    prose = [column for column in prose if column not in (node, label)]
+    bare = not set(features) - {node, label}
+    text = roles.take("text_column", choices.text_column, lambda: prose if bare else None)
+    if text is not None and text == label:
+        raise label_as_text(table, text)
+    return NodeRows(roles, np.arange(len(table)), label, {node})
 
 
 def neighbour_graph(
-    table: Table,
-    neighbours: int,
-    preview: Preview,
-    *,
-    node_column: str | None,
-    label_column: str | None,
-    header: bool | None,
-    progress: RowProgress | None = None,
-) -> tuple[Graph, NodeRows]:
-    """Join each row to its nearest, by Euclidean distance between standardised features."""
+    rows: NodeRows, labels: Ints, choices: NodeChoices, preview: Preview
+) -> tuple[Graph, NodeFeatures | None]:
+    """Join each row to its nearest. Only a table with texts hands its features to the learner."""
+    table, roles = rows.table, rows.roles
     note = preview.noting(table.name)
-    table = table.under_header() if (has_header(table) if header is None else header) else table
-    check_limit(table.name, len(table), "samples")
-    roles = preview.show(table, "node_column", "label_column", header=table.headed)
-    numbers = table.holds_numbers()
-    chosen = table.find(label_column) if label_column else None
-    node = roles.take("node_column", node_column, lambda: _usual_name_column(table, chosen))
-
-    def usual_label() -> int | None:
-        # A measurement may be headed y or value; classes are whole numbers.
-        measured = [
-            column
-            for column in np.flatnonzero(numbers).tolist()
-            if header_key(table.columns[column]) not in LABEL
-            or not table.column(column).str.fullmatch(r"(-?[0-9]+(\.0+)?)?|NA").all()
-        ]
-        return usual_label_column(table, [node, *measured])
-
-    label = roles.take("label_column", label_column, usual_label)
-    others = [column for column in range(table.width) if column not in (node, label)]
-    features = [column for column in others if numbers[column]]
-    if not features or len(table) < 2:
-        raise InputError(
-            f"{table.name} needs at least two rows and a column of numbers, beside the names and "
-            "labels, to measure distances. If it lists edges, give it as the graph."
+    node, text = roles.column("node_column"), roles.column("text_column")
+    columns = number_columns(roles, choices.ignored_columns, [node, rows.label, text], note)
+    x, columns = feature_values(roles, columns, labels, note)
+    if (not columns and text is None) or len(table) < 2:
+        raise Question(
+            f"{table.name} needs at least two rows, and a column of numbers or of text beside the "
+            "names and labels. If it lists edges, give it as the graph.",
+            "text_column",
         )
-    if words := [table.columns[column] for column in others if not numbers[column]]:
-        note(f"Left {counted(len(words), 'column')} of text out of distances: {examples(words)}.")
-    x = table.numbers(features, "feature value")
-    neighbours = min(neighbours, len(table) - 1)
-    names = _names(table, node)
-    nearest = nearest_rows(_standardised(x), neighbours, progress)
-    note(
-        f"Joined each row to its {neighbours} nearest, by "
-        f"{counted(len(features), 'standardised feature')}."
-    )
-    edges = np.column_stack([np.repeat(np.arange(len(x)), neighbours), nearest.ravel()])
-    graph = Graph.from_edges(edges, names=names)
-    preview.counts["features"] = len(features)
-    return graph, NodeRows(table, np.arange(len(table)), label, {node, *features[_FEATURES_SHOWN:]})
+    if np.isnan(x).any():
+        table.numbers(columns, "feature value")  # Names the first gap.
+    if len(columns) > _FEATURES_LISTED:
+        rows.hidden.update(columns[_FEATURES_SHOWN:])
+    given = NEIGHBOURS.default if choices.neighbours is None else choices.neighbours
+    neighbours = min(NEIGHBOURS.parse(given), len(table) - 1)
+    names, features = _names(table, node), None
+    measures = [counted(len(columns), "standardised feature")] if columns else []
+    if text is None:
+        nearest = nearest_rows(_standardised(x), neighbours, choices.progress)
+        edges = np.column_stack([np.repeat(np.arange(len(x)), neighbours), nearest.ravel()])
+    else:
+        check_text(table, text, labels)
+        headers = [table.columns[column] for column in columns]
+        texts = table.column(text).tolist()
+        features = NodeFeatures(x if columns else None, headers or None, texts=texts)
+        edges = similar_edges(features, neighbours, choices.progress)
+        measures.append(f"the words of {quoted(table.columns[text])}")
+        if not len(edges):
+            raise InputError(f"{table.name}: no two texts share a word. Choose another column.")
+    note(f"Joined each row to its {neighbours} nearest, by {' and '.join(measures)}.")
+    if columns:
+        preview.counts["features"] = len(columns)
+    return Graph.from_edges(edges, names=names), features
+
+
+def _few_values(table: Table, column: int) -> bool:
+    cells = table.column(column)
+    whole = not cells.str.contains(r"[0-9][.,][0-9]*[1-9]").any()
+    return whole and 1 < cells.nunique() <= max(2, min(len(table) // 2, 20))
 
 
 def _standardised(x: Floats) -> Floats:
@@ -96,26 +136,15 @@ def _standardised(x: Floats) -> Floats:
     return unit
 
 
-def has_header(table: Table) -> bool:
-    """Whether the first row differs in kind from the numbers below it, or counts 0, 1, 2, …"""
-    numbers = table.keep(slice(1, None)).holds_numbers()
-    first = table.keep(slice(1)).block(np.flatnonzero(numbers))
-    counting = len(first) > 2 and first.tolist()[:3] in (["0", "1", "2"], ["1", "2", "3"])
-    return counting or not numbers.any() or 2 * numeric(first).sum() <= len(first) or not all(first)
-
-
-def _usual_name_column(table: Table, label: int | None) -> int | None:
-    named = table.first_of((*NODE, "index"), but=[label])
+def _usual_name_column(table: Table, but: list[int]) -> int | None:
+    """A column that tells the rows apart, and is headed as a name or an id or is the first."""
+    named = table.first_of((*NODE, "index"), but=but)
     if named is not None and table.column(named).is_unique:
         return named
     unheaded_index = table.headed and table.columns[0] == "column 1"
-    if (
-        label != 0
-        and table.column(0).is_unique
-        and (unheaded_index or not table.holds_numbers()[0])
-    ):
-        return 0
-    return None
+    first = [0] if unheaded_index or not table.holds_numbers()[0] else []
+    ids = (column for column in range(min(table.width, 50)) if is_id(table, column))
+    return next((at for at in (*first, *ids) if at not in but and table.column(at).is_unique), None)
 
 
 def _names(table: Table, column: int | None) -> list[str]:

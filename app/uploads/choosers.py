@@ -1,0 +1,48 @@
+"""The widgets that show a reader's choices and change them, and the question that it may ask."""
+
+from functools import partial
+
+import streamlit as st
+
+from ...data.readers.reading import Pick
+from .form import Form
+from .widgets import bound_widget
+
+
+def chooser(form: Form, offer: Pick, key: str, asked: bool = False) -> None:
+    """One that is ``asked`` shows no answer yet, so that any answer is a change."""
+    choice = form.declared[offer.keyword]
+    choose = partial(form.choose, offer.keyword, slot=offer.argument)
+    draw = partial(bound_widget, label=choice.title, change=choose, key=key, help=choice.help)
+    if choice.metavar is None and (asked or offer.value is None):
+        words = {True: "Yes", False: "No"}
+        draw(st.segmented_control, value=None, options=list(words), format_func=words.__getitem__)
+    elif choice.metavar is None:
+        draw(st.toggle, value=offer.value)
+    elif choice.several:
+        options = [column for column in offer.options if column]
+        draw(
+            st.multiselect,
+            value=list(offer.value),
+            options=options,
+            placeholder="(none)",
+            width=310,
+        )
+    else:
+        # By position, since None is an option of some; and a box that can be cleared is also
+        # cleared by Escape.
+        values = list(offer.options)
+        unanswered = asked or offer.value not in values
+        bound_widget(
+            st.selectbox,
+            choice.title,
+            None if unanswered else values.index(offer.value),
+            lambda place: None if place is None else choose(values[place]),
+            key=key,
+            options=range(len(values)),
+            format_func=lambda place: offer.options[values[place]],
+            index=None if unanswered else 0,
+            placeholder="Choose",
+            help=choice.help,
+            width=240 if asked else 190 if offer.keyword == "unlabelled" else 140,
+        )

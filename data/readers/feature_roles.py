@@ -1,0 +1,162 @@
+"""Which columns of a table about nodes are features: numbers and a text, but no id or label."""
+
+import re
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+from scipy.special import gammaln
+
+from ...engine.arrays import Bools, Floats, Ints
+from ...engine.errors import InputError
+from .names import PROSE, header_key
+from .phrases import counted, examples, quoted
+from .reading import Roles
+from .tables.table import Table, flags, numeric
+from .times import headed_as_time, holds_times
+
+_ID = re.compile(r"(?i:(^|[\W_])(id|uuid)$|^id[\W_]|^unnamed: 0$|^(index|idx)$)|[a-z]I[dD]$")
+_SERIAL = re.compile(r"(?i)(id|(^|[\W_])(no|nr|number|key|code|row)\.?|#)$")
+_COLUMNS_JUDGED = 50
+
+
+def has_header(table: Table) -> bool:
+    """Whether the first row differs in kind from the numbers below it, or counts 0, 1, 2, …"""
+    below = table.keep(slice(1, None))
+    numbers = below.holds_numbers()
+    if not numbers.any():
+        # Among texts, a first row is data if its label recurs, or if it holds a sentence.
+        first = table.row(0)[:_COLUMNS_JUDGED]
+        recurs = any(cell and (below.column(at) == cell).any() for at, cell in enumerate(first))
+        return not (recurs or any(len(cell.split()) > 4 for cell in first))
+    first = table.keep(slice(1)).block(np.flatnonzero(numbers))
+    counting = len(first) > 2 and first.tolist()[:3] in (["0", "1", "2"], ["1", "2", "3"])
+    return counting or 2 * numeric(first).sum() <= len(first) or not all(first)
+
+
+def is_id(table: Table, column: int) -> bool:
+    """Whether a column's header says that it is an id, or it only counts the rows."""
+    header = table.columns[column]
+    if _ID.search(header):
+        return True
+    if column or not (cells := table.column(0)).str.fullmatch(r"\d{1,18}").all():
+        return False
+    counting = len(table) > 20 and (np.diff(cells.astype(int)) == 1).all()
+    return bool(counting or (_SERIAL.search(header) and cells.is_unique))
+
+
+def prose_columns(table: Table, but: Sequence[int | None]) -> list[int]:
+    """The column headed as a text, or else those that hold sentences."""
+    numbers = np.flatnonzero(table.holds_numbers()).tolist()
+    if (named := table.first_of(PROSE, but=[*but, *numbers])) is not None:
+        return [named]
+    top, passed, found = table.keep(slice(200)), {*but, *numbers}, []
+    for column in [at for at in range(table.width) if at not in passed][:_COLUMNS_JUDGED]:
+        cells = top.column(column)
+        cells = cells.iloc[flags(cells != "")]
+        # Some languages write no spaces.
+        wordy = cells.str.contains(r"\s\S+\s|[^\x00-\x7f]{8}").sum() > len(cells) / 2
+        if wordy and 2 * cells.nunique() > len(cells) and not holds_times(top, column):
+            found.append(column)
+    return found
+
+
+def check_text(table: Table, column: int, labels: Ints) -> None:
+    """Refuse a text that gives the labels away. ``labels`` has each row's class, or -1."""
+    codes = table.column(column).factorize()[0].astype(float)
+    if label_copies(codes[:, None], labels)[0]:
+        raise label_as_text(table, column)
+
+
+def label_as_text(table: Table, column: int) -> InputError:
+    return InputError(
+        f"{table.name}: the column {quoted(table.columns[column])} holds the labels, so it cannot "
+        "be a feature. Choose another column as the text."
+    )
+
+
+def number_columns(
+    roles: Roles,
+    ignored: Sequence[str] | None,
+    but: Sequence[int | None],
+    note: Callable[[str], None],
+) -> list[int]:
+    """The columns of numbers that are features, leaving out ``but`` and those ``ignored``."""
+    table, numbers, passed = roles.table, roles.table.holds_numbers(), set(but)
+    others = [column for column in range(table.width) if column not in passed]
+
+    def usual() -> list[int]:
+        found = [
+            at
+            for at in others
+            if numbers[at]
+            and (is_id(table, at) or (headed_as_time(table.columns[at]) and holds_times(table, at)))
+        ]
+        if found:
+            shown = examples(table.columns[at] for at in found)
+            note(f"Left ids and times out of the features: {shown}.")
+        return found
+
+    left_out = set(roles.take_several("ignored_columns", ignored, usual))
+    if words := [table.columns[at] for at in others if not numbers[at] and at not in left_out]:
+        note(
+            f"Left {counted(len(words), 'column')} of text out of the features: {examples(words)}."
+        )
+    return [at for at in others if numbers[at] and at not in left_out]
+
+
+def feature_values(
+    roles: Roles, columns: list[int], labels: Ints, note: Callable[[str], None]
+) -> tuple[Floats, list[int]]:
+    """Those of ``columns`` that are no copy of the rows' ``labels``, with NaN in their gaps."""
+    table = roles.table
+    values = (
+        table.numbers(columns, "feature value", gaps=True) if columns else np.empty((len(table), 0))
+    )
+    copies = label_copies(np.nan_to_num(values, nan=np.inf), labels)
+    note_copies([table.columns[columns[at]] for at in np.flatnonzero(copies)], note)
+    kept = [column for column, copy in zip(columns, copies, strict=True) if not copy]
+    roles.features.extend(table.columns[column] for column in kept)
+    return values[:, ~copies] if copies.any() else values, kept
+
+
+def note_copies(names: Sequence[str], note: Callable[[str], None]) -> None:
+    if names:
+        count = counted(len(names), "column")
+        note(f"Left out of the features {count} with the labels in it: {examples(names)}.")
+
+
+def label_copies(values: Any, labels: Ints) -> Bools:
+    """Which columns, dense or sparse, have a value of their own for each class and no other.
+
+    Among so few labels that some column would do so by chance, none counts as a copy.
+
+    >>> labels = np.array([0, 0, 0, 1, 1, 1, -1])
+    >>> label_copies(np.column_stack([5 - labels, np.arange(7) // 2]), labels).tolist()
+    [True, False]
+    """
+    known = np.flatnonzero(labels >= 0)
+    _, first, places, sizes = np.unique(
+        labels[known], return_index=True, return_inverse=True, return_counts=True
+    )
+    copies = np.zeros(values.shape[1], dtype=bool)
+    arrangements = gammaln(len(known) + 1) - gammaln(sizes + 1).sum()
+    if len(sizes) < 2 or arrangements < np.log(4 * len(copies) + 1):
+        return copies
+    differing = (values[known] != values[known[first][places]]).sum(axis=0)
+    used = values[known[first]] != 0
+    for column in np.flatnonzero((differing == 0) & (used.sum(axis=0) > 0)).tolist():
+        cells = values[:, [column]]
+        cells = (cells.toarray() if sparse.issparse(cells) else cells).ravel()
+        distinct = len(np.unique(cells[known[first]]))
+        copies[column] = distinct == len(sizes) and len(np.unique(cells)) <= distinct + 1
+    return copies
+
+
+def headed_as_label(table: Table, label: str | None) -> list[int]:
+    """The columns of another table that are headed as labels, or as the column ``label`` is."""
+    keys = {"label", "labels", "class", header_key(label or "label")}
+    return [
+        at for at, name in enumerate(table.columns) if table.headed and header_key(name) in keys
+    ]

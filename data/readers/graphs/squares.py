@@ -1,0 +1,101 @@
+"""Adjacency matrices written as tables, with names above them, beside them, both or neither."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from ....engine.errors import InputError
+from ..choices import Question
+from ..names import HEADERS, TEXT, header_key
+from ..phrases import counted
+from ..reading import Preview
+from ..tables.table import Table, numeric
+from .matrices import matrix_network
+from .network import Network, number_names
+
+# A table of edges may have this many columns of numbers, and by chance as many rows.
+_EDGE_COLUMNS = 5
+
+
+def square_network(table: Table, square: bool | None, preview: Preview) -> Network | None:
+    """The graph, if ``table`` is a matrix or is said to be. ``square`` None leaves that open."""
+    found = _layout(table)
+    if square is False or not (found or square):
+        return None
+    if not found:
+        preview.show(table, square=True)
+        raise InputError(
+            f"{table.name} has {counted(len(table), 'row')} of {counted(table.width, 'cell')}. "
+            "A square matrix has a row and a column of numbers for each node."
+        )
+    body, above, beside = found
+    if square is None:
+        square = _is_matrix(body, above, beside)
+    if square is None:
+        preview.show(table, square=None)
+        raise Question(
+            f"{table.name} could be a square matrix or a list of edges. Say which it is.", "square"
+        )
+    if not square:
+        return None
+    preview.show(body, square=True)
+    weights = body.numbers(range(beside is not None, body.width), "weight")
+    if above and beside and sorted(above) == sorted(beside):
+        places = {name: place for place, name in enumerate(above)}
+        weights = weights[:, [places[name] for name in beside]]
+    network = matrix_network(table.name, weights)
+    if not (listed := beside or above):
+        return network
+    note = preview.noting(table.name)
+    codes, names = number_names(table.name, pd.Series(listed, dtype=TEXT), note)
+    if (wrong := codes != np.arange(len(codes))).any():
+        raise body.fault(int(wrong.argmax()), "this row of the matrix needs a name of its own.")
+    return replace(network, names=names, numbered=names == network.names)
+
+
+def could_be_square(table: Table) -> bool:
+    """Whether the table has the shape of a matrix, with or without names."""
+    return abs(len(table) + table.headed - table.width) <= 1
+
+
+def _layout(table: Table) -> tuple[Table, list[str] | None, list[str] | None] | None:
+    """The table as a matrix, if it has that shape: its rows, and the names above and beside."""
+    rows = len(table) + table.headed
+    if not could_be_square(table) or min(rows, table.width) < 3:
+        return None
+    top = list(table.columns) if table.headed else table.row(0)
+    lower = table if table.headed else table.keep(slice(1, None))
+    if not lower.holds_numbers()[1:].all():
+        return None
+    if rows < table.width:
+        return None if table.headed else (table, None, table.column(0).tolist())
+    if rows > table.width:
+        return (lower.named(top), top, None) if lower.holds_numbers()[0] else None
+    # R writes no cell above the row names, which leaves its header one short.
+    above, beside = top[1:] if top[-1] else top[:-1], lower.column(0).tolist()
+    named = (lower.named(["" if not top[-1] else top[0], *above]), above, beside)
+    bare = not table.headed and numeric(pd.Series(top, dtype=TEXT)).all()
+    if bare and not (above == beside and len(set(above)) == len(above) > 2):
+        return table, None, None
+    return named if rows > 3 else None
+
+
+def _is_matrix(body: Table, above: list[str] | None, beside: list[str] | None) -> bool | None:
+    """None where a list of edges is as plausible."""
+    if above and beside and sorted(above) == sorted(beside):
+        return True
+    names = above or beside or []
+    if len(set(names)) < len(names) or sum(header_key(name) in HEADERS for name in names[:20]) > 1:
+        return False
+    if len(body) > _EDGE_COLUMNS:
+        # With other names above than beside, its rows and columns may be different things.
+        return None if above and beside else True
+    cells = body.block(range(beside is not None, body.width))
+    if not numeric(cells).all():
+        return False
+    values = cells.str.replace(",", ".").astype(float).to_numpy().reshape(len(body), -1)
+    symmetric, loopless = (values == values.T).all(), not values.diagonal().any()
+    if np.isin(values, (0, 1)).all() or (symmetric and len(set(values.diagonal())) == 1):
+        return True
+    return None if symmetric or loopless else False

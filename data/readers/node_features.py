@@ -1,0 +1,209 @@
+"""The features of a graph's nodes: from a table or a matrix of their own, or a column of texts."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from ...engine.arrays import Floats, Ints
+from ...engine.errors import InputError
+from ...engine.nodes.node_features import NodeFeatures
+from .choices import Question
+from .feature_roles import (
+    check_text,
+    feature_values,
+    has_header,
+    headed_as_label,
+    label_as_text,
+    label_copies,
+    note_copies,
+    number_columns,
+    prose_columns,
+)
+from .files import open_file
+from .formats import MATRIX_MARKET, NPY, NPZ, format_of
+from .graphs.arrays import read_rows
+from .names import NODE, match_names
+from .node_choices import NodeChoices
+from .node_rows import NodeRows, Nodes, found_rows
+from .phrases import counted, examples, quoted
+from .reading import Preview, place_of
+from .tables.frames import frame_table
+from .tables.sources import file_table
+from .tables.table import Table, flags
+
+
+def node_features(
+    nodes: Nodes,
+    own: NodeFeatures | None,
+    described: list[NodeRows],
+    labels: Ints,
+    choices: NodeChoices,
+    preview: Preview,
+) -> NodeFeatures | None:
+    """Those given, or else the graph's ``own``, with a text from any table ``described``."""
+    found, tables = own, described[::-1]
+    if choices.node_features is not None:
+        with preview.reading("node_features", choices):
+            name, source = _opened(choices.node_features, preview)
+            if isinstance(source, Table):
+                label = next(
+                    (r.table.columns[r.label] for r in tables if r.label is not None), None
+                )
+                elsewhere = _holder(tables, choices.text_column) is not None
+                found = _from_table(source, nodes, labels, label, elsewhere, choices, preview)
+            else:
+                found = _from_matrix(name, source, nodes, labels, preview.noting(name))
+    elif own is not None and own.values is not None:
+        found = _without_copies(own, labels, preview.notes.append)
+    if not tables or (found and found.texts is not None):
+        return found
+    rows = _holder(tables, choices.text_column) or tables[0]
+    if rows.table.width < 3 and not choices.text_column and rows.label is not None:
+        return found
+    column = rows.roles.take("text_column", choices.text_column, lambda: None)
+    if column is None:
+        return found
+    if column == rows.label:
+        raise label_as_text(rows.table, column)
+    check_text(rows.table, column, labels[rows.nodes])
+    texts = rows.cells(column, len(labels))
+    return replace(found, texts=texts, by_default=True) if found else NodeFeatures(texts=texts)
+
+
+def _holder(tables: list[NodeRows], column: str | None) -> NodeRows | None:
+    """The first of the tables with this column."""
+    return next(
+        (rows for rows in tables if column and place_of(rows.table, column) is not None), None
+    )
+
+
+def _opened(source: Any, preview: Preview) -> tuple[str, Any]:
+    """The name of the features, and a table or a matrix."""
+    name = "The node features"
+    if isinstance(source, pd.DataFrame):
+        return name, frame_table(source, name)
+    if isinstance(source, np.ndarray | NodeFeatures) or sparse.issparse(source):
+        return name, source
+    file = open_file(source)
+    if format_of(file) in (NPY, NPZ, MATRIX_MARKET):
+        return file.name, read_rows(file)
+    return file.name, file_table(file, preview)
+
+
+def _from_matrix(
+    name: str, matrix: Any, nodes: Nodes, labels: Ints, note: Callable[[str], None]
+) -> NodeFeatures:
+    try:
+        features = matrix if isinstance(matrix, NodeFeatures) else NodeFeatures(matrix)
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from error
+    places = nodes.in_order(name, features.n_nodes, note)
+    features = features.of_nodes(np.argsort(places)[(places < 0).sum() :])
+    return features if features.values is None else _without_copies(features, labels, note)
+
+
+def _without_copies(
+    features: NodeFeatures, labels: Ints, note: Callable[[str], None]
+) -> NodeFeatures:
+    copies = label_copies(features.values, labels)
+    if not copies.any():
+        return features
+    if copies.all():
+        raise InputError("The node features hold nothing but the labels. Leave them out.")
+    names = np.array(features.names or [f"feature {at + 1}" for at in range(len(copies))])
+    note_copies(names[copies].tolist(), note)
+    return replace(features, values=features.values[:, ~copies], names=names[~copies].tolist())
+
+
+def _from_table(
+    table: Table,
+    nodes: Nodes,
+    labels: Ints,
+    label: str | None,
+    text_elsewhere: bool,
+    choices: NodeChoices,
+    preview: Preview,
+) -> NodeFeatures:
+    """``label`` heads the labels in their own table, which may also have the column of texts."""
+    note, n = preview.noting(table.name), len(labels)
+    rows, node = _matched(table, nodes, choices, preview)
+    table, roles = rows.table, rows.roles
+    classes = [column for column in headed_as_label(table, label) if column != node]
+    text = choices.text_column
+    if text and text_elsewhere and place_of(table, text) is None:
+        text = ""
+    text = roles.take("text_column", text, lambda: prose_columns(table, [node, *classes]))
+    if text is not None:
+        if label and table.columns[text] == label:
+            raise label_as_text(table, text)
+        check_text(table, text, labels[rows.nodes])
+    note_copies([table.columns[column] for column in classes if column != text], note)
+    columns = number_columns(roles, choices.ignored_columns, [node, text, *classes], note)
+    values, columns = feature_values(roles, columns, labels[rows.nodes], note)
+    if not columns and text is None:
+        raise Question(
+            f"{table.name} has no column of numbers beside the names and labels. Add one, or "
+            "choose a column of text.",
+            "text_column",
+        )
+    if len(rows.nodes) < n:
+        bare = np.setdiff1d(np.arange(n), rows.nodes)
+        shown = examples(nodes.graph.names[int(each)] for each in bare)
+        note(f"Found no features for {counted(len(bare), 'node')}: {shown}.")
+    return NodeFeatures(
+        _filled(values, rows.nodes, n, note) if columns else None,
+        [table.columns[column] for column in columns] if columns else None,
+        texts=None if text is None else rows.cells(text, n),
+    )
+
+
+def _matched(
+    table: Table, nodes: Nodes, choices: NodeChoices, preview: Preview
+) -> tuple[NodeRows, int | None]:
+    """The rows that are about nodes, and the column that names them."""
+    note, header = preview.noting(table.name), choices.features_header
+    if header is None:
+        given = (choices.features_node_column, choices.text_column)
+        numbers = table.holds_numbers().any()
+        header = has_header(table) if numbers else nodes.has_header(table, given)
+    table = table.under_header() if header else table
+    keyword = "features_node_column"
+    roles = preview.show(table, keyword, "text_column", features_header=table.headed)
+
+    def usual_node() -> int | None:
+        column = nodes.naming_column(table)
+        if column is None or table.first_of(NODE) is not None or nodes.of_lines(len(table)) is None:
+            return column
+        # Rows in the nodes' order need no names, and a feature may equal a few by chance.
+        named = match_names(table.column(column), nodes.graph.names, lambda _: None)
+        return column if len(np.unique(named[named >= 0])) > 0.8 * len(table) else None
+
+    node = roles.take(keyword, choices.features_node_column, usual_node)
+    if node is None:
+        return found_rows(roles, nodes.in_order(table.name, len(table), note), None, set()), None
+    nodes = nodes.numbered_as(table.column(node), note)
+    rows = found_rows(roles, nodes.named(table, node, keyword, note), None, set())
+    if (again := flags(pd.Series(rows.nodes).duplicated())).any():
+        row = int(again.argmax())
+        name = quoted(rows.table.row(row)[node])
+        raise rows.table.fault(row, f"the node {name} is listed twice. Keep one row.")
+    return rows, node
+
+
+def _filled(values: Floats, nodes: Ints, n: int, note: Callable[[str], None]) -> Floats:
+    """A row for each of the ``n`` nodes. What is missing says nothing: it is the column's mean."""
+    gaps = np.isnan(values)
+    known = np.where(gaps, 0, values)
+    # Counts of words stay mostly zeros, by which the learner knows them.
+    counts = known.min() >= 0 and np.count_nonzero(known) <= known.size / 10
+    means = (known / np.maximum((~gaps).sum(axis=0), 1)).sum(axis=0) * (not counts)
+    if gaps.any():
+        filling = "0" if counts else "the column's mean"
+        note(f"Filled {counted(gaps.sum(), 'missing value')} with {filling}.")
+    rows = np.tile(means, (n, 1))
+    rows[nodes] = np.where(gaps, means, values)
+    return rows
