@@ -13,7 +13,7 @@ from ...data.storage.answers import Progress
 from ...engine.arrays import Floats, Ints
 from ...engine.cache import SizedCache
 from ...engine.nodes.beliefs import NO_EVIDENCE
-from ...engine.nodes.calibration import calibrated
+from ...engine.nodes.calibration import calibrated_after
 from ...engine.nodes.laplacian import LAPLACIAN
 from ...engine.nodes.learner import Beliefs, best_classes, chances
 from ...engine.nodes.learners.relaxation import Relaxation
@@ -130,7 +130,7 @@ class Forecaster:
                 announce(f"{done:,} of {len(given.pairs):,}")
                 self._learn(replace(given, pairs=given.pairs[: done + _BATCH]))
             beliefs, (nodes, labels) = self._learner.beliefs(), given.pairs.T
-            probabilities = calibrated(self._scores[nodes], labels, beliefs.scores)
+            probabilities = calibrated_after(self._scores[nodes], labels, beliefs.scores)
             return beliefs, self._foretold.copy(), probabilities
 
     def _restart(self, given: LearnerInput) -> None:

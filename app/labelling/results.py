@@ -14,7 +14,6 @@ from ...data.storage.answers import Progress
 from ...data.storage.problem_file import problem_arrays
 from ...data.storage.run_file import run_bytes
 from ...engine.nodes.learners.relaxation import Relaxation
-from ...engine.nodes.readout import BY_UNCERTAINTY
 from .forecaster import PLAY
 
 
@@ -27,7 +26,6 @@ def spec_of(progress: Progress, title: str) -> Spec:
         task="nodes",
         title=title,
         about="Your labelling session: any labels that it began with, then your answers.",
-        notes=(BY_UNCERTAINTY,) if progress.answered else (),
         build=lambda: problem,
     )
     fixed = {"order": "given", "play": PLAY, "decision": "calibrated"}

@@ -27,7 +27,7 @@ from roundwise.data.exports import predictions
 from roundwise.data.storage import answers
 from roundwise.data.storage.answers import Step
 from roundwise.engine import NodeFeatures, Timeline
-from roundwise.engine.nodes.calibration import calibrated
+from roundwise.engine.nodes.calibration import calibrated_after
 from roundwise.engine.nodes.learners.relaxation import Relaxation
 from roundwise.engine.progress import listening
 
@@ -74,7 +74,10 @@ def test_each_proposal_and_the_tally_match_a_learner_fed_by_hand(controller):
     labels = []
     for answered in range(34):
         question, beliefs = scene["question"], learner.beliefs()
-        node, chances = question["node"], calibrated(past, np.array(labels, int), beliefs.scores)
+        node, chances = (
+            question["node"],
+            calibrated_after(past, np.array(labels, int), beliefs.scores),
+        )
         margin = beliefs.margin if answered < 4 else np.ptp(chances, axis=1)
         assert margin[node] == pytest.approx(margin[~learner.revealed].min())
         assert question["probabilities"] == pytest.approx(chances[node])
@@ -116,6 +119,8 @@ def test_any_history_gives_the_scene_and_the_predictions_of_a_fresh_start(contro
     beliefs, *_ = next(forecasting(controller.session.token, LearnerInput.of(progress)))
     table = predictions(spec_of(progress, "Club").run())
     assert table.margin.to_numpy() == pytest.approx(beliefs.margin[scene["labels"] < 0])
+    believed = scene["believed"][scene["labels"] < 0]
+    assert table.prediction.tolist() == [scene["classes"][label] for label in believed]
 
 
 def test_a_worker_reads_the_session_and_forecasts_as_a_learner_fed_by_hand(controller):
@@ -329,6 +334,17 @@ def test_a_name_that_is_taken_offers_a_merge_and_a_stale_answer_is_refused(contr
     assert confirm(controller, scene)["classes"] == confirm(controller, scene)["classes"]
     scene = ask(controller, "answer", node=0, label=1, classes=seen)
     assert (scene["failed"], scene["classes"]) == (True, [second, "third"])
+
+
+def test_answers_that_each_bring_a_new_class_do_not_turn_the_predictions_round():
+    digits = Spec("digits").problem()
+    session = begun(replace(digits, labels=np.full(1797, -1), listed=None)).session
+    for node in range(10):
+        session.answer(node, digits.labels[node])
+    progress = session.progress()
+    learned = next(forecasting(session.token, LearnerInput.of(progress)))
+    forecast = LabellingForecast(progress, *learned)
+    assert (forecast.believed == forecast.beliefs.prediction).mean() > 0.9
 
 
 def test_the_nodes_sent_here_come_first():
