@@ -16,11 +16,18 @@ def number(value: float) -> str:
     return f"{value:,.0f}" if 1000 <= abs(value) < 1e15 else f"{value:.4g}"
 
 
+def value_text(parameter: Number, value: float) -> str:
+    """A parameter's value as a number, or in the parameter's own word for it."""
+    return parameter.word(value) or number(value)
+
+
 def setting(parameter: Parameter, value: Any) -> str:
     """One parameter's value, as a short phrase."""
     if isinstance(parameter, Number):
         symbols = [word for word in parameter.label.split() if len(word) == 1]
-        return f"{symbols[0] if symbols else parameter.label.lower()} = {number(value)}"
+        return (
+            f"{symbols[0] if symbols else parameter.label.lower()} = {value_text(parameter, value)}"
+        )
     if isinstance(parameter, Choice):
         return f"{parameter.label.lower()}: {value}"
     return f"{'with' if value else 'without'} {parameter.label.lower()}"
@@ -36,8 +43,11 @@ def run_titles(specs: Sequence[Spec]) -> list[str]:
         ]
         differences = [
             setting(parameter, own[parameter.name])
-            for parameter in spec.declared
-            if any(twin[parameter.name] != own[parameter.name] for twin in twins)
+            for parameter in spec.parameters()
+            if any(
+                other.get(parameter.name) != own[parameter.name]
+                for other in (values if parameter.by_lane else twins)
+            )
         ]
         if len(twins) < len(specs) or not differences:
             differences.insert(0, spec.learner.title)
@@ -55,7 +65,7 @@ def pinned_title(pinned: Spec, shown: Spec) -> str:
     parts = [pinned.learner.title] * (pinned.learner != shown.learner)
     parts += [
         setting(each, mine[each.name])
-        for each in pinned.declared
+        for each in pinned.parameters()
         if mine[each.name] != theirs.get(each.name, mine[each.name])
     ]
     parts += [f"seed {pinned.seed}"] * (pinned.seed != shown.seed)

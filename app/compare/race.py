@@ -25,6 +25,8 @@ _COLUMNS = {
     "expected_error": "Expected error",
     "regret_bound": "Regret bound",
     "guarantee": "Guarantee",
+    "calibration_error": "Calibration error",
+    "mean_set_size": "Set size",
     "mistakes": "Mistakes",
     "test_accuracy": "Test accuracy",
     "test_auc": "Test AUC",
@@ -73,11 +75,14 @@ def _add_rival(state: PageState, rivals: tuple[dict[str, Any], ...]) -> None:
 
 def _rival_controls(state: PageState, index: int, spec: Spec) -> None:
     def change(name: str, value: Any) -> None:
-        rival = {name: value} if name == "method" else state.rivals[index] | {name: value}
+        # Another method starts afresh, but keeps the graph that the lane was given.
+        dropped = own if name == "method" else ()
+        rival = {key: was for key, was in state.rivals[index].items() if key not in dropped}
+        rival[name] = value
         state.rivals = (*state.rivals[:index], rival, *state.rivals[index + 1 :])
 
     own = [parameter.name for parameter in spec.learner.parameters]
-    fitted = [each for each in spec.parameters() if each.name in own]
+    fitted = [each for each in spec.parameters() if each.name in own or each.by_lane]
     values = spec.values() | {"method": spec.method}
 
     def draw(parameter: Any) -> None:

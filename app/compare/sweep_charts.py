@@ -32,7 +32,9 @@ _POINTING = {"hovermode": "closest", "hoverdistance": -1, "showlegend": True}
 def value_text(axis: Axis, value: Any) -> str:
     if isinstance(axis.parameter, Choice):
         return axis.parameter.titles()[value]
-    return number(value) if isinstance(axis.parameter, Number) else "on" if value else "off"
+    if isinstance(axis.parameter, Number):
+        return axis.parameter.word(value) or number(value)
+    return "on" if value else "off"
 
 
 def cell_text(axes: Sequence[Axis], cell: Cell) -> str:
@@ -89,7 +91,10 @@ class _Drawing:
             cell: [interval([point.metrics.get(name) for point in points]) for name in metrics]
             for cell, points in cells.items()
         }
-        self.numeric = len(axes) == 1 and isinstance(axes[0].parameter, Number)
+        parameter, values = axes[0].parameter, axes[0].values
+        # A 0 that stands for a word has no place on a scale, so the values are spaced evenly.
+        scaled = isinstance(parameter, Number) and not (parameter.zero and 0 in values)
+        self.numeric = len(axes) == 1 and scaled
 
     def curves(self) -> Chart:
         (axis,), data = self.axes, []

@@ -19,7 +19,7 @@ from ...engine.progress import announce
 from ..scene.packing import pack_apart
 from ..scene.scene import InitialView, scene_of
 from ..scene.sliders import slider_data, stops_with
-from ..scene.titles import primary_parameter
+from ..scene.titles import exported_parameter
 from ..shell.state import following
 from ..views import view_of
 
@@ -71,7 +71,8 @@ class _Ladder:
 
     def data(self) -> dict[str, Any]:
         """As ``Ladder`` in player/lessons/types.d.ts."""
-        stops, parameter = sorted(self.scenes), self.parameter
+        parameter = self.parameter
+        stops = sorted(self.scenes, key=parameter.place if parameter else float)
         slider, note = None, ""
         if parameter and len(stops) > 1:
             mark = self.mark if self.mark and self.mark[1] in stops else None
@@ -112,7 +113,7 @@ class Ladders:
 
     def _start(self, race: Race) -> _Ladder:
         run = race.runs[0]
-        parameter = primary_parameter(run.spec)
+        parameter = exported_parameter(run.spec)
         name = parameter.name if parameter else ""
         mark = view_of(run.spec).slider_marks(run).get(name)
         ladder = _Ladder(race, parameter, run.trace.parameters.get(name, 0), mark)

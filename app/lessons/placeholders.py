@@ -10,8 +10,9 @@ from difflib import get_close_matches
 from functools import partial
 
 from ...data.spec import Run, Spec
-from ...data.titles import number
+from ...data.titles import value_text
 from ...engine.errors import InputError
+from ...engine.parameters import Number
 from ..scene.values import COMMON, Value
 from ..views import view_of
 
@@ -95,7 +96,12 @@ def _look_up(found: re.Match[str], specs: Sequence[Spec]) -> tuple[int, Value]:
 
 
 def _setting(name: str, run: Run, _: int) -> str:
+    parameter = next((each for each in run.spec.parameters() if each.name == name), None)
+    if parameter is None:
+        raise InputError("That setting does not apply to this data.")
     value = run.spec.values()[name]
+    if isinstance(parameter, Number):
+        return value_text(parameter, value)
     if isinstance(value, bool):
         return "on" if value else "off"
-    return value if isinstance(value, str) else number(value)
+    return str(value)

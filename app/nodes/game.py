@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ...data.spec import NodeRun
+from .side import sources_of
 
 
 class Answers(NamedTuple):
@@ -35,4 +36,4 @@ def node_game(runs: Sequence[NodeRun]) -> str:
     nouns, told = runs[0].spec.dataset.nouns, answers_of(runs[0]).told
     who = "the learner" if len(runs) == 1 else "each learner"
     asked = f"one {nouns.example or 'node'}'s {nouns.label}"
-    return f"Each round, {who} guesses {asked} from the graph alone, then {told}."
+    return f"Each round, {who} guesses {asked} from {sources_of(runs)}, then {told}."

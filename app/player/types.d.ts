@@ -76,6 +76,19 @@ interface FeatureLane extends Lane {
   levels: Numbers;
   scales: Numbers;
   parents: Numbers | null;
+  /** Once the page has tested the run against shuffled labels. */
+  stability?: Stability;
+}
+
+interface Stability {
+  /** For each node drawn, the percentage of halves that select it: with true labels, and shuffled. */
+  selected: Numbers;
+  shuffled: Numbers;
+  /** For each node: 0 not stable, 1 stable, 2 a hub. `colors` has one for each. */
+  standings: Numbers;
+  colors: string[];
+  /** How many of the whole graph's nodes are stable. */
+  stable: number;
 }
 
 interface Series {

@@ -10,6 +10,23 @@ def duration(seconds: float) -> str:
 
 def primary_parameter(spec: Spec) -> Number | None:
     """The method's main number, such as κ or γ."""
-    own = [parameter.name for parameter in spec.learner.parameters]
-    numbers = (each for each in spec.parameters() if isinstance(each, Number) and each.name in own)
-    return next(numbers, None)
+    return next(iter(own_numbers(spec)), None)
+
+
+def exported_parameter(spec: Spec) -> Number | None:
+    """The number for an exported page's one slider: an extra that is switched on, or the main one."""
+    values, primary = spec.values(), primary_parameter(spec)
+    extras = [each for each in own_numbers(spec) if each.zero and each.low == 0]
+    extras += lane_numbers(spec)
+    return next((each for each in extras if values[each.name]), primary)
+
+
+def own_numbers(spec: Spec) -> list[Number]:
+    """The method's own numbers."""
+    own = {parameter.name for parameter in spec.learner.parameters}
+    return [each for each in spec.parameters() if isinstance(each, Number) and each.name in own]
+
+
+def lane_numbers(spec: Spec) -> list[Number]:
+    """The numbers that every method takes, and that each lane may set for itself."""
+    return [each for each in spec.parameters() if isinstance(each, Number) and each.by_lane]

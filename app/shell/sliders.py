@@ -11,6 +11,7 @@ from ...engine.errors import InputError
 from ...engine.parameters import Number, Parameter
 from ..scene.packing import pack
 from ..scene.sliders import slider_data
+from ..scene.titles import lane_numbers, own_numbers
 from ..scene.view import TaskView
 from .live import LivePage
 from .state import PageState
@@ -34,10 +35,10 @@ def live_page(view: TaskView[Run], state: PageState) -> LivePage:
 
 
 def main_numbers(state: PageState) -> list[Number]:
-    """The method's numbers that stand in the player."""
-    own = {parameter.name for parameter in state.spec.learner.parameters}
-    numbers = [p for p in state.spec.parameters() if isinstance(p, Number) and p.name in own]
-    return ([each for each in numbers if not each.advanced] or numbers[:1])[:_IN_PLAYER]
+    """The numbers that stand in the player: the method's, and then any that are by lane."""
+    own = own_numbers(state.spec)
+    main = [each for each in own if not each.advanced] or own[:1]
+    return [*main, *lane_numbers(state.spec)][:_IN_PLAYER]
 
 
 def described(parameters: Iterable[Number], state: PageState, marks: Marks) -> list[dict[str, Any]]:

@@ -30,7 +30,9 @@ class Axis:
     def of(cls, parameter: Parameter, values: Sequence[Any]) -> "Axis":
         """An axis of checked values, each once. Numbers are put in order."""
         distinct = dict.fromkeys(map(parameter.parse, values))
-        ordered = sorted(distinct) if isinstance(parameter, Number) else distinct
+        ordered = (
+            sorted(distinct, key=parameter.place) if isinstance(parameter, Number) else distinct
+        )
         return cls(parameter.name, tuple(ordered), parameter)
 
     @classmethod

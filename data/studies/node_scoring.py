@@ -37,7 +37,7 @@ def _curves(run: NodeRun) -> dict[str, Floats]:
 
 SCORING = Scoring[NodeProblem, NodeRun](
     problem=NodeProblem,
-    protocol=tuple(parameter.name for parameter in NODES.shared),
+    protocol=tuple(parameter.name for parameter in NODES.shared if not parameter.by_lane),
     split=lambda problem: EvaluationSplit.in_halves("accuracy", _rounds(problem)),
     metrics=_metrics,
     compared=("accuracy", "expected_error", "seconds"),

@@ -46,7 +46,7 @@ def test_a_released_link_keeps_its_meaning():
 @pytest.mark.parametrize(
     ("link", "named"),
     [
-        ("kappa=0", "kappa"),
+        ("kappa=-1", "kappa"),
         ("kappa=inf", "kappa"),
         ("seed=-1", "seed"),
         ("method=adam", "method"),

@@ -29,8 +29,8 @@ export async function drawNetwork(parent, script, nodes, edges) {
   // Nothing tells a frame that the page's theme has changed.
   setInterval(() => page.color !== ink && location.reload(), 700);
   const theme = { ...themeOf(parent), ink };
-  const styled = nodes.map(({ color, glyph, ringed, size, ...node }) => {
-    const mark = sprite({ fill: color, shape: glyph, ringed }, SPRITE_RADIUS, theme);
+  const styled = nodes.map(({ color, glyph, ringed, gauge, size, ...node }) => {
+    const mark = sprite({ fill: color, shape: glyph, ringed, gauge }, SPRITE_RADIUS, theme);
     const reach = mark.width / 2 / SPRITE_RADIUS;
     return { ...node, shape: "image", image: mark.toDataURL(), size: size * reach };
   });

@@ -1,11 +1,12 @@
 """The widget for a parameter, derived from its declaration."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
-from ....data.titles import number
+from ....data.titles import value_text
 from ....engine.parameters import SEED, Choice, Number, Parameter
 from ...scene.sliders import stops_with
 from .text import literal
@@ -38,7 +39,8 @@ def control(
     if parameter is SEED:
         st.number_input(min_value=0, max_value=int(SEED.high), value=value, **common)
     elif isinstance(parameter, Number):
-        st.select_slider(options=stops(parameter, value), format_func=number, value=value, **common)
+        text = partial(value_text, parameter)
+        st.select_slider(options=stops(parameter, value), format_func=text, value=value, **common)
     elif isinstance(parameter, Choice):
         titles = parameter.titles()
         index = list(titles).index(value)
