@@ -15,12 +15,11 @@ from PIL import Image
 
 from ...data.lane_styles import DASHES
 from ...engine.arrays import Floats
-from ..scene.marks import Dots, Glyph, Lines, Mark, corners
+from ..scene.marks import UNLIT, Caption, Dots, Lines, Mark, corners
 from ..scene.palette import GREY, INK
 from ..scene.view import TaskView
 
 _MOST_EDGES = 20_000
-_UNLIT = Glyph("#c6cad4")
 #: A ring's area against that of the mark inside it.
 _RING_AREA = 2.2
 #: By the number of lanes: the picture's size in inches, and its rows and columns of graphs.
@@ -90,12 +89,11 @@ class Stills:
         return Image.fromarray(np.asarray(self._canvas.buffer_rgba())).convert("RGB")
 
     def _draw_ground(self, graph: Axes) -> None:
-        edges = self._scene["picture"]["edges"]
-        edges = edges[:: 1 + len(edges) // _MOST_EDGES]
-        opacity = float(np.clip(600 / max(len(edges), 1), 0.03, 0.5))
-        lines: Any = self._positions[edges]
-        graph.add_collection(LineCollection(lines, color=GREY, lw=0.6, alpha=opacity))
-        self._add(graph, Dots(np.arange(len(self._positions)), _UNLIT, 0.3))
+        graph.update_datalim(self._positions)
+        # Of a graph that changes, each still has its own edges and nodes.
+        if not self._scene.get("contacts"):
+            self._add(graph, Lines(self._scene["picture"]["edges"], faint=True))
+            self._add(graph, Dots(np.arange(len(self._positions)), UNLIT, 0.3))
         graph.set(aspect="equal", autoscale_on=True)
         graph.autoscale_view()
         graph.set_autoscale_on(False)
@@ -119,9 +117,16 @@ class Stills:
             text.set_parse_math(False)
 
     def _add(self, graph: Axes, mark: Mark) -> Artist:
+        if isinstance(mark, Caption):
+            return graph.text(0, 1, mark.text, size=9, va="top", transform=graph.transAxes)
         if isinstance(mark, Lines):
-            lines: Any = self._positions[mark.pairs]
-            return graph.add_collection(LineCollection(lines, color=INK, lw=0.7))
+            pairs = mark.pairs[:: 1 + len(mark.pairs) // _MOST_EDGES * mark.faint]
+            opacity = float(np.clip(600 / max(len(pairs), 1), 0.03, 0.5))
+            pen: Any = {"color": GREY, "lw": 0.6, "alpha": opacity}
+            lines: Any = self._positions[pairs]
+            return graph.add_collection(
+                LineCollection(lines, **pen if mark.faint else {"color": INK, "lw": 0.7})
+            )
         outline, reach = marker(mark.glyph.shape)
         area = max(self._area, mark.least) * mark.area * reach**2
         look: dict[str, Any] = {"color": mark.glyph.fill, "linewidths": 0, "alpha": mark.opacity}

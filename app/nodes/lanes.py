@@ -9,18 +9,22 @@ from ...data.spec import NodeRun
 from ...engine.arrays import Bools, Floats, Ints
 from ...engine.nodes.beliefs import belief_history
 from ...engine.nodes.problem import NodeProblem
+from ...engine.nodes.timed.timing import grows
 from ...engine.nodes.trace import NodeTrace
 from ...engine.progress import announce
 from ..scene.packing import for_each_problem, narrowed
 from ..scene.palette import class_colors
 from ..scene.picture import picture_of
 from .bound import BoundSummary
+from .contacts import contact_steps, lane_timing
 from .game import answers_of
 
 MOST_BARS = 10
 #: Beliefs are kept for every round while nodes × rounds stays under this, else for even steps.
 _BELIEF_CELLS = 12_000_000
 _SPARSE_BELIEF_FRAMES = 60
+#: On a growing graph, the frames together solve for about this many classes × arcs.
+_SOLVED_ARCS, _FEWEST_SOLVED_FRAMES = 40_000_000, 8
 #: What a lane says beside its title, by solver.
 _DETAILS = {"exact": "spreads labels along edges", "local": "spreads labels, approximately"}
 
@@ -40,17 +44,20 @@ def node_parts(runs: Sequence[NodeRun]) -> dict[str, Any]:
         "answer": answers_of(runs[0]).word,
         "colors": class_colors(problem.n_classes),
         "images": _images(problem),
+        "contacts": contact_steps(problem),
         "views": views_of(runs),
     }
 
 
 def views_of(runs: Sequence[NodeRun]) -> list[str]:
     """The ways in which the player can colour the graph."""
+    first = runs[0]
+    steady = not grows(first.problem, first.trace.parameters)
     views = {
         "run": True,
         "beliefs": any("beliefs" in run.spec.learner.offers for run in runs),
         "sets": True,
-        "certificate": len(runs) == 1 and "guarantee" in runs[0].spec.learner.offers,
+        "certificate": len(runs) == 1 and "guarantee" in first.spec.learner.offers and steady,
     }
     return [name for name, offered in views.items() if offered]
 
@@ -73,6 +80,10 @@ def belief_frames(run: NodeRun, only: Sequence[int] | None = None) -> BeliefFram
     frames = trace.rounds + 1
     if problem.graph.n_nodes * frames > _BELIEF_CELLS:
         frames = min(max(_BELIEF_CELLS // problem.graph.n_nodes, 2), _SPARSE_BELIEF_FRAMES)
+    if grows(problem, trace.parameters):
+        # Each frame takes a solve of its own.
+        work = problem.n_classes * (problem.graph.n_nodes + 2 * problem.graph.n_edges)
+        frames = min(frames, max(_SOLVED_ARCS // work, _FEWEST_SOLVED_FRAMES))
     rounds = np.linspace(0, trace.rounds, frames, dtype=np.int64)
     if trace.report:
         rounds = trace.report.belief_rounds
@@ -112,6 +123,7 @@ def _lane(run: NodeRun, disputed: Bools | None) -> dict[str, Any]:
         "mistakes": trace.mistakes,
         "beliefs": None,
         "sets": None,
+        "timing": lane_timing(run),
         "disputed": None if disputed is None else disputed[trace.node],
         "bars": min(run.problem.n_classes, MOST_BARS),
         "barClass": None if shown is None else narrowed(shown),

@@ -51,6 +51,23 @@ interface NodeLane extends Lane {
   certificate: Numbers | null;
   beliefs: Beliefs | null;
   sets: Sets | null;
+  timing?: LaneTiming | null;
+}
+
+/** Which edges a lane has, on a graph that changes. A half-life of 0 is none. */
+interface LaneTiming {
+  kind: "growing" | "frozen" | "final";
+  halfLife: number;
+}
+
+/** Step s is the time since round s − 1, up to round s. One more holds what follows the last. */
+interface ContactSteps {
+  /** When each step ends. Dates are in seconds since 1970. */
+  times: number[];
+  dates: boolean;
+  /** The picture's edges that have a contact in each step, end to end. */
+  offsets: Numbers;
+  edges: Numbers;
 }
 
 /** Frame i is the state after rounds[i], stored as the changes since the frame before. */
@@ -142,6 +159,7 @@ interface NodeScene extends Common {
   answer: string;
   colors: string[];
   images: { height: number; width: number; pixels: Numbers } | null;
+  contacts?: ContactSteps | null;
 }
 
 /** Where nodes stand when a support is drawn apart from its graph. */
@@ -187,6 +205,8 @@ interface Painter {
   arrangement?: Arrangement;
   /** Painters that have the same text here draw the same glyph for each code. */
   glyphs?: string;
+  /** On a graph that changes, the edges and nodes that the lane has. */
+  contacts?: import("./core/contacts.js").Contacts | null;
   paint(
     stage: import("./core/stage.js").Stage,
     round: number,

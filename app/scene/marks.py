@@ -38,12 +38,22 @@ class Dots:
 
 @dataclass(frozen=True)
 class Lines:
-    """A line between the two nodes of each row of ``pairs``."""
+    """A line between the two nodes of each row of ``pairs``. ``faint`` ones are plain edges."""
 
     pairs: Ints
+    faint: bool = False
 
 
-Mark = Dots | Lines
+@dataclass(frozen=True)
+class Caption:
+    """Plain text in the graph's corner."""
+
+    text: str
+
+
+Mark = Dots | Lines | Caption
+UNLIT = Glyph("#c6cad4")
+"""A node of which nothing is known."""
 
 
 def corners(shape: int) -> list[list[float]]:

@@ -14,7 +14,7 @@ def primary_parameter(spec: Spec) -> Number | None:
 
 
 def exported_parameter(spec: Spec) -> Number | None:
-    """The number for an exported page's one slider: an extra that is switched on, or the main one."""
+    """For an exported page's one slider: an extra that is switched on, or the main number."""
     values, primary = spec.values(), primary_parameter(spec)
     extras = [each for each in own_numbers(spec) if each.zero and each.low == 0]
     extras += lane_numbers(spec)

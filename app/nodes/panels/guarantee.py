@@ -10,6 +10,7 @@ import streamlit as st
 from ....data.spec import NodeRun
 from ....data.titles import number
 from ....engine.nodes.guarantee import across_kappa
+from ....engine.nodes.timed.timing import NO_GUARANTEE, grows, guarantee_scope
 from ...lessons import PRESETS
 from ...scene.palette import ACCENT, EXPECTED, GREY, GUARANTEE, INK
 from ...scene.reports import claim_of
@@ -33,6 +34,15 @@ def show(context: PanelContext[NodeRun]) -> None:
         title = run.spec.learner.title
         prose(claim_of(run) or f"{title} declares no guarantee. Theorem 6 is the relaxation's.")
         return
+    if grows(run.problem, run.trace.parameters):
+        notice(NO_GUARANTEE)
+        prose(
+            "The proof follows one quantity, R, from round to round, and needs the same kernel M "
+            "in all of them. Here every new contact changes M, and with it what each earlier label "
+            "counts for. Learning on a growing graph is our extension, not the paper's. Under the "
+            "frozen and the final timing the graph stays the same, and the theorem holds."
+        )
+        return
     bound = BoundSummary.of(run)
     if bound is None:
         prose("No node has a label." if run.finished else "Wait for the run.")
@@ -53,7 +63,7 @@ def _theorem(run: NodeRun, bound: BoundSummary, drawn: bool) -> None:
         rf"\underbrace{{\frac{{\sqrt{{D^2 \operatorname{{trace}} M}}}}{{n}}}}"
         rf"_{{{bound.regret:.3f}}}"
     )
-    notice(bound.verdict)
+    notice(" ".join(filter(None, [bound.verdict, guarantee_scope(run.problem, run.trace)])))
     summary = run.summary()
     prose(
         f"This run made {run.trace.mistakes.sum():,} mistakes in n = {run.trace.rounds:,} rounds, "

@@ -7,6 +7,9 @@ import { traceCorners } from "./glyphs.js";
 
 /** A hub's edges past this many would hide the graph. */
 const MOST_LIT = 400;
+const CONTACT = "#f59e0b";
+/** The opacity of a contact in its own round, and in the next ones. */
+const AFTERGLOW = [0.75, 0.3, 0.12];
 
 /**
  * Write names beside nodes, first come first served, leaving out any that would collide.
@@ -54,7 +57,7 @@ export function nameable(stage) {
   for (let node = 0; node < stage.x.length && nodes.length <= 60; node++) {
     if (stage.shows(node)) nodes.push(node);
   }
-  return nodes.length <= 60 ? nodes : [];
+  return nodes.length <= 60 ? nodes.filter((node) => stage.has(node)) : [];
 }
 
 /**
@@ -65,7 +68,9 @@ export function nameable(stage) {
  */
 export function spotlight(stage, node, look = "ring") {
   const { overlay: pen, ratio } = stage;
-  const edges = edgesAt(stage.picture, node).slice(0, MOST_LIT);
+  const edges = edgesAt(stage.picture, node)
+    .filter((edge) => stage.contacts?.hasEdge(edge) ?? true)
+    .slice(0, MOST_LIT);
   pen.save();
   pen.strokeStyle = stage.theme.ink;
   pen.lineWidth = edges.length > 50 ? 1 : 1.3 * ratio;
@@ -83,6 +88,23 @@ export function spotlight(stage, node, look = "ring") {
   pen.strokeStyle = stage.theme.ink;
   pen.lineWidth = 2.2 * ratio;
   pen.stroke();
+  pen.restore();
+}
+
+/**
+ * Light the edges that have just had a contact, on the overlay. Each stays for a few rounds.
+ * @param {Stage} stage
+ */
+export function lightContacts(stage) {
+  const { contacts, overlay: pen } = stage;
+  if (contacts?.timing.kind !== "growing") return;
+  pen.save();
+  pen.strokeStyle = CONTACT;
+  for (const [age, opacity] of AFTERGLOW.entries()) {
+    const edges = contacts.activeIn(contacts.step - age).slice(0, MOST_LIT);
+    pen.globalAlpha = opacity * Math.min(1, 0.25 + 60 / edges.length);
+    strokeEdges(stage, pen, edges);
+  }
   pen.restore();
 }
 

@@ -1,7 +1,9 @@
 // A stage in its frame, with pan, zoom, hover and click.
 
 import { spotlight, writeNames } from "./annotations.js";
+import { Clock } from "./clock.js";
 import { button, element, icon } from "./dom.js";
+import { roundShown } from "./phases.js";
 import { Stage } from "./stage.js";
 
 /** A press that moves less than this many pixels is a click. */
@@ -21,6 +23,7 @@ export class Panel {
   /** @type {{x: number, y: number} | null} */
   #pointer = null;
   #tooltip = element("div", { class: "rw-tooltip", hidden: "" });
+  #clock = new Clock();
   #size = { width: 0, height: 0 };
   #observer;
 
@@ -40,7 +43,8 @@ export class Panel {
       button("Zoom out", icon("M6 12h12"), () => camera.zoomBy(1 / 1.5), "−"),
       button("Fit the graph", icon("M6 6h12v12H6z"), () => camera.reset(), "0"),
     );
-    const view = element("div", { class: "rw-view" }, this.stage.root, zoom, this.#tooltip);
+    const parts = [this.stage.root, this.#clock.root, zoom, this.#tooltip];
+    const view = element("div", { class: "rw-view" }, ...parts);
     this.root = element("div", { class: "rw-card rw-panel" }, this.heading, view, this.footer);
     this.#observer = new ResizeObserver(([{ contentRect }]) => {
       this.#size = contentRect;
@@ -57,7 +61,7 @@ export class Panel {
    */
   show(picture, theme, painter) {
     this.#picture = picture;
-    this.stage.renew(picture, theme, painter.glyphs);
+    this.stage.renew(picture, theme, painter.glyphs, painter.contacts);
     this.#painter = painter;
   }
 
@@ -75,6 +79,8 @@ export class Panel {
     const { width, height } = this.#size;
     const { arrangement } = this.#painter;
     stage.picture = arrangement?.pictureFor(width, height) ?? this.#picture;
+    stage.contacts?.moveTo(roundShown(round, phase));
+    this.#clock.show(stage.contacts);
     stage.fit(width, height);
     // A fresh pen, so that no frame depends on what was drawn before it.
     stage.overlay.reset();

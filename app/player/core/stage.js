@@ -21,6 +21,8 @@ export class Stage {
   cell = 1;
   x = new Int32Array();
   y = new Int32Array();
+  /** @type {import("./contacts.js").Contacts | null} On a graph that changes. */
+  contacts = null;
   #edges = new EdgeLayer();
   /** @type {Map<number, HTMLCanvasElement>} */
   #sprites = new Map();
@@ -29,6 +31,8 @@ export class Stage {
   #glyphs;
   /** @type {number | null} The code that every node has on the ground, if all have one. */
   #uniform = null;
+  /** On a graph that changes: the nodes that have that code, and the round that they are of. */
+  #covered = { nodes: new Uint8Array(), round: 0 };
 
   /**
    * @param {Picture} picture
@@ -44,7 +48,7 @@ export class Stage {
   }
 
   /**
-   * Follow any change of size, camera, theme or graph.
+   * Follow any change of size, camera, theme or graph, and the edges of a graph that changes.
    * @param {number} cssWidth
    * @param {number} cssHeight
    */
@@ -53,7 +57,7 @@ export class Stage {
     const ratio = window.devicePixelRatio;
     const frame = [picture.key, cssWidth, cssHeight, ratio, theme.ink, theme.scale].join();
     const fitted = [frame, camera.zoom, camera.x, camera.y].join();
-    if (fitted === this.#fitted) return;
+    if (fitted === this.#fitted) return this.#edges.keepUp(this);
     this.#fitted = fitted;
     this.ratio = ratio;
     this.width = Math.max(1, Math.round(cssWidth * ratio));
@@ -74,9 +78,12 @@ export class Stage {
    * @param {Picture} picture
    * @param {Theme} theme
    * @param {string} [glyphs]
+   * @param {import("./contacts.js").Contacts | null} [contacts]
    */
-  renew(picture, theme, glyphs) {
+  renew(picture, theme, glyphs, contacts = null) {
     if (!glyphs || glyphs !== this.#glyphs) this.#forget();
+    if (contacts || this.contacts) this.#uniform = null;
+    this.contacts = contacts;
     this.picture = picture;
     this.theme = theme;
     this.#glyphs = glyphs;
@@ -141,10 +148,23 @@ export class Stage {
    * @param {(code: number) => import("./glyphs.js").Glyph} glyphOf
    */
   cover(code, glyphOf) {
-    if (this.#uniform === code) return;
-    this.wipe(this.ground);
-    for (let node = 0; node < this.x.length; node++) this.stamp(this.ground, node, code, glyphOf);
-    this.#uniform = code;
+    const round = this.contacts?.round ?? 0;
+    if (this.#uniform !== code || round < this.#covered.round) {
+      this.wipe(this.ground);
+      this.#covered.nodes = new Uint8Array(this.x.length);
+    } else if (round === this.#covered.round) return;
+    const { nodes } = this.#covered;
+    for (let node = 0; node < nodes.length; node++) {
+      if (nodes[node] || !this.has(node)) continue;
+      this.stamp(this.ground, node, code, glyphOf);
+      nodes[node] = 1;
+    }
+    [this.#uniform, this.#covered.round] = [code, round];
+  }
+
+  /** Whether a node has appeared yet. @param {number} node */
+  has(node) {
+    return this.contacts?.hasNode(node) ?? true;
   }
 
   /** @param {number} node */
@@ -193,7 +213,7 @@ export class Stage {
     let least = Math.max(1.8 * this.radius, 8 * this.ratio) ** 2;
     for (let node = 0; node < this.x.length; node++) {
       const distance = (this.x[node] - x) ** 2 + (this.y[node] - y) ** 2;
-      if (distance < least) [nearest, least] = [node, distance];
+      if (distance < least && this.has(node)) [nearest, least] = [node, distance];
     }
     return nearest;
   }

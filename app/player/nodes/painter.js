@@ -1,6 +1,7 @@
 // Draws a node run: grey until revealed, then the class's mark, ringed if it was a mistake.
 
-import { nameable, spotlight, writeNames } from "../core/annotations.js";
+import { lightContacts, nameable, spotlight, writeNames } from "../core/annotations.js";
+import { Contacts } from "../core/contacts.js";
 import { count } from "../core/dom.js";
 import { drawGlyph } from "../core/glyphs.js";
 import { BELIEVED, codeOf, glyphsIn, RINGED } from "../core/node-glyphs.js";
@@ -43,6 +44,9 @@ export class NodePainter {
     for (let row = 0; row < lane.rounds; row++) {
       if (lane.node[row] >= 0) this.#roundOf[lane.node[row]] = row + 1;
     }
+    const { contacts, picture } = scene;
+    this.contacts =
+      contacts && lane.timing ? new Contacts(contacts, lane.timing, picture, this.#roundOf) : null;
   }
 
   /**
@@ -56,13 +60,15 @@ export class NodePainter {
     const open = this.#openNode(round, phase);
     const fresh = stage.version !== this.#painted.version;
     const moved = this.#advanceBeliefs(round) || open !== this.#painted.open;
-    if (moved || fresh) this.#paintGround(stage, round, open);
+    const arrived = this.contacts && round !== this.#painted.round;
+    if (moved || fresh || arrived) this.#paintGround(stage, round, open);
     // Marks always go down in the order of the rounds, so a round looks the same from either side.
     const again = fresh || round < this.#painted.round;
     if (again) stage.wipe(stage.marks);
     if (!this.#certificate) this.#paintMarks(stage, again ? 0 : this.#painted.round, round);
     this.#painted = { version: stage.version, round, open };
     const current = this.#lane.node[roundShown(round, phaseIn(this.#lane, round, phase)) - 1] ?? -1;
+    lightContacts(stage);
     if (current >= 0) spotlight(stage, current, "corners");
     if (open >= 0 && phase === "forecast") this.#paintGuess(stage, open, round);
     const named = nameable(stage).sort((a, b) => Number(b === current) - Number(a === current));
@@ -135,6 +141,7 @@ export class NodePainter {
     for (let node = 0; node < this.#believed.length; node++) {
       const revealed = this.#roundOf[node];
       if (revealed && revealed <= Math.min(asOf, round)) continue;
+      if (!stage.has(node)) continue;
       let code = codeOf(node === open ? -1 : this.#believed[node], BELIEVED);
       if (this.#certificate) {
         const differs = revealed && this.#lane.label[revealed - 1] !== this.#certificate[node];

@@ -55,7 +55,9 @@ class _Follower:
     def _keep_up(self) -> None:
         done, update = len(self._past), getattr(self._learner, "update_graph", None)
         self._growing.advance(self._moments[done])
-        wait = math.ceil(max(self._growing.size / ARCS_PER_ROUND, 0 if update else self._rebuild_every))
+        wait = math.ceil(
+            max(self._growing.size / ARCS_PER_ROUND, 0 if update else self._rebuild_every)
+        )
         if done - self._told < wait and done < len(self._moments) - 1:
             return
         graph = self._growing.graph()

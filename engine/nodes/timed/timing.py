@@ -60,12 +60,16 @@ class Duration(Number):
         values = super().steps(count)
         if self.dates:
             units = [UNITS[_unit_of(value)] for value in values]
-            values = [float(f"{v / unit:.2g}") * unit for v, unit in zip(values, units, strict=True)]
+            values = [
+                float(f"{v / unit:.2g}") * unit for v, unit in zip(values, units, strict=True)
+            ]
         return sorted({round(value, 9) or value for value in values})
 
 
 def _unit_of(seconds: float) -> str:
-    return max((unit for unit in UNITS if UNITS[unit] <= seconds), key=UNITS.__getitem__, default="s")
+    return max(
+        (unit for unit in UNITS if UNITS[unit] <= seconds), key=UNITS.__getitem__, default="s"
+    )
 
 
 TIMING = Choice(
@@ -178,4 +182,6 @@ def _graph_at(problem: NodeProblem, moment: float, half_life: float) -> Graph:
         return Graph(problem.graph.names, growing.graph().adjacency)
 
     # One object for each graph, since factorisations are kept by it.
-    return cached(problem.graph, ("graph at", timeline_of(problem).digest, moment, half_life), built)
+    return cached(
+        problem.graph, ("graph at", timeline_of(problem).digest, moment, half_life), built
+    )
