@@ -7,6 +7,7 @@ import numpy as np
 from ...data.spec import NodeRun
 from ...data.titles import pinned_title
 from ...engine.arrays import Floats, running_mean
+from ...engine.nodes.timed.timing import guarantee_scope
 from ...engine.nodes.trace import NodeTrace
 from ..scene.figures import Figure, Mistakes, Series, curve, figure, level
 from ..scene.palette import ACCENT, EXPECTED, GREY, GUARANTEE, INK, LANES
@@ -45,6 +46,7 @@ def _alone(run: NodeRun, totals: list[Series], rates: list[Series]) -> list[Figu
         sampling = running_mean(1 - trace.q_true)
         running.append(curve("expected, sampling from q", sampling, EXPECTED, "dashdot"))
     own, note = [made], ""
+    scope = guarantee_scope(run.problem, trace)
     if bound and bound.certificate:
         name = "best smooth labelling found" + f" × {2 * bound.guessing:.2g}" * bound.weighted
         far_above = (bound.comparator or 0) > 2 * trace.mistakes.mean()
@@ -61,7 +63,7 @@ def _alone(run: NodeRun, totals: list[Series], rates: list[Series]) -> list[Figu
         name = "guarantee, were it guarded" if bound.greedy else "guarantee"
         own.append(curve(name, _guarantee(bound, n), EXPECTED, "dashdot", reference=True))
     figures = [
-        figure("Mistakes", own + totals, n, note=note, mistakes=Mistakes(n, 0)),
+        figure("Mistakes", own + totals, n, note=scope or note, mistakes=Mistakes(n, 0)),
         figure(_RATE, running + rates, n, note=_RATE_NOTE, span=(0, 1.02)),
     ]
     if trace.slack is not None and trace.parameters["play"] == "guarded":

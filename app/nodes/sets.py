@@ -13,7 +13,7 @@ from ...engine.nodes.problem import UNLABELLED
 from ...engine.nodes.unlabelled import unlabelled_confidence
 from ..scene.figures import Figure, Series, curve, figure, level
 from ..scene.packing import narrowed
-from ..scene.palette import ACCENT, GREY, INK
+from ..scene.palette import GREY, INK
 from ..scene.picture import picture_of
 from .lanes import bar_classes
 
@@ -79,7 +79,7 @@ def coverage_figure(confidence: RoundConfidence, planned: int) -> Figure:
     def side(name: str, sign: int) -> Series:
         # From round 0, where nothing is ruled out: the player knows such a line in advance.
         values = np.append(target + sign, target + sign * confidence.bound(rounds)).clip(0, 1)
-        return level(name, target, last, ACCENT, "dash") | {"x": np.append(0, rounds), "y": values}
+        return level(name, target, last, GREY, "dash") | {"x": np.append(0, rounds), "y": values}
 
     series = [
         curve("covered", running_mean(confidence.covered).round(3), INK),
@@ -87,6 +87,6 @@ def coverage_figure(confidence: RoundConfidence, planned: int) -> Figure:
         side("min", -1),
         side("max", 1),
     ]
-    reach = max(2 * float(confidence.bound(last)), 0.1)
-    span = (max(target - 2 * reach, 0), min(target + 2 * reach, 1.005))
+    reach = max(4 * float(confidence.bound(last)), 0.101)
+    span = (max(target - reach, 0), min(target + reach, 1.005))
     return figure("Coverage", series, last, note=_COVERAGE_NOTE, span=span)

@@ -38,9 +38,10 @@ def coverage_sentence(confidence: RoundConfidence) -> str:
 
 def calibration_sentence(run: NodeRun) -> str:
     own, calibrated = (curve.error for _, _, curve in reliability_curves(run))
+    aside = "" if run.trace.report else ", which is a bet and not a calibrated probability"
     return (
-        f"The calibrated chance of the likeliest class is {calibrated:.3f} from how often it was "
-        f"right, on average. q is {own:.3f} from it: q is not a calibrated probability."
+        f"In the rounds, a calibrated chance was {calibrated:.3f} from the share right, on "
+        f"average. That calibration error is {own:.3f} for q{aside}."
     )
 
 

@@ -2,6 +2,7 @@
 
 from ...data.spec import NodeRun
 from ...engine.nodes.guarantee import kappa_star
+from ...engine.nodes.timed.timing import grows, guarantee_scope
 from ..scene.reports import claim_of
 from ..scene.view import TaskView
 from .bound import BoundSummary
@@ -16,7 +17,8 @@ from .warning import node_warning
 
 
 def _slider_marks(run: NodeRun) -> dict[str, tuple[str, float]]:
-    if not run.finished or "smoothness" not in run.spec.learner.offers:
+    steady = not grows(run.problem, run.trace.parameters)
+    if not (run.finished and steady and "smoothness" in run.spec.learner.offers):
         return side_marks(run)
     return {"kappa": ("the labels have κ*", kappa_star(run.problem, run.trace))} | side_marks(run)
 
@@ -25,7 +27,8 @@ def _remarks(run: NodeRun) -> list[str]:
     bound = BoundSummary.of(run)
     if claim := claim_of(run):
         return [claim]
-    return [f"The regret bound does not limit mistakes by itself. {bound.verdict}"] if bound else []
+    told = bound and f"The regret bound does not limit mistakes by itself. {bound.verdict}"
+    return list(filter(None, [told, guarantee_scope(run.problem, run.trace)]))
 
 
 VIEW = TaskView[NodeRun](

@@ -5,6 +5,7 @@ from ...engine.nodes.beliefs import beliefs
 from ...engine.nodes.learners.majority import Majority
 from ...engine.nodes.learners.relaxation import Relaxation
 from ...engine.nodes.problem import UNLABELLED
+from ...engine.nodes.timed.timing import last_graph
 from ...engine.nodes.units import Dimensional
 from ...engine.nodes.unlabelled import unlabelled_confidence
 from ..scene.majority import online_finding, unlabelled_finding
@@ -40,7 +41,11 @@ def _unlabelled(run: NodeRun) -> str | None:
 def _advice(run: NodeRun) -> str:
     settings, learner = run.trace.parameters, run.spec.learner
     scaled = [each for each in learner.parameters if isinstance(each, Dimensional)]
-    suited = [each.on(run.problem.graph, settings) for each in scaled]
+    suited = [
+        each.on(last_graph(run.problem, settings), settings)
+        for each in scaled
+        if settings[each.name]
+    ]
     far = [each for each in suited if not 0.5 <= settings[each.name] / each.default <= 2]
     if far:
         # Rounded, and with no separators, so that a flag takes it as it is.

@@ -23,6 +23,3 @@ DECISION = Choice(
     advanced=True,
 )
 READOUT = (COVERAGE, DECISION)
-
-#: The note of a dataset whose labels were asked for where a learner was least sure.
-BY_UNCERTAINTY = "These labels were chosen by uncertainty, and are no random sample of the nodes."

@@ -8,6 +8,7 @@ from .confidence import round_confidence
 from .guarantee import guarantee
 from .problem import NodeProblem
 from .readout import COVERAGE
+from .timed.timing import guarantee_scope, time_column
 from .trace import NodeTrace
 
 
@@ -38,6 +39,7 @@ def summary(problem: NodeProblem, trace: NodeTrace) -> dict[str, Any]:
         "coverage_target": confidence.target,
         "coverage_bound": float(confidence.bound(trace.rounds)) if trace.rounds else None,
         "mean_set_size": trace.rate(confidence.sizes.sum()),
+        "guarantee_note": guarantee_scope(problem, trace),
     }
 
 
@@ -52,6 +54,7 @@ def table(problem: NodeProblem, trace: NodeTrace) -> dict[str, Any]:
         "played_true": trace.played_true,
         "mistakes": trace.mistakes.cumsum(),
         "evidence": trace.evidence,
+        **time_column(problem, trace.rounds),
     }
     if trace.report:
         return columns | trace.report.columns()

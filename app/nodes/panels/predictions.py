@@ -136,7 +136,7 @@ def _decisions(run: NodeRun, wanted: Forecasts, held_out: HeldOut) -> None:
         recall = trust.recall_table(run, held_out)
         shares = dict.fromkeys(recall.columns[2:], st.column_config.NumberColumn(format="%.1f%%"))
         recall[list(shares)] *= 100
-        table(recall, formats=shares, height=min(38 + 35 * len(recall), HEIGHT + 100))
+        table(recall, formats=shares)
         source = "the rounds" if wanted is held_out else "labels that were held out"
         small_print(f"The share of each class that a rule finds, among {source}.")
 
