@@ -6,7 +6,9 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from ..errors import InputError
+from ..graph import Graph
 from .beliefs import checked_rounds
+from .kernel_row import KernelRow
 from .learners.relaxation import Relaxation, radius_of
 from .problem import NodeProblem
 from .run import new_learner
@@ -14,6 +16,7 @@ from .simplex import water_fill
 from .solvers import local
 from .solvers.choice import inverse_column
 from .spread import Shares, spread_features
+from .timed.relaxation import GrowingRelaxation
 from .trace import NodeTrace
 
 
@@ -40,6 +43,8 @@ class Explanation:
         ψ = −v / R, q = [ψ − τ]₊, v = M[u, :]·G, and τ.
     radius, energy, remaining_trace, gradient_bound, diagonal
         R = √(A + D²·T), A, T, D² and M_uu.
+    graph, kappa
+        What the learner had in that round. Only on timed data can they differ from the run's.
     """
 
     node: int
@@ -58,6 +63,8 @@ class Explanation:
     remaining_trace: float
     gradient_bound: float
     diagonal: float
+    graph: Graph
+    kappa: float
 
 
 def explain(problem: NodeProblem, trace: NodeTrace, node: int, rounds: int) -> Explanation:
@@ -65,25 +72,23 @@ def explain(problem: NodeProblem, trace: NodeTrace, node: int, rounds: int) -> E
     if trace.gradient is None or trace.energy is None:
         raise InputError("Only the relaxation's predictions can be taken apart.")
     learner = new_learner(problem, trace.method, trace.seed, trace.parameters)
-    assert isinstance(learner, Relaxation)
+    assert isinstance(learner, Relaxation | GrowingRelaxation)
     node, rounds = learner.checked_node(node), checked_rounds(trace, rounds)
     before = int(np.append(np.flatnonzero(trace.node[:rounds] == node), rounds)[0])
-    sources, gradient, fixed = trace.node[:before], trace.gradient[:before], learner.constants
-
-    energy = float(trace.energy[before - 1]) if before else 0.0
-    remaining_trace = float(learner.totals.remaining_trace - fixed.diagonal[sources].sum())
-    radius = radius_of(energy, remaining_trace, fixed.gradient_bound)
-    if isinstance(learner.solver, local.Local) and before < trace.planned:
-        coefficients = local.influence(learner.solver, node, sources, gradient)
+    if isinstance(learner, GrowingRelaxation):
+        row = learner.kernel_row(trace, node, before)
     else:
-        coefficients = inverse_column(learner.solver, learner.matrix, node)[sources]
-    pulls, side, shares = gradient * (-fixed.scale / radius), learner.side, None
+        row = _kernel_row(learner, trace, node, before)
+
+    sources, coefficients = trace.node[:before], row.coefficients
+    radius = radius_of(row.energy, row.remaining_trace, row.gradient_bound)
+    pulls, shares = trace.gradient[:before] * (-2 * row.kappa / radius), None
     from_graph, from_features = coefficients @ pulls, np.zeros(problem.n_classes)
-    if side.scale and problem.features:
-        weights = side.scale * pulls.T @ side.rows[sources]
-        from_features = weights @ side.rows[node]
-        shares = spread_features(problem.features, problem.graph).shares(node, weights)
-        coefficients = coefficients + side.scale * (side.rows @ side.rows[node])[sources]
+    if row.spread:
+        rows = row.spread.rows
+        weights = row.side_scale * pulls.T @ rows[sources]
+        from_features, shares = weights @ rows[node], row.spread.shares(node, weights)
+        coefficients = coefficients + row.side_scale * (rows @ rows[node])[sources]
     terms = coefficients[:, None] * pulls
     scores = trace.scores[before].copy() if before < rounds else terms.sum(axis=0)
     q = np.empty_like(scores)
@@ -101,8 +106,31 @@ def explain(problem: NodeProblem, trace: NodeTrace, node: int, rounds: int) -> E
         v=-radius * scores,
         level=level,
         radius=radius,
-        energy=energy,
-        remaining_trace=remaining_trace,
-        gradient_bound=fixed.gradient_bound,
-        diagonal=float(fixed.diagonal[node]),
+        energy=row.energy,
+        remaining_trace=row.remaining_trace,
+        gradient_bound=row.gradient_bound,
+        diagonal=row.diagonal,
+        graph=row.graph,
+        kappa=row.kappa,
+    )
+
+
+def _kernel_row(learner: Relaxation, trace: NodeTrace, node: int, before: int) -> KernelRow:
+    assert trace.gradient is not None
+    assert trace.energy is not None
+    sources, fixed, features = trace.node[:before], learner.constants, learner.features
+    if isinstance(learner.solver, local.Local) and before < trace.planned:
+        coefficients = local.influence(learner.solver, node, sources, trace.gradient[:before])
+    else:
+        coefficients = inverse_column(learner.solver, learner.matrix, node)[sources]
+    return KernelRow(
+        learner.graph,
+        learner.settings["kappa"],
+        coefficients,
+        learner.side.scale,
+        spread_features(features, learner.graph) if features and learner.side.scale else None,
+        float(trace.energy[before - 1]) if before else 0.0,
+        float(learner.totals.remaining_trace - fixed.diagonal[sources].sum()),
+        fixed.gradient_bound,
+        float(fixed.diagonal[node]),
     )

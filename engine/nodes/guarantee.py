@@ -19,6 +19,7 @@ from .protocol import shown_labels
 from .recent import cached
 from .run import run_nodes
 from .smoothing import LabellingPath, smoothed_family
+from .timed.timing import grows, played_on
 from .trace import NodeTrace
 
 
@@ -61,6 +62,7 @@ def kappa_star(problem: NodeProblem, trace: NodeTrace) -> float:
 
     From this κ upwards the comparator term is zero.
     """
+    problem = played_on(problem, trace.parameters)
     labels, kind = _labels(problem, trace), _kind(problem, trace)
     if (labels != UNLABELLED).all():
         graph, key = problem.graph, ("smoothness", kind, _digest(labels))
@@ -71,8 +73,9 @@ def kappa_star(problem: NodeProblem, trace: NodeTrace) -> float:
 def certify(problem: NodeProblem, trace: NodeTrace) -> Certificate | None:
     """The nearest labelling found in F_κ. None if none was found, or the method has no κ."""
     kappa = trace.parameters.get("kappa")
-    if kappa is None:
+    if kappa is None or grows(problem, trace.parameters):
         return None
+    problem = played_on(problem, trace.parameters)
     truth, kind = _labels(problem, trace), _kind(problem, trace)
     labels, smoothness = truth, kappa_star(problem, trace)
     if smoothness > kappa or (truth == UNLABELLED).any():

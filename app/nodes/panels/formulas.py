@@ -38,9 +38,10 @@ def show(context: PanelContext[NodeRun]) -> None:
 
 def _kernel(run: NodeRun, found: Explanation) -> list[tuple[str, str]]:
     settings, n = run.trace.parameters, run.problem.graph.n_nodes
-    words = "Once: a kernel that is large between nodes that are close in the graph"
+    when = "On the edges so far" if run.trace.slack is None else "Once"
+    words = f"{when}: a kernel that is large between nodes that are close in the graph"
     of_graph = (
-        rf"\left(\frac{{L}}{{2 \cdot {settings['kappa']:.6g}}} + \frac{{I}}{{2 \cdot {n}}}\right)"
+        rf"\left(\frac{{L}}{{2 \cdot {found.kappa:.6g}}} + \frac{{I}}{{2 \cdot {n}}}\right)"
         "^{-1}"
     )
     diagonal = rf"\quad M_{{uu}} = {found.diagonal:.3f}"
@@ -58,7 +59,6 @@ def _kernel(run: NodeRun, found: Explanation) -> list[tuple[str, str]]:
 
 def _relaxation(context: PanelContext[NodeRun], run: NodeRun, row: int) -> None:
     trace = run.trace
-    assert trace.slack is not None
     assert trace.gradient is not None
     node = int(trace.node[row])
     found = context.compute(
@@ -66,12 +66,15 @@ def _relaxation(context: PanelContext[NodeRun], run: NodeRun, row: int) -> None:
     )
     if found is None:
         return
+    # On a growing graph there is no guarantee to guard.
+    spare, strategy = 0 if trace.slack is None else trace.slack[row], trace.parameters["play"]
+    strategy = "greedy" if trace.slack is None and strategy == "guarded" else strategy
     play = {
         "sample": "p = q",
         "greedy": r"p = e_{\arg\max \psi}",
         "guarded": rf"p = (1 - \beta) q + \beta\, e_{{\arg\max \psi}}, \quad \beta = \min\left(1, "
-        rf"\frac{{\text{{to spare}} = {trace.slack[row]:.2f}}}{{\max(q - e)}}\right)",
-    }[trace.parameters["play"]]
+        rf"\frac{{\text{{to spare}} = {spare:.2f}}}{{\max(q - e)}}\right)",
+    }[strategy]
     gradient = (
         r"\mathbf{1}_S / |S| - e_y"
         if trace.q[row, trace.label[row]] > 0

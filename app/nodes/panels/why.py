@@ -64,7 +64,7 @@ def show(context: PanelContext[NodeRun]) -> None:
         _neighbourhood(run, found, strongest, pull)
         small_print(
             "Marks show classes; a larger one pulled harder. Dots join nodes with no edge."
-            + " A dashed edge is negative." * run.problem.graph.signed
+            + " A dashed edge is negative." * found.graph.signed
         )
     with right:
         st.subheader("From scores to q", anchor=False)
@@ -126,7 +126,7 @@ def _outcome(run: NodeRun, round_number: int) -> str:
 
 
 def _neighbourhood(run: NodeRun, found: Explanation, rows: np.ndarray, pull: Floats) -> None:
-    problem, graph = run.problem, run.problem.graph
+    problem, graph = run.problem, found.graph
     colors = class_colors(problem.n_classes)
     centre = {"label": graph.names[found.node], "color": GREY, "size": 10, "ringed": True}
     nodes = {found.node: centre}

@@ -127,7 +127,7 @@ def _algorithm_1(
     lean_to_best(scores, q, risk, rounds.played[t])
     label = predict_and_reveal(rounds, t)
 
-    _surrogate_gradient(scores, q, label, gradient)
+    surrogate_gradient(scores, q, label, gradient)
     write(solver, node, gradient)  # G[u] = ∇
     if side.scale:
         linear.write(side, node, gradient)
@@ -172,7 +172,7 @@ def radius_of(energy: float, remaining_trace: float, gradient_bound: float) -> f
 
 
 @inner
-def _surrogate_gradient(scores: Floats, q: Floats, label: int, gradient: Floats) -> None:
+def surrogate_gradient(scores: Floats, q: Floats, label: int, gradient: Floats) -> None:
     """Equation (20), with the scaled hinge loss (22) outside the support of q."""
     support = 0
     for share in q:
@@ -189,7 +189,7 @@ def _surrogate_gradient(scores: Floats, q: Floats, label: int, gradient: Floats)
 
 
 @kernel
-def _forecast_rows(scores: Floats, risk: float, q: Floats, played: Floats) -> None:
+def forecast_rows(scores: Floats, risk: float, q: Floats, played: Floats) -> None:
     for row in range(len(scores)):
         water_fill(scores[row], q[row])
         lean_to_best(scores[row], q[row], risk, played[row])
@@ -284,7 +284,7 @@ class Relaxation(Learner):
 
     def _forecast(self, scores: Floats) -> tuple[Floats, Floats]:
         q, played = np.empty_like(scores), np.empty_like(scores)
-        _forecast_rows(scores, allowed_risk(self.constants.play, self.slack), q, played)
+        forecast_rows(scores, allowed_risk(self.constants.play, self.slack), q, played)
         return q, played
 
     def _play(self, rounds: Rounds, start: int, stop: int) -> int:

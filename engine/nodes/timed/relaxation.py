@@ -9,9 +9,7 @@ from ...arrays import Floats
 from ...compiled import kernel
 from ...errors import InputError
 from ..kernel_row import KernelRow
-from ..learners.relaxation import Relaxation, radius_of
-from ..learners.relaxation import _forecast_rows as forecast_rows
-from ..learners.relaxation import _surrogate_gradient as surrogate_gradient
+from ..learners.relaxation import Relaxation, forecast_rows, radius_of, surrogate_gradient
 from ..play import lean_to_best
 from ..recent import cached
 from ..rounds import Rounds, predict_and_reveal
