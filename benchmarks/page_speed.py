@@ -20,7 +20,13 @@ from playwright.sync_api import Error, Locator, Page
 from tests.support.dashboard import Server, Visitor, chromium, free_port
 
 #: Each link, and the frames a second that it must reach.
-PLAYS = {"?dataset=cora": 50, "features?dataset=kegg&rounds=400": 50, "?dataset=github": 30}
+PLAYS = {
+    "?dataset=cora": 50,
+    "?dataset=school": 50,
+    "?dataset=school&half_life=6h": 50,
+    "features?dataset=kegg&rounds=400": 50,
+    "?dataset=github": 30,
+}
 #: Each link, its slider, and the different runs that it must paint in a second.
 DRAGS = [
     ("?dataset=digits", "κ", 15),
@@ -81,7 +87,7 @@ def frames(visitor: Visitor) -> None:
         whole(visitor, f"{link}&round=0")
         visitor.page.get_by_label("Speed").select_option("1000" if "github" in link else "120")
         visitor.button("Play").click()
-        print(f"{link}: {visitor.page.evaluate(COUNT_FRAMES, 3):.0f} frames a second ({target})")
+        print(f"{link}: {visitor.page.evaluate(COUNT_FRAMES, 2.5):.0f} frames a second ({target})")
 
 
 def drag(visitor: Visitor) -> None:

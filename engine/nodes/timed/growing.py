@@ -133,7 +133,7 @@ class GrowingGraph:
             self._graph = None
 
     def graph(self) -> PassingGraph:
-        """The graph now. It shares no array with this object, and is the same until that changes."""
+        """The graph now: one object until it changes. It holds nothing of the future."""
         if self._graph is None:
             n, first = len(self._names), np.append(0, self.met.count.cumsum()).astype(np.int32)
             others, weights = np.empty(first[-1], np.int32), np.empty(first[-1])

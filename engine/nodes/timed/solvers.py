@@ -76,7 +76,7 @@ def room_for(n: int) -> Room:
 
 
 class Pushed:
-    """Rows by a push on the graph as it is now. The diagonal is estimated on ``graph``, as it was."""
+    """Rows by a push on the graph as it is now. The diagonal is estimated on ``graph``."""
 
     name = "local"
 
