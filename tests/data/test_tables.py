@@ -53,6 +53,11 @@ def test_stray_quotation_marks_between_tabs_join_no_lines(texts):
     assert "quotation marks as text" in read(file)[1].notes[0]
 
 
+def test_an_inch_mark_hides_no_separator():
+    rows = [['5" disk', "a"], ["b", "c"], ["d", '3" disk']]
+    assert rows_of(upload("\n".join(map(",".join, rows)))) == rows
+
+
 def test_a_line_may_be_as_long_as_the_limit_of_columns():
     line = "\t".join(["1.5"] * 100_000) + "\n"
     assert read(upload(line * 2))[0].numbers(range(100_000), "value").sum() == 300_000

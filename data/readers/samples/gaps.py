@@ -18,7 +18,7 @@ def measured_enough(x: Floats, features: Sequence[str], note: Callable[[str], No
     sparse = np.isnan(x).mean(axis=0) > 0.5
     if not 0 < sparse.mean() < 0.5:
         return np.ones(len(features), dtype=bool)
-    shown = examples(features[place] for place in np.flatnonzero(sparse))
+    shown = examples(features[place] for place in np.flatnonzero(sparse).tolist())
     note(f"Dropped {counted(sparse.sum(), 'feature')} missing in most samples: {shown}.")
     return ~sparse
 
@@ -32,7 +32,7 @@ def check_gaps(
 ) -> None:
     """Note a few missing values, and refuse many. ``sample`` words a row's place in the file."""
     missing = np.isnan(x)
-    if not (count := np.count_nonzero(missing)):
+    if not (count := int(missing.sum())):
         return
     row, column = divmod(int(missing.argmax()), len(features))
     first = f"the first for {quoted(features[column])} in {sample(row)}"

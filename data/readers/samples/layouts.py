@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-import numpy as np
 import pandas as pd
 
 from ....engine.errors import InputError
@@ -55,13 +54,13 @@ def read_layout(source: object, preview: Preview, unnamed: str) -> Layout:
 
 def _gct(table: Table, rows: int, samples: int, beside: int, above: int) -> Layout:
     """GCT 1.3 has ``beside`` columns about each feature, and ``above`` rows about each sample."""
-    table = _filled(table.keep(slice(2, None)))
+    table = table.keep(slice(2, None)).without_empty_rows()
     width = 1 + max(place for place, cell in enumerate(table.row(0)) if cell) if len(table) else 0
     if (len(table), width) != (1 + above + rows, 1 + beside + samples) or not (rows and samples):
         raise InputError(
             f"{table.name} counts {counted(rows, 'row')} and {counted(samples, 'sample')} in its "
-            f"second line, but has {len(table) - 1 - above:,} and {width - 1 - beside:,}. "
-            "Mend that line, or export the file again."
+            f"second line, but has {max(len(table) - 1 - above, 0):,} and "
+            f"{max(width - 1 - beside, 0):,}. Mend that line, or export the file again."
         )
     table, columns = table.under_header(), range(1 + beside, width)
     described = [table.row(row) for row in range(above)]
@@ -73,7 +72,7 @@ def _gct(table: Table, rows: int, samples: int, beside: int, above: int) -> Layo
 
 def series_rows(file: Upload, preview: Preview) -> Table | None:
     """The rows of a GEO series matrix, without the many short ones about the whole series."""
-    if not re.match(rb"\W{0,9}!Series_", file.content):
+    if not re.search(rb"(?m)^\W{0,9}!Series_", file.content[:1000]):
         return None
     return whole_table(
         Upload(file.name, re.sub(rb'"?!Series_[^\r\n]*', b"", file.content)), preview
@@ -85,7 +84,7 @@ def is_series(table: Table) -> bool:
 
 
 def _series(table: Table) -> Layout:
-    body = _filled(table.keep(~flags(table.column(0).str.startswith("!"))))
+    body = table.keep(~flags(table.column(0).str.startswith("!"))).without_empty_rows()
     if len(body) < 2:
         raise InputError(
             f"{table.name} describes samples and holds no values, as is usual for sequencing. "
@@ -97,8 +96,9 @@ def _series(table: Table) -> Layout:
 
 def series_sheet(table: Table) -> Table:
     """A row for each sample of a series matrix, with its names and its characteristics."""
-    rows = [table.row(row) for row in np.flatnonzero(table.column(0).str.startswith("!Sample_"))]
-    count = max(place for row in rows for place, cell in enumerate(row) if cell)
+    about = table.keep(flags(table.column(0).str.startswith("!Sample_")))
+    rows = [about.row(row) for row in range(len(about))]
+    count = max((place for row in rows for place, cell in enumerate(row) if cell), default=0)
     facts: dict[str, list[str]] = {}
     for key, *cells in rows:
         key = key.removeprefix("!Sample_")
@@ -132,7 +132,3 @@ def _sheet(table: Table, samples: list[str], facts: list[tuple[str, list[str]]])
     sheet = Table.of(table.name, cells, len(facts), lambda at: f"sample {quoted(samples[at])}")
     sheet = replace(sheet, decimal=table.decimal, semicolons=table.semicolons)
     return sheet.named([name for name, _ in facts])
-
-
-def _filled(table: Table) -> Table:
-    return table.keep(flags(table.cells != "").reshape(-1, table.width).any(axis=1)[table.rows])

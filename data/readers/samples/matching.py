@@ -17,7 +17,8 @@ from ..reading import Preview
 from ..tables.table import Table
 from .choices import FeatureChoices
 from .layouts import Layout
-from .naming import Naming, read_mapping
+from .mapping import read_mapping
+from .naming import Naming
 from .targets import Target, note_target, read_targets, target_candidates, target_in_file
 
 # Headers of numbers that describe a feature, such as featureCounts and HOMER write.

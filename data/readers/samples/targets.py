@@ -77,9 +77,13 @@ def note_target(
     table: Table, column: int, free: Sequence[int], note: Callable[[str], None]
 ) -> None:
     """Say which column was inferred as the target, where another could be."""
-    if others := [at for at in free[:_COLUMNS_TRIED] if at != column and _repeats(table, at)]:
-        shown = examples(table.columns[at] for at in others)
-        note(f"Took {quoted(table.columns[column])} as the target, and not {shown}.")
+    others = [
+        table.columns[at]
+        for at in free[:_COLUMNS_TRIED]
+        if at != column and (_repeats(table, at) or header_key(table.columns[at]) in _STUDIED)
+    ]
+    if others:
+        note(f"Took {quoted(table.columns[column])} as the target, and not {examples(others)}.")
 
 
 def read_targets(

@@ -25,6 +25,7 @@ from .table import Table, overfull
 
 _SAMPLE = 60
 _PREAMBLE = re.compile(r'([#%]+([ \t].*)?|"?sep=."?)?\s*')
+_QUOTED = re.compile(r'"(?<![^\s,;|]")(?:[^"]|"")*+"')
 _NETWORKX_DATA = re.compile(r" \{(?:'weight': ([^,}]*))?\}$")
 # A quotation mark that starts a cell between tabs, and what it encloses unless that is whole rows.
 _OPENING = re.compile(
@@ -66,7 +67,7 @@ def _lines(file: Upload) -> Iterator[str]:
 
 
 def _sniffed(sample: list[str], prose: bool) -> str:
-    lines = [line[:1000] for line in re.sub(r'"[^"]*"', "x", "".join(sample)).splitlines()]
+    lines = [line[:1000] for line in _QUOTED.sub("x", "".join(sample)).splitlines()]
     sniffer, marks = csv.Sniffer(), "\t;,|"  # Names hold commas more often than tabs.
     sniffer.preferred = list(marks)
     try:

@@ -18,7 +18,7 @@ from .delimited import read_delimited
 from .frames import frame_table
 from .numbers import decimal_mark
 from .parquet import read_parquet
-from .table import Table, flags
+from .table import Table
 from .workbooks import read_workbook
 
 _TOTALS = ("total", "totals", "sum", "grandtotal")
@@ -57,8 +57,7 @@ def trim(table: Table, file: Upload, note: Callable[[str], None]) -> Table:
     """Leave out empty rows, empty columns at either side, a title, a closing rule and totals."""
     if gct_sizes(table):
         table = table.keep(slice(2, None))
-    filled = flags(table.cells != "").reshape(-1, table.width)
-    table = table.keep(filled.any(axis=1)[table.rows])
+    table = table.without_empty_rows()
     if not len(table):
         raise InputError(f"{table.name} is empty. Save or export it again.")
     if start := _title_rows(table):
@@ -70,7 +69,7 @@ def trim(table: Table, file: Upload, note: Callable[[str], None]) -> Table:
     if table.width > 2 and len(table) > 2 and header_key(last[0]) in _TOTALS and not last[1]:
         note(f"Skipped the last row, {quoted(last[0])}.")
         table = table.keep(slice(-1))
-    used = np.flatnonzero(filled[table.rows].any(axis=0))
+    used = np.flatnonzero(table.filled().any(axis=0))
     # With no header, an empty first column may be one that lost its values.
     indented = sum(header_key(cell) in HEADERS for cell in _filled(table, 0)[:20]) >= 2
     columns = range(used[0] if indented or file.content.startswith(ZIP) else 0, used[-1] + 1)

@@ -74,6 +74,13 @@ class Table:
     def keep(self, rows: slice | Ints | Bools) -> "Table":
         return replace(self, rows=self.rows[rows])
 
+    def filled(self) -> Bools:
+        """Which cells are not empty, (rows, columns)."""
+        return flags(self.cells != "").reshape(-1, self.width)[self.rows]
+
+    def without_empty_rows(self) -> "Table":
+        return self.keep(np.flatnonzero(self.filled().any(axis=1)))
+
     def block(self, columns: Iterable[int]) -> pd.Series:
         """The cells of ``columns``, row after row."""
         wanted = np.fromiter(columns, dtype=np.int32)

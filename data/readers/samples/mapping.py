@@ -1,0 +1,129 @@
+"""Mapping files, which pair the samples' names for features with the graph's."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from itertools import permutations
+
+import pandas as pd
+
+from ....engine.errors import InputError
+from ..names import TEXT
+from ..phrases import counted, examples, quoted
+from ..reading import Preview
+from ..tables.sources import read_table
+from ..tables.table import Table, flags
+from .choices import FeatureChoices
+from .naming import Naming, first_places, name_keys
+
+# The ids of STRING, KEGG and Entrez, which say nothing to a reader.
+_SERIAL = r"[0-9]+\.[A-Za-z].*|[a-z]+:[0-9]+|[0-9]+"
+_COLUMNS_TRIED = 30
+
+
+def read_mapping(
+    naming: Naming, features: Sequence[str], choices: FeatureChoices, preview: Preview
+) -> Naming:
+    """``naming`` with the mapping file's pairs. Some of ``features`` are the samples' names."""
+    source = choices.rename
+    if isinstance(source, Mapping):
+        source = pd.DataFrame(list(source.items()), columns=pd.Index(["from", "to"]))
+    table = read_table(source, preview, "The mapping")
+    wanted, nodes = name_keys(features), name_keys(naming.graph.names)
+    if not name_keys(table.row(0)).isin(pd.concat([wanted, nodes])).any():
+        table = table.under_header()
+    roles = preview.show(table, "rename_from", "rename_to")
+    ends = _usual_ends(table, wanted, nodes, choices)
+    names = table.column(roles.need("rename_from", choices.rename_from, lambda: ends[0]))
+    paired = table.column(roles.need("rename_to", choices.rename_to, lambda: ends[1]))
+
+    keys = name_keys(names)
+    node, feature = first_places(name_keys(paired), nodes), first_places(keys, wanted)
+    shown = f"It pairs {examples(names, 2)} with {examples(paired, 2)}"
+    if not (joins := (node >= 0) & flags(names != "")).any():
+        raise InputError(
+            f"{table.name} does not name the nodes of {naming.title}. {shown}, and the nodes are "
+            f"{examples(naming.graph.names, 3)}."
+        )
+    if not (feature[joins] >= 0).any():
+        raise InputError(
+            f"{table.name} pairs no feature of the samples with a node. {shown}, and the samples "
+            f"have {examples(features, 3)}."
+        )
+    note = preview.noting(table.name)
+    pairs = pd.DataFrame({"key": keys, "node": node, "feature": feature}).iloc[joins]
+    pairs = _commonest(pairs, features, note)
+    naming = replace(naming, mapping=table.name, mapped=_by_key(pairs))
+    used = pairs.query("feature >= 0")
+    readable = [features[at] for at in used["feature"].tolist()]
+    if readable and _serial(naming.graph.names) and not _serial(readable):
+        return _with_samples_names(naming, pairs, features, note)
+    return naming
+
+
+def _commonest(
+    pairs: pd.DataFrame, features: Sequence[str], note: Callable[[str], None]
+) -> pd.DataFrame:
+    """Each name with its commonest node, and the ``count``: STRING has a row for each witness."""
+    pairs = pairs.value_counts().reset_index()
+    pairs = pairs.iloc[flags(pairs["count"] == pairs.groupby("key")["count"].transform("max"))]
+    tied = flags(pairs.duplicated("key", keep=False))
+    if lost := sorted(set(pairs.iloc[tied]["feature"].tolist()) - {-1}):
+        shown = examples(features[at] for at in lost)
+        note(f"Did not use {counted(len(lost), 'name')} that it pairs with several nodes: {shown}.")
+    return pairs.iloc[~tied]
+
+
+def _with_samples_names(
+    naming: Naming, pairs: pd.DataFrame, features: Sequence[str], note: Callable[[str], None]
+) -> Naming:
+    """Name each node as the samples do. Its own name still finds it."""
+    old, used = naming.graph.names, pairs.query("feature >= 0")
+    # Another gene's name may be an old alias of this one, and must not be averaged in.
+    best = flags(used["count"] == used.groupby("node")["count"].transform("max"))
+    mapped = {key: node for node, key in enumerate(name_keys(old).tolist())}
+    mapped |= _by_key(pairs.drop(index=used.index[~best]))
+    taken, firsts = set(old), used.iloc[best].drop_duplicates("node")
+    new = {
+        node: features[at]
+        for node, at in zip(firsts["node"].tolist(), firsts["feature"].tolist(), strict=True)
+        if features[at] not in taken
+    }
+    if new:
+        node = min(new)
+        note(
+            f"Gave {counted(len(new), 'node')} of {naming.title} the samples' names, such as "
+            f"{quoted(new[node])} for {quoted(old[node])}."
+        )
+    names = tuple(new.get(node, name) for node, name in enumerate(old))
+    return replace(naming, graph=replace(naming.graph, names=names), mapped=mapped)
+
+
+def _by_key(pairs: pd.DataFrame) -> dict[str, int]:
+    return dict(zip(pairs["key"].tolist(), pairs["node"].tolist(), strict=True))
+
+
+def _usual_ends(
+    table: Table, features: pd.Series, nodes: pd.Series, choices: FeatureChoices
+) -> tuple[int, int]:
+    """The two columns that name the most features and the most nodes, unless they are given."""
+    given = [
+        table.find(name) if name else None for name in (choices.rename_from, choices.rename_to)
+    ]
+    named = {}
+    for column in {*range(min(table.width, _COLUMNS_TRIED)), *given} - {None}:
+        keys = name_keys(table.column(column).drop_duplicates())
+        named[column] = [int((first_places(side, keys) >= 0).sum()) for side in (features, nodes)]
+    pairs = [
+        pair
+        for pair in permutations(sorted(named), 2)
+        if all(chosen in (None, column) for chosen, column in zip(given, pair, strict=True))
+    ]
+    if not pairs:
+        raise InputError(
+            f"{table.name} needs two different columns: the samples' names and the graph's."
+        )
+    return max(pairs, key=lambda pair: sorted((named[pair[0]][0], named[pair[1]][1])))
+
+
+def _serial(names: Sequence[str]) -> bool:
+    return bool(flags(pd.Series(names, dtype=TEXT).str.fullmatch(_SERIAL)).mean() > 0.5)
