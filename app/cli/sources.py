@@ -138,13 +138,13 @@ def _reported(preview: Preview) -> Dataset:
         raise InputError(preview.error)
     choice, name = _CHOICES[question.keyword], flag(question.keyword)
     if choice.metavar is None:
-        answer = f"{name} or --no-{name[2:]}"
+        answer = f"{name} or --no-{name[2:]}."
     elif question.candidates:
         answer = (
             f"{name}, as in {_written(question.keyword, question.candidates[0], preview.argument)}"
         )
     else:
-        answer = name
+        answer = f"{name}."
     raise InputError(f"{question} Answer with {answer}")
 
 

@@ -29,20 +29,18 @@ def chooser(form: Form, offer: Pick, key: str, asked: bool = False) -> None:
             width=310,
         )
     else:
-        # By position, since None is an option of some; and a box that can be cleared is also
-        # cleared by Escape.
-        values = list(offer.options)
-        unanswered = asked or offer.value not in values
+        # "(none)" is an option, since a box that can be cleared is also cleared by Escape.
+        values = {title: value for value, title in offer.options.items()}
+        shown = None if asked else offer.options.get(offer.value)
         bound_widget(
             st.selectbox,
             choice.title,
-            None if unanswered else values.index(offer.value),
-            lambda place: None if place is None else choose(values[place]),
+            shown,
+            lambda title: choose(values[title]) if title in values else None,
             key=key,
-            options=range(len(values)),
-            format_func=lambda place: offer.options[values[place]],
-            index=None if unanswered else 0,
+            options=list(values),
+            index=None if shown is None else 0,
             placeholder="Choose",
             help=choice.help,
-            width=240 if asked else 190 if offer.keyword == "unlabelled" else 140,
+            width=240 if asked else 200 if offer.keyword == "unlabelled" else 135,
         )

@@ -136,10 +136,7 @@ class Nodes:
         if (own := self.attributes) is None:
             return
         for column in range(min(own.width, 50)):
-            if (
-                2 * names.isin(own.column(column)).sum() > len(names)
-                and own.column(column).is_unique
-            ):
+            if 2 * names.isin(own.column(column)).sum() > len(names):
                 raise Question(
                     f"{title} calls the nodes {examples(names, 3)}, as the attribute "
                     f"{quoted(own.columns[column])} of {own.name} does. Choose that as their name.",

@@ -79,13 +79,13 @@ def test_deleting_in_one_tab_empties_the_disk_and_tells_the_others(visitor, home
 
     visitor.page.get_by_role("button", name="Delete my uploads").click()
     visitor.button("Delete them all").click()
-    expect(visitor.page.locator("input[type=file]")).to_have_count(2)
+    expect(visitor.page.locator("input[type=file]")).to_have_count(3)
     assert not folder.exists()
 
     expect(form.page.locator(".rw-warning")).to_contain_text("another tab")
-    expect(form.page.locator("input[type=file]")).to_have_count(2)
+    expect(form.page.locator("input[type=file]")).to_have_count(3)
     player.scrubber.fill("2")
     expect(player.page.locator(".rw-warning").first).to_contain_text("was deleted")
     go(player, "Your data")
-    expect(player.page.locator("input[type=file]")).to_have_count(2)
+    expect(player.page.locator("input[type=file]")).to_have_count(3)
     assert not folder.exists()

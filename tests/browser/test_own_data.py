@@ -50,7 +50,7 @@ def test_upload_mend_a_column_run_download_and_come_back(visitor, arrive):
     stranger = arrive().open(f"?dataset={visitor.query['dataset'][0]}")
     expect(stranger.page.locator(".rw-notice")).to_contain_text("Upload it again")
     go(stranger, "Your data")
-    expect(stranger.page.locator("input[type=file]")).to_have_count(2)
+    expect(stranger.page.locator("input[type=file]")).to_have_count(3)
     assert "teams.csv" not in stranger.page.content()
 
     go(visitor, "Your data")

@@ -145,12 +145,12 @@ def _rising(cells: pd.Series) -> bool:
 def _usual_ends(table: Table, chosen: list[int]) -> list[tuple[int | None, int | None]]:
     """The pairs of columns that could be the ends, leaving out those ``chosen`` for other roles."""
     columns = [at for at in range(min(table.width, _COLUMNS_JUDGED)) if at not in chosen]
+    keys = [header_key(name) for name in table.columns[:_COLUMNS_JUDGED]]
     timed = {at for at in columns if holds_times(table, at)}
     # Long numbers in both of the first columns are names, unless a header says otherwise.
-    if timed >= {0, 1}:
+    if timed >= {0, 1} and table.holds_numbers()[0] and keys[0] != "start":
         timed -= {0, 1}
     timed |= {at for at in columns if headed_as_time(table.columns[at])}
-    keys = [header_key(name) for name in table.columns[:_COLUMNS_JUDGED]]
     spans = [at for at in timed if keys[at] in ("start", "end")]
     source, target = (table.first_of(end, but=(*chosen, *spans)) for end in (SOURCE, TARGET))
     if source is not None and target is not None:
