@@ -70,10 +70,12 @@ def _node_trace(problem: NodeProblem, parts: dict[str, Any]) -> NodeTrace:
     _check(trace.evidence, "b", rounds)
     for classes in (trace.label, trace.prediction):
         _check(classes, "i", rounds, below=k)
-    relaxation = trace.regret_total is not None
+    # On a growing graph the relaxation has no bound, and so no slack.
+    bounded = trace.regret_total is not None
+    relaxation = bounded or trace.gradient is not None
     for table in (trace.scores, trace.q, trace.played, *[trace.gradient] * relaxation):
         _check(table, "f", rounds, k)
-    for column in [trace.slack, trace.energy] * relaxation:
+    for column in [trace.energy] * relaxation + [trace.slack] * bounded:
         _check(column, "f", rounds)
     if report := trace.report:
         _check_report(report, rounds)

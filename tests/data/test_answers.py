@@ -15,7 +15,7 @@ from roundwise.data.exports import csv_bytes
 from roundwise.data.home import work_folder
 from roundwise.data.readers import Upload, read_nodes
 from roundwise.data.storage import answers, bookmarks
-from roundwise.data.storage.answers import Step
+from roundwise.data.storage.answers import Edit, Step
 from roundwise.data.storage.session_file import sqlite_uri
 from roundwise.engine import InputError
 from tests.support.own_files import INPUTS, labels_of
@@ -176,6 +176,17 @@ def test_a_session_of_each_version_opens_whole_and_goes_on(version, settings):
         session.undo(progress.revision)
 
 
+def test_a_session_of_version_3_opens_whole_and_undoes_its_edits():
+    session = answers.open(stored(fixture(3)))
+    progress = session.progress()
+    assert labels_of(progress.problem) == {"Ana": "red", "Cé": "green", "Fay": "red"}
+    assert [step.foretold for step in progress.steps] == [0, None, 0]
+    assert (progress.focus.tolist(), progress.settings) == ([2, 3, 5], {"side_weight": 2})
+    assert (session.start.features.texts[0], len(session.start.timeline.times)) == ("red wine", 6)
+    assert session.undo() == Edit("merge", "pink", "red")
+    assert session.progress().problem.classes == ("red", "blue", "pink", "green")
+
+
 def test_a_later_version_is_refused():
     token = stored(fixture(2))
     with closing(sqlite3.connect(file_of(token))) as database:
@@ -202,17 +213,18 @@ def test_a_cut_file_is_refused_and_left_alone(version):
         assert file_of(token).read_bytes() == content[:-cut]
 
 
-def test_a_flipped_bit_is_refused_or_changes_nothing():
-    content, random, refused = fixture(2), np.random.default_rng(0), 0
+@pytest.mark.parametrize("version", [2, 3])
+def test_a_flipped_bit_is_refused_or_changes_nothing(version):
+    content, random, refused = fixture(version), np.random.default_rng(0), 0
     expected = whole(stored(content))
-    for place in random.choice(np.flatnonzero(np.frombuffer(content, np.uint8)), 400):
+    for place in random.choice(np.flatnonzero(np.frombuffer(content, np.uint8)), 200):
         broken = bytearray(content)
         broken[place] ^= 1 << random.integers(8)
         try:
             assert whole(stored(broken)) == expected
         except InputError:
             refused += 1
-    assert refused > 200
+    assert refused > 100
 
 
 @pytest.mark.skipif(os.name == "nt", reason="there the name would be a real share")

@@ -58,14 +58,34 @@ def test_a_file_of_version_1_still_opens(task):
     assert run.spec.change(seed=5).run().trace.rounds == len(table)
 
 
-@pytest.mark.parametrize("task", ["nodes", "features"])
-def test_a_file_of_version_2_still_opens(task):
-    race = load_race(HERE / "saved" / f"{task}-2.roundwise")
-    stored = json.loads((HERE / "saved" / f"{task}-2.json").read_text(encoding="utf-8"))
+@pytest.mark.parametrize("file", ["nodes-2", "features-2", "side-3", "timed-3"])
+def test_a_file_of_version_2_or_3_still_opens(file):
+    race = load_race(HERE / "saved" / f"{file}.roundwise")
+    stored = json.loads((HERE / "saved" / f"{file}.json").read_text(encoding="utf-8"))
     assert [race.round, race.view, race.node] == stored["player"]
     for run, kept in zip([*race.runs, race.pinned], stored["runs"], strict=True):
         assert (run.spec.method, run.spec.seed) == (kept["method"], kept["seed"])
         assert {name: run.table()[name].tolist() for name in kept["table"]} == kept["table"]
+        assert kept.get("given", {}).items() <= run.spec.given.items()
+
+
+def test_version_3_keeps_features_texts_and_contacts():
+    side, timed = (
+        load_race(HERE / f"saved/{name}-3.roundwise").runs[0] for name in ("side", "timed")
+    )
+    words, sizes, contacts = side.problem.features, timed.problem.features, timed.problem.timeline
+    assert (words.names[2], words.kind, words.texts[2]) == ("=jar", "counts", "green tea")
+    assert words.values.toarray().sum(axis=0).tolist() == [4, 4, 1]
+    assert sizes.values[2].tolist() == [1.8, 70]
+    assert (contacts.dates, contacts.weights.tolist()) == (True, [1, 2, 1, 3, 1, 1])
+    assert (contacts.times[-1], contacts.label_times[-1]) == (6 * 86400, 7 * 86400)
+    with pytest.raises(InputError, match="do not fit"):
+        load_run(
+            altered(
+                run_bytes(timed),
+                lambda arrays, _: arrays.update({"lanes.0.trace.energy": np.zeros(1)}),
+            )
+        )
 
 
 @pytest.mark.parametrize(
@@ -92,7 +112,9 @@ def test_a_saved_race_keeps_its_lanes_its_pin_and_its_place(first, rival, pin, t
         assert load_run(path).table().equals(lanes[0].table())
 
 
-@pytest.mark.parametrize("name", ["nodes-1", "nodes-2", "features-1", "features-2"])
+@pytest.mark.parametrize(
+    "name", ["nodes-1", "nodes-2", "features-1", "features-2", "side-3", "timed-3"]
+)
 def test_an_old_file_gets_its_recorded_traces_back_whatever_parameters_came_since(name):
     for run in load_race(HERE / "saved" / f"{name}.roundwise").runs:
         # A link writes out every value, and the page drops the defaults.

@@ -161,7 +161,7 @@ export class LabellingView {
   }
 
   /**
-   * The card grows to fit and never shrinks, so that the graph beneath it seldom moves.
+   * The card grows to fit and shrinks only from a great height, so that the graph seldom moves.
    * @param {string | null} text
    * @param {boolean} newNode
    */
