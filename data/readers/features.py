@@ -113,7 +113,7 @@ def _read(source: Any, samples: Any, choices: FeatureChoices, preview: Preview) 
     target = choices.label_column if choices.target is None else choices.target
     found = measured("samples", samples, naming, Target("target", target))
     naming, whole = found.naming, found.naming.graph
-    names = [whole.names[node] for node in found.nodes.tolist()]
+    names = [whole.names[int(node)] for node in found.nodes]
     nodes = found.nodes[measured_enough(found.x, names, preview.noting(found.name))]
     graph = _measured_part(whole, nodes, found.name, preview)
     known = known_targets(found.targets, preview)
@@ -213,7 +213,7 @@ def _samples(
     whole = known.all() and len(nodes) == len(found.nodes)
     x = found.x if whole else found.x[np.ix_(known, np.isin(found.nodes, nodes))]
     y = target_values(found.targets.keep(known), classes)
-    names, rows = [found.naming.graph.names[node] for node in nodes.tolist()], np.flatnonzero(known)
+    names, rows = [found.naming.graph.names[int(node)] for node in nodes], np.flatnonzero(known)
     check_gaps(found.name, x, names, lambda at: found.sample(rows[at]), preview.noting(found.name))
     if max(np.nanmax(x), -np.nanmin(x), np.abs(y).max()) > LARGEST:
         raise InputError(f"{found.name} holds a value past {LARGEST:g}. Rescale or remove it.")

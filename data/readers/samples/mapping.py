@@ -54,7 +54,7 @@ def read_mapping(
     pairs = _commonest(pairs, features, note)
     naming = replace(naming, mapping=table.name, mapped=_by_key(pairs))
     used = pairs.query("feature >= 0")
-    readable = [features[at] for at in used["feature"].tolist()]
+    readable = [features[int(at)] for at in used["feature"]]
     if readable and _serial(naming.graph.names) and not _serial(readable):
         return _with_samples_names(naming, pairs, features, note)
     return naming

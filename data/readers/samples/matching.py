@@ -8,7 +8,7 @@ import numpy as np
 from ....engine.arrays import Bools, Floats, Ints
 from ....engine.errors import InputError
 from ..choices import Question
-from ..graphs.neighbours import has_header
+from ..feature_roles import has_header
 from ..graphs.network import note_dates
 from ..limits import check_limit
 from ..names import LABEL, header_key
