@@ -20,6 +20,8 @@ def lists_neighbours(file: Upload, preview: Preview) -> bool:
     readings = ["neighbours"] if suffix_of(file) in (".adjlist", ".adj") else _readings(file)
     if not readings and preview.given("graph_rows") is None:
         return False
+    if any(preview.given(f"{role}_column") for role in ("source", "target", "weight", "time")):
+        readings = ["edges"]
     return preview.pick(file.name, "graph_rows", _READINGS, lambda: readings) == "neighbours"
 
 
@@ -82,6 +84,9 @@ def _readings(file: Upload) -> list[str]:
         return []
     known = nodes | seconds
     widths = {len(row) for row in rows[1:]} - {1}
+    # A first column of times or of row numbers names no neighbour.
+    if len(widths) == 1 and nodes.isdisjoint([*seconds, *beyond]):
+        return []
     if not whole and len(widths) > 3:
         return ["neighbours"]
     if 2 * sum(cell in known for cell in beyond) < len(beyond):
