@@ -59,6 +59,7 @@ BY_PROBE = tsv(MATRIX.set_axis(PROBES).rename_axis("probe"))
 
 LAYOUTS = {
     "sheet": (tsv(MATRIX), {"target": tsv(SHEET.iloc[::-1, ::-1])}, 'and not "type"'),
+    "R's sheet": (MATRIX, {"target": upload(SHEET.to_csv(index=False)[len("sample,") :])}, "type"),
     "rows": (SHEET.join(pd.DataFrame(X, columns=GENES)), {}, 'and not "type"'),
     "gct": (upload(GCT), {}, 'Took "condition" as the target, and not "lane"'),
     "geo": (upload(SERIES), {}, 'and not "library"'),

@@ -111,8 +111,10 @@ def _usual_ends(
     ]
     named = {}
     for column in {*range(min(table.width, _COLUMNS_TRIED)), *given} - {None}:
-        keys = name_keys(table.column(column).drop_duplicates())
-        named[column] = [int((first_places(side, keys) >= 0).sum()) for side in (features, nodes)]
+        keys = name_keys(table.column(column))
+        named[column] = [
+            len(set(first_places(keys, side).tolist()) - {-1}) for side in (features, nodes)
+        ]
     pairs = [
         pair
         for pair in permutations(sorted(named), 2)

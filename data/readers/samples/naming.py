@@ -50,7 +50,9 @@ class Naming:
 
 
 def _unversioned(names: Sequence[str] | pd.Series) -> pd.Series:
-    return pd.Series(names, dtype=TEXT).str.replace(_VERSIONED, r"\1", regex=True)
+    plain = pd.Series(names, dtype=TEXT)
+    versioned = plain.str.startswith("ENS") & plain.str.contains(".", regex=False)
+    return plain.str.replace(_VERSIONED, r"\1", regex=True) if versioned.any() else plain
 
 
 def name_keys(names: Sequence[str] | pd.Series) -> pd.Series:

@@ -28,6 +28,7 @@ from .layouts import Layout, series_rows, series_sheet, sheet_of
 _SETTLED = ("target", "label", "class")
 _STUDIED = ("condition", "treatment", "diagnosis", "disease", "diseasestate", "status", "response")
 _VAGUE = ("type", "value", "species")
+_NAMING = ("sample", "id", "name")
 # featureCounts heads each sample with the path of its alignments.
 _ALIGNMENTS = re.compile(r"(?:.*[/\\])?(.+?)(?:[._]?(?:Aligned|sorted).*)?\.(?:bam|sam|cram)")
 _COLUMNS_TRIED = 50
@@ -113,8 +114,11 @@ def _sheet_targets(
     preview: Preview,
 ) -> Table:
     note = preview.noting(table.name)
-    if (_sample_rows(samples, table.row(0)) < 0).all():
-        table = table.under_header()
+    if not table.headed and (_sample_rows(samples, first := table.row(0)) < 0).all():
+        # R writes no header above its row names, which here are the samples.
+        body, named = table.keep(slice(1, None)), header_key(first[0]).endswith(_NAMING)
+        short = first[0] and not (first[-1] or named) and len(body) and body.filled()[:, -1].all()
+        table = body.named(["", *first[:-1]]) if short else table.under_header()
     roles = preview.show(table, "sample_column", "label_column")
 
     def listed(column: int) -> int:
