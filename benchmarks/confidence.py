@@ -104,7 +104,7 @@ def cost() -> Iterable[Row]:
 
     def move(sets: bool) -> None:
         run = node_run(spec.run())
-        overlays = [{"sets": set_frames(run)}] * sets
+        overlays = [{"sets": set_frames(run)}] if sets else []
         pack_apart(scene_of(VIEW, [run], InitialView(), overlays=overlays))
 
     problem = with_few_labels(node_problem(spec.problem()), 541, 0)

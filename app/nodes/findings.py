@@ -5,12 +5,17 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
+import pandas as pd
 
-from ...data.exports import predictions
 from ...data.spec import NodeRun
 from ...engine.nodes.confidence import round_confidence
 from ...engine.nodes.problem import UNLABELLED
-from ...engine.nodes.unlabelled import Forecasts, HeldOut, unlabelled_confidence
+from ...engine.nodes.unlabelled import (
+    Forecasts,
+    HeldOut,
+    UnlabelledConfidence,
+    unlabelled_confidence,
+)
 from ..scene.findings import Block, Caution, Chart, Findings, Table, curves_chart
 from ..scene.palette import GREY
 from . import trust
@@ -48,12 +53,11 @@ def node_findings(run: NodeRun) -> Findings:
         ]
     }
     if found:
-        table = predictions(run).loc[:, ["node", "prediction", "confidence", "set"]]
         sections["Nodes with no label"] = [
             *map(Caution, trust.cautions(run, found)),
             trust.assumption(run, found),
+            _predicted(run, found),
             *_decisions(run, found.unlabelled, found.held_out, "held-out labels"),
-            Table(table.sort_values(by="confidence", kind="stable"), "The least sure come first."),
         ]
     verdict = (
         f"Right in {trust.percent(1 - trace.mistakes.mean())} of {trace.rounds:,} rounds. "
@@ -61,6 +65,18 @@ def node_findings(run: NodeRun) -> Findings:
         f"{trust.percent(confidence.covered.mean())}."
     )
     return Findings(sections, verdict)
+
+
+def _predicted(run: NodeRun, found: UnlabelledConfidence) -> Table:
+    settings, classes = run.trace.parameters, np.array(run.problem.classes, dtype=object)
+    prediction, confidence = found.unlabelled.decide(settings["decision"])
+    sizes = found.sets(settings["coverage"]).sum(axis=1)
+    nodes = pd.DataFrame({"Confidence": confidence, "Set size": sizes})
+    means = pd.DataFrame(nodes.groupby(prediction).mean())
+    predicted, counts = np.unique(prediction, return_counts=True)
+    means.insert(0, "Nodes", counts)
+    means.insert(0, "Predicted", classes[predicted])
+    return Table(means, "Means by predicted class. The predictions file has a row for each node.")
 
 
 def _decisions(run: NodeRun, wanted: Forecasts, held_out: HeldOut, source: str) -> list[Block]:

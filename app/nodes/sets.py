@@ -37,7 +37,7 @@ def set_frames(run: NodeRun, only: Sequence[int] | None = None) -> dict[str, Any
     return {
         "barClass": None if shown is None else narrowed(shown),
         # The bars print hundredths, and finer shares would only swell an exported page.
-        "p": (np.rint(shares * 100) * 100).astype(np.int16),
+        "p": np.rint(shares * 100).astype(np.uint8),
         "members": members,
         "sizes": narrowed(confidence.sizes),
         "missed": ~confidence.covered,

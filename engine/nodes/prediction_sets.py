@@ -37,14 +37,14 @@ def coverage_bound(rounds: Ints | int, step: float) -> Floats:
     return (_FIRST_CUT + step) / (step * np.asarray(rounds))
 
 
-def split_cut(true_probabilities: Floats, coverage: float) -> float:
-    """The cut of split conformal prediction, from held-out nodes. Too few give 0: every class.
+def split_cut(conformity: Ints, coverage: float) -> int:
+    """The least conformity that split conformal prediction keeps. Too few held-out nodes give 0.
 
-    >>> split_cut(np.arange(1, 20) / 20, 0.9), split_cut(np.array([0.7, 0.8]), 0.9)
-    (0.1, 0.0)
+    >>> split_cut(np.arange(1, 20), 0.9), split_cut(np.array([7, 8]), 0.9)
+    (2, 0)
     """
-    rank = math.floor((1 - coverage) * (len(true_probabilities) + 1) + 1e-9)
-    return float(np.sort(true_probabilities)[rank - 1]) if rank else 0.0
+    rank = math.floor((1 - coverage) * (len(conformity) + 1) + 1e-9)
+    return int(np.sort(conformity)[rank - 1]) if rank else 0
 
 
 @kernel

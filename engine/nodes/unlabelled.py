@@ -22,11 +22,14 @@ from .prediction_sets import split_cut
 from .problem import UNLABELLED, NodeProblem
 from .readout import COVERAGE, DECISION
 from .run import run_nodes
+from .simplex import TIE
 from .trace import NodeTrace
 
 FOLDS = 10
 #: No further fold is run once this many nodes have been held out.
 ENOUGH = 2000
+#: About this many scores of unlabelled nodes are kept from each fold.
+_SAMPLED_SCORES = 20_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,6 +89,9 @@ class UnlabelledConfidence:
         The learner's beliefs after the last round.
     unlabelled, held_out
         The nodes with no label, and those that stand in for them.
+    scale, conformity
+        The probabilities of a sample of the unlabelled nodes, in ascending order; and for each
+        held-out node, how many of those its own fold put below the probability of its label.
     standing
         Where the held-out nodes' evidence ranks among the unlabelled ones', from 0 to 1. A random
         sample has about ½. None where rounds stand in for folds.
@@ -94,32 +100,41 @@ class UnlabelledConfidence:
     final: Beliefs
     unlabelled: Forecasts
     held_out: HeldOut
+    scale: Floats
+    conformity: Ints
     standing: float | None
 
     def sets(self, coverage: float) -> Bools:
-        """(unlabelled, k): the split conformal sets."""
-        cut = split_cut(self.held_out.of(self.held_out.labels), COVERAGE.parse(coverage))
-        return self.unlabelled.probabilities >= cut
+        """(unlabelled, k): the split conformal sets.
+
+        The cut is carried over as a rank. Every fold's probabilities differ a little from the final
+        ones, which by value would drop a whole block of tied nodes from their sets.
+        """
+        rank = split_cut(self.conformity, COVERAGE.parse(coverage))
+        cut = np.append(self.scale, np.inf)[rank] if rank else 0.0
+        return self.unlabelled.probabilities >= cut * (1 - TIE)
 
     @property
     def skewed(self) -> bool:
         """Whether ``standing`` is far from ½, and too far for chance, by a rank-sum test."""
         if self.standing is None:
             return False
-        error = math.sqrt((1 / len(self.held_out.nodes) + 1 / len(self.unlabelled.nodes)) / 12)
+        sampled = len(self.scale) / len(self.unlabelled.shares)
+        error = math.sqrt((1 / len(self.held_out.nodes) + 1 / sampled) / 12)
         return abs(self.standing - 0.5) > max(3.3 * error, 0.05)
 
 
 class _Fold(NamedTuple):
     """Rounds of the trace, and their nodes' held-out scores.
 
-    ``unseen`` marks a class that the learner had yet to meet. ``ranks`` are as in ``standing``.
+    ``unseen`` marks a class that the learner had yet to meet. ``sample`` is what that learner
+    scored the sample of unlabelled nodes.
     """
 
     rows: Ints
     scores: Floats
     unseen: Bools
-    ranks: Floats
+    sample: Floats
 
 
 _kept = WeakKeyDictionary[NodeTrace, UnlabelledConfidence]()
@@ -135,20 +150,27 @@ def unlabelled_confidence(problem: NodeProblem, trace: NodeTrace) -> UnlabelledC
 def _worked_out(problem: NodeProblem, trace: NodeTrace) -> UnlabelledConfidence:
     final = beliefs(problem, trace, trace.rounds)
     bare = np.flatnonzero(problem.labels == UNLABELLED)
-    folds = _held_out(problem, trace, bare)
-    rows, scores, unseen, ranks = map(np.concatenate, zip(*folds, strict=True))
-    labels, probabilities = trace.label[rows], np.empty_like(scores)
-    # The calibration is held out too, or it would flatter the nodes that it was fitted to.
-    for own in _folds(labels, trace.seed):
-        rest = np.delete(np.arange(len(rows)), own)
-        probabilities[own] = calibrated(scores[rest], labels[rest], scores[own], unseen[rest])
+    sampled = slice(None, None, 1 + len(bare) * problem.n_classes // _SAMPLED_SCORES)
+    first = _first_standing_in(problem, trace)
+    if first is None:
+        folds = list(_cross_fitted(problem, trace, bare[sampled]))
+        standing = float(np.concatenate([_standings(fold) for fold in folds]).mean())
+    else:
+        rows, unseen = np.arange(first, trace.rounds), first_of_class(trace.label)[first:]
+        folds = [_Fold(rows, trace.scores[rows], unseen, final.scores[bare[sampled]])]
+        standing = None
+    rows, scores, unseen, _ = map(np.concatenate, zip(*folds, strict=True))
+    labels, held = trace.label[rows], trace.node[rows]
+    probabilities, conformity = _cross_calibrated(folds, labels, trace.seed)
+    wanted = calibrated(scores, labels, final.scores[bare], unseen)
     shares, chance = _shares(trace), chances(trace.seed, problem.graph.n_nodes)
-    wanted, held = final.scores[bare], trace.node[rows]
     return UnlabelledConfidence(
         final,
-        Forecasts(bare, wanted, calibrated(scores, labels, wanted, unseen), shares, chance[bare]),
+        Forecasts(bare, final.scores[bare], wanted, shares, chance[bare]),
         HeldOut(held, scores, probabilities, shares, chance[held], labels),
-        float(ranks.mean()) if ranks.size else None,
+        np.sort(wanted[sampled], axis=None),
+        conformity,
+        standing,
     )
 
 
@@ -156,30 +178,29 @@ def _shares(trace: NodeTrace) -> Floats:
     return np.bincount(trace.label, minlength=trace.scores.shape[1]) / max(trace.rounds, 1)
 
 
-def _folds(labels: Ints, seed: int) -> list[Ints]:
-    """Places in ``labels``, dealt at random into folds that each get their share of every class."""
-    dealt = np.lexsort((chances(seed, len(labels)), labels))
-    return [dealt[fold::FOLDS] for fold in range(min(FOLDS, len(labels)))]
-
-
-def _held_out(problem: NodeProblem, trace: NodeTrace, bare: Ints) -> list[_Fold]:
-    if not bare.size or not trace.rounds:
-        return [_rounds_from(trace, trace.rounds)]
+def _first_standing_in(problem: NodeProblem, trace: NodeTrace) -> int | None:
+    """The row from which the rounds stand in for folds, as each held its own label out."""
+    if not trace.rounds or len(problem.labelled) == problem.graph.n_nodes:
+        return trace.rounds
     if problem.by_uncertainty:
         # Such a label was asked for because the others could not tell it: no fold would be fair.
-        return [_rounds_from(trace, 0)]
-    if trace.report:
-        # An outside learner may be slow, or its code gone. It knew less in these rounds than at
-        # the end, so the sets err on the large side.
-        return [_rounds_from(trace, max(trace.rounds // 2, trace.rounds - ENOUGH))]
-    return list(_cross_fitted(problem, trace, bare))
+        return 0
+    # An outside learner may be slow, or its code gone. It knew less in these rounds than at the
+    # end, so the sets err on the large side.
+    return max(trace.rounds // 2, trace.rounds - ENOUGH) if trace.report else None
 
 
-def _cross_fitted(problem: NodeProblem, trace: NodeTrace, bare: Ints) -> Iterator[_Fold]:
+def _dealt(labels: Ints, hands: int, seed: int) -> list[Ints]:
+    """Places in ``labels``, dealt at random so that each hand gets its share of every class."""
+    order = np.lexsort((chances(seed, len(labels)), labels))
+    return [order[hand::hands] for hand in range(min(hands, len(labels)))]
+
+
+def _cross_fitted(problem: NodeProblem, trace: NodeTrace, sample: Ints) -> Iterator[_Fold]:
     """Each fold's scores, from a run on the other labels as they were shown, in the same order."""
     plain = {**trace.parameters, "order": "given", "noise": 0, "adversary": False}
     held = 0
-    for rows in _folds(trace.label, trace.seed):
+    for rows in _dealt(trace.label, FOLDS, trace.seed):
         if held >= ENOUGH:
             return
         announce("holding labels out", 2 * trace.seconds)
@@ -189,20 +210,33 @@ def _cross_fitted(problem: NodeProblem, trace: NodeTrace, bare: Ints) -> Iterato
         fewer = replace(problem, labels=labels, listed=trace.node[kept])
         again = run_nodes(fewer, trace.method, trace.seed, **plain)
         scores = beliefs(fewer, again, again.rounds).scores
-        own = scores[trace.node[rows]]
-        ranks = _ranks(np.ptp(own, axis=1), np.ptp(scores[bare], axis=1))
-        yield _Fold(rows, own, ~np.isin(trace.label[rows], trace.label[kept]), ranks)
+        unseen = ~np.isin(trace.label[rows], trace.label[kept])
+        yield _Fold(rows, scores[trace.node[rows]], unseen, scores[sample])
         held += len(rows)
 
 
-def _rounds_from(trace: NodeTrace, first: int) -> _Fold:
-    """Each round held its own label out."""
-    rows = np.arange(first, trace.rounds)
-    return _Fold(rows, trace.scores[rows], first_of_class(trace.label)[rows], np.zeros(0))
+def _cross_calibrated(folds: list[_Fold], labels: Ints, seed: int) -> tuple[Floats, Ints]:
+    """The held-out nodes' probabilities and conformity, from fits that also left them out."""
+    _, scores, unseen, _ = map(np.concatenate, zip(*folds, strict=True))
+    probabilities, conformity = np.empty_like(scores), np.empty_like(labels)
+    start = 0
+    for fold in folds:
+        stop = start + len(fold.rows)
+        for hand in _dealt(labels[start:stop], max(FOLDS // len(folds), 1), seed):
+            own = start + hand
+            rest, both = (
+                np.delete(np.arange(len(labels)), own),
+                np.vstack([scores[own], fold.sample]),
+            )
+            found = calibrated(scores[rest], labels[rest], both, unseen[rest])
+            probabilities[own], scale = found[: len(own)], np.sort(found[len(own) :], axis=None)
+            conformity[own] = np.searchsorted(scale, probabilities[own, labels[own]] * (1 - TIE))
+        start = stop
+    return probabilities, conformity
 
 
-def _ranks(values: Floats, among: Floats) -> Floats:
-    """The share of ``among`` that lies below each value, with half of the ties."""
-    ordered = np.sort(among)
-    below, up_to = (np.searchsorted(ordered, values, side) for side in ("left", "right"))
-    return (below + up_to) / (2 * len(among))
+def _standings(fold: _Fold) -> Floats:
+    """For each held-out node, the share of the sample with weaker evidence. Ties count half."""
+    own, others = np.ptp(fold.scores, axis=1), np.sort(np.ptp(fold.sample, axis=1))
+    below, up_to = (np.searchsorted(others, own, side) for side in ("left", "right"))
+    return (below + up_to) / (2 * len(others))

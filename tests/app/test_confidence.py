@@ -10,6 +10,7 @@ from click.testing import CliRunner
 
 from roundwise.app.cli import main
 from roundwise.app.nodes import trust
+from roundwise.app.nodes.findings import node_findings
 from roundwise.app.nodes.sets import set_frames
 from roundwise.app.shell.links import query_of, state_from
 from roundwise.data import Dataset, Spec, load_run, save_run
@@ -111,6 +112,15 @@ def test_the_command_writes_every_format_and_says_what_it_assumes(tmp_path, monk
         pd.testing.assert_frame_equal(table, pd.read_csv("p.csv"), check_dtype=False)
 
 
+def test_the_report_counts_each_predicted_class():
+    run = Spec(dataset(10), decision="balanced").run()
+    caution, _, counted, *_ = node_findings(run).sections["Nodes with no label"]
+    assert caution.text.startswith("Few labels")
+    expected = predictions(run).groupby("prediction")["confidence"].agg(["size", "mean"])
+    found = counted.frame.set_index("Predicted").loc[expected.index, ["Nodes", "Confidence"]]
+    np.testing.assert_allclose(found, expected)
+
+
 def test_a_saved_run_takes_another_coverage_without_its_learners_code(tmp_path):
     run = Spec(dataset(), Neighbours, coverage=0.7).run()
     save_run(run, tmp_path / "a.roundwise")
@@ -146,7 +156,7 @@ def test_the_scene_holds_each_rounds_set_where_few_classes_have_bars():
     frames, confidence = set_frames(run), round_confidence(run.trace)
     rows = np.arange(run.trace.rounds)[:, None]
     exact = confidence.probabilities[rows, frames["barClass"]]
-    np.testing.assert_allclose(frames["p"] / 10_000, exact, atol=0.005)
+    np.testing.assert_allclose(frames["p"] / 100, exact, atol=0.005)
     small = frames["sizes"] <= 3
     assert small.any()
     assert (frames["members"].sum(axis=1) == frames["sizes"])[small].all()

@@ -8,6 +8,8 @@ const TINTS = ["#4aa3df", "#f0b429", "#e8710a", "#c2255c", "#8a5be0"];
 const SIZES = ["1 class", "2", "3", "4 or more", "empty"];
 /** A larger set is told by its size: its members might not all have bars. */
 const MOST_NAMED = 3;
+/** @type {WeakMap<Sets, Numbers>} Their shares in ten-thousandths, as a lane holds them. */
+const widened = new WeakMap();
 
 /** @param {number} size */
 function tintOf(size) {
@@ -86,8 +88,10 @@ export function setLegend({ classes }, { target, unlabelled }) {
  * @param {Sets} sets
  * @returns {NodeLane}
  */
-export function calibratedLane(lane, { barClass, p }) {
-  return { ...lane, barClass, q: p, played: null };
+export function calibratedLane(lane, sets) {
+  const q = widened.get(sets) ?? Int16Array.from(sets.p, (share) => 100 * share);
+  widened.set(sets, q);
+  return { ...lane, barClass: sets.barClass, q, played: null };
 }
 
 /**

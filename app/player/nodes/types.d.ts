@@ -1,7 +1,7 @@
 // What app/nodes/sets.py adds to a lane for the view Sets.
 
 interface Sets {
-  /** As a lane's `barClass` and `q`, for the calibrated probabilities. */
+  /** As a lane's `barClass` and `q`, for the calibrated probabilities, in hundredths. */
   barClass: Numbers | null;
   p: Numbers;
   /** 1 for each bar whose class is in the round's set. */

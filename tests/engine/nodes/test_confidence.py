@@ -131,7 +131,7 @@ def test_the_bound_is_nearly_met_by_the_worst_sequences(chance):
 
 
 def test_a_split_cut_covers_a_further_draw_at_the_rate_asked_for():
-    values = np.random.default_rng(0).random(30)
+    values = np.random.default_rng(0).permutation(30)
     for coverage, hits in {0.5: 15, 0.9: 27, 0.91: 28, 0.97: 30}.items():
         cuts = [split_cut(np.delete(values, out), coverage) for out in range(30)]
         assert (values >= cuts).sum() == hits
@@ -161,6 +161,14 @@ def test_a_held_out_score_owes_nothing_to_its_own_label_and_uses_the_labels_show
     assert sorted(held_out.nodes) == list(range(10))
     np.testing.assert_allclose(held_out.scores, (SMALL.graph.adjacency @ shown)[held_out.nodes])
     np.testing.assert_array_equal(held_out.labels, shown[held_out.nodes].argmax(axis=1))
+
+
+@pytest.mark.parametrize("method", ["majority", "vote"])
+def test_a_block_of_tied_nodes_is_not_dropped_from_its_sets(method):
+    """With so few labels most nodes have no vote, and to the majority all nodes are alike."""
+    problem = keeping(LARGE, np.arange(50))
+    found = unlabelled_confidence(problem, run_nodes(problem, method))
+    assert found.sets(0.8)[np.arange(850), LARGE.labels[50:]].mean() > 0.78
 
 
 def test_unlucky_labels_cannot_turn_the_scores_upside_down():
