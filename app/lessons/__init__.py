@@ -6,7 +6,10 @@ from .reader import read_lesson
 
 _FOLDER = Path(__file__).parent / "files"
 #: In the gallery's order. A link opens one as ``tour=NAME``.
-_NAMES = ("first", "digits", "kappa", "crossing", "adversary", "shape", "pathway", "moving")
+_NAMES = (
+    *("first", "digits", "kappa", "crossing", "adversary", "words"),
+    *("shape", "pathway", "moving"),
+)
 
 LESSONS = {name: read_lesson(_FOLDER / f"{name}.md") for name in _NAMES}
 #: The page state of each lesson's steps.

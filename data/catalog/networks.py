@@ -138,8 +138,8 @@ DATASETS = (
         nouns=Nouns("paper", "topic", "words"),
         title="Citeseer citations",
         about="3,312 computer-science papers on six topics, joined where one cites another. "
-        "The graph falls into 438 pieces, so many papers arrive with no evidence but "
-        "their words, out of 3,703.",
+        "The graph falls into 438 pieces, so many papers arrive with no evidence. "
+        "Each has its words too, out of 3,703.",
         build=partial(citations, "citeseer.npz", CITESEER_TOPICS),
         **attribution("citeseer.npz"),
     ),
@@ -166,10 +166,10 @@ DATASETS = (
     Dataset(
         name="facebook",
         task="nodes",
-        nouns=Nouns("page", "kind", "names"),
+        nouns=Nouns("page", "kind", "words"),
         title="Facebook pages",
         about="22,470 Facebook pages of four kinds, joined where two like each other. "
-        "Each has its name too.",
+        "Each has the words of its name too.",
         build=facebook,
         **attribution("facebook_pages_edges.csv", "facebook_pages_target.csv"),
     ),

@@ -38,7 +38,7 @@ class Shares(NamedTuple):
     own : (d,)
         Whether the node has that feature itself, and not only from the nodes around it.
     rest : (k,)
-        What centring and the constant add. With ``terms`` it makes the whole score.
+        What the constant adds, at every node alike. With ``terms`` it makes the whole score.
     """
 
     names: Sequence[str] | None
@@ -72,16 +72,20 @@ class Spread:
     after: Floats
 
     def shares(self, node: int, weights: Floats) -> Shares:
-        """``weights`` (k, r) times the node's row, feature by feature."""
+        """``weights`` (k, r) times the node's row, feature by feature.
+
+        Each feature bears a share of the centring, as large as its share of the row's length. So
+        a word counts by how it differs from the average word.
+        """
         given, names, pieces = self.columns
         unit = np.zeros(len(self.rows))
         unit[node] = 1
         held = given.T @ _spread(self.step, unit) * (self.before[node] * self.after[node])
-        slopes, intercept = weights[:, :-1], CONSTANT * weights[:, -1]
+        uncentred = self.rows[node, :-1] * inverse(self.after[node]) + self.centre
+        slopes = weights[:, :-1] - np.outer(weights[:, :-1] @ self.centre, uncentred)
         each = slopes.T if self.axes is None else self.axes @ slopes.T
         each = each if pieces is None else pieces @ each
-        rest = intercept - self.after[node] * (slopes @ self.centre)
-        return Shares(names, held[:, None] * each, given.T @ unit != 0, rest)
+        return Shares(names, held[:, None] * each, given.T @ unit != 0, CONSTANT * weights[:, -1])
 
 
 def spread_features(features: NodeFeatures, graph: Graph | None) -> Spread:

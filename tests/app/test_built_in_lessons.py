@@ -34,7 +34,10 @@ def moments(lesson):
 
 @pytest.mark.parametrize(
     "name",
-    [pytest.param(name, marks=[pytest.mark.download] * (name == "pathway")) for name in LESSONS],
+    [
+        pytest.param(name, marks=[pytest.mark.download] * (name in ("pathway", "words", "time")))
+        for name in LESSONS
+    ],
 )
 def test_a_lesson_is_whole_and_stays_on_one_page(name):
     steps = LESSONS[name].steps
@@ -94,6 +97,21 @@ def test_adversary():
     assert end.trace.slack.min() >= -1e-9
     assert end.rounds[0] / 2 <= end.expected_mistakes[0] <= end.guarantee_mistakes[0]
     assert end.mistakes[1] > end.guarantee_mistakes[1]
+
+
+@pytest.mark.download
+def test_words():
+    start, early, _, end = moments("words")
+    graph, nodes = end.runs[0].problem.graph, end.trace.node[: early.at]
+    informed = [np.isin(graph.neighbours(node), nodes[:t]).any() for t, node in enumerate(nodes)]
+    assert np.mean(informed) < 0.5
+    assert early.mistakes[0] < early.mistakes[1]
+    assert np.argmax(end.mistakes) == 1
+    assert end.runs[1].trace.regret_total > end.trace.rounds
+    weight = start.trace.parameters["side_weight"]
+    assert end.trace.regret_total == pytest.approx(
+        end.runs[1].trace.regret_total * (1 + weight) ** 0.5
+    )
 
 
 def test_shape():
