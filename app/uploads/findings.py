@@ -62,7 +62,9 @@ def tables(form: Form, preview: Preview) -> None:
                 offers[f"choice-{offer.keyword}{f'-{argument}' * again}"] = offer
             offered.add(offer.keyword)
         with st.container(border=True, gap="xsmall", key=f"table-{argument}"):
-            st.html(f'<p class="rw-prose rw-file">{escape(form.files[argument].name)}</p>')
+            slot = form.slots[argument].title.removesuffix(" (optional)")
+            name = escape(form.files[argument].name)
+            st.html(f'<p class="rw-prose rw-file">{name} <span class="rw-small">{slot}</span></p>')
             parsing = {key: offer for key, offer in offers.items() if _parses(form, offer)}
             _choosers(form, {key: offer for key, offer in offers.items() if key not in parsing})
             for file in _merged([file for file in preview.files if file.argument == argument]):

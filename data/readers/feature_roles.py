@@ -98,7 +98,8 @@ def number_columns(
             note(f"Left ids and times out of the features: {shown}.")
         return found
 
-    left_out = set(roles.take_several("ignored_columns", ignored, usual))
+    offered = ignored or numbers[others].any()
+    left_out = set(roles.take_several("ignored_columns", ignored, usual) if offered else ())
     if words := [table.columns[at] for at in others if not numbers[at] and at not in left_out]:
         note(
             f"Left {counted(len(words), 'column')} of text out of the features: {examples(words)}."

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar
 
 from .choices import choice
 from .graphs.nearest import RowProgress
@@ -13,6 +13,8 @@ _HEADER = "Header row"
 
 @dataclass(frozen=True, kw_only=True)
 class NodeChoices(GraphChoices):
+    timed: ClassVar[bool] = True
+
     table: Any = choice(
         "Table", "In place of a graph: numbers or texts, and labels. Like rows are joined.", "F"
     )

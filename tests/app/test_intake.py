@@ -66,3 +66,15 @@ def test_a_choice_that_looks_like_a_path_is_only_a_column_name():
 
 def test_a_file_that_is_no_saved_run_is_named():
     assert "clean-edges.csv" in form_with("run", run="clean-edges.csv").reading().preview.error
+
+
+def test_two_files_of_one_name_keep_their_own_choices():
+    form = Form("graph")
+    form.put("graph", upload("a;b,c\nAna;1,Bo\nBo;2,Cy"))
+    form.put("labels", upload("node,p,q\nBo,a,x\nCy,b,y"))
+    form.choose("separator", ",", "graph")
+    form.choose("label_column", "q", "labels")
+    form.choose("header", True, "graph")
+    assert form.reading().preview.classes == ("x", "y")
+    form.put("graph", upload("Bo;Cy"))
+    assert (form.choices, form.reading().preview.classes) == ({"label_column": "q"}, ("x", "y"))

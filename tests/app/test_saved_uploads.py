@@ -14,7 +14,7 @@ from roundwise.app.uploads import saved
 from roundwise.app.uploads.form import Form
 from roundwise.app.uploads.saved import SavedUploads, own_dataset
 from roundwise.data import Spec
-from roundwise.data.readers import Upload, example_files
+from roundwise.data.readers import Upload, example_files, read_nodes
 from roundwise.data.storage import uploads as storage
 from roundwise.data.storage.run_file import run_bytes
 from roundwise.engine.cache import SizedCache
@@ -229,3 +229,25 @@ def test_uploads_of_version_1_open():
     np.testing.assert_array_equal(problem.labels, [1, 1, -1, 0])
     form = Tab().form
     assert (form.files, form.class_names) == ({"graph": EDGES, "labels": TEAMS}, "green")
+    assert form.chosen_for == {"label_column": "labels"}
+
+
+def test_uploads_of_version_2_open():
+    uploads = SavedUploads(MINE)
+    shutil.copytree(
+        Path(__file__).parents[1] / "data" / "saved" / "uploads-2", uploads.store.folder
+    )
+    (name,) = uploads.datasets()
+    problem = own_dataset(MINE, name).load()
+    assert (problem.graph.names, problem.classes) == (("Ana", "Bo", "Cy"), ("EU", "NA"))
+    assert problem.timeline.times.tolist() == [1, 2]
+    assert Tab().form.choices["separator"] == {"labels": ";"}
+
+
+def test_a_dataset_whose_column_was_once_guessed_reopens_without_the_question():
+    sheet = Upload("teams.csv", b"node,group,club\nAna,x,red\nBo,y,red\nDi,x,blue\n")
+    tab = Tab().put(graph=EDGES, labels=sheet)
+    assert tab.form.reading().preview.question
+    dataset = read_nodes(EDGES, sheet, label_column="club")
+    tab.uploads.keep(dataset, tab.form)
+    assert own_dataset(MINE, dataset.name).load().classes == ("blue", "red")

@@ -127,6 +127,7 @@ FRAME = pd.DataFrame(MATRIX, NAMES, NAMES)
         FRAME.to_csv(header=False),
         FRAME.to_csv(index_label=False, sep=" "),
         FRAME[NAMES[::-1]].to_csv(),
+        FRAME.where(np.tri(6, k=-1) > 0).to_csv(),
     ],
 )
 def test_a_square_table_with_names_on_any_side(text):

@@ -1,7 +1,7 @@
 """The roles of the columns that describe edges."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar
 
 from ..choices import choice
 from ..tables.choices import TableChoices
@@ -15,6 +15,9 @@ GRAPH_FORMATS = (
 @dataclass(frozen=True, kw_only=True)
 class EdgeChoices(TableChoices):
     """None leaves a choice to the reader, and ``""`` means no column."""
+
+    #: Whether the task has a use for the edges' times.
+    timed: ClassVar[bool] = False
 
     source_column: str | None = choice("Source", "The column with one end of each edge.")
     target_column: str | None = choice("Target", "The column with the other end of each edge.")

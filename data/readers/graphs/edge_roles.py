@@ -80,11 +80,11 @@ def edge_values(
     taken = [column for column in (*ends, weight, time) if column is not None]
     if len(set(taken)) < len(taken):
         raise InputError(f"{table.name}: choose different columns for ends, weight and time.")
+    if not choices.timed and time is not None:
+        time, timed = None, [time, *timed]
     if time is None and (times := [table.columns[at] for at in timed if at != weight]):
-        note(
-            f"Left out the times in {examples(times)}. For a graph that changes over time, name "
-            "the time column."
-        )
+        advice = " For a graph that changes over time, name the time column." * choices.timed
+        note(f"Left out the times in {examples(times)}.{advice}")
         taken += timed
     if not optional and (unused := [table.columns[at] for at in free if at not in taken]):
         note(f"Did not use {counted(len(unused), 'column')}: {examples(unused)}.")

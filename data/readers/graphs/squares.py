@@ -10,7 +10,8 @@ from ..choices import Question
 from ..names import HEADERS, TEXT, header_key
 from ..phrases import counted
 from ..reading import Preview
-from ..tables.table import Table, numeric
+from ..tables.numbers import MISSING
+from ..tables.table import Table, flags, numeric
 from .matrices import matrix_network
 from .network import Network, number_names
 
@@ -40,14 +41,17 @@ def square_network(table: Table, square: bool | None, preview: Preview) -> Netwo
     if not square:
         return None
     preview.show(body, square=True)
-    weights = body.numbers(range(beside is not None, body.width), "weight")
+    note = preview.noting(table.name)
+    weights = body.numbers(range(beside is not None, body.width), "weight", gaps=True)
+    if (gaps := np.isnan(weights)).any():
+        note(f"Took no edge from {counted(gaps.sum(), 'cell')} with no number.")
+        weights[gaps] = 0
     if above and beside and sorted(above) == sorted(beside):
         places = {name: place for place, name in enumerate(above)}
         weights = weights[:, [places[name] for name in beside]]
     network = matrix_network(table.name, weights)
     if not (listed := beside or above):
         return network
-    note = preview.noting(table.name)
     codes, names = number_names(table.name, pd.Series(listed, dtype=TEXT), note)
     if (wrong := codes != np.arange(len(codes))).any():
         raise body.fault(int(wrong.argmax()), "this row of the matrix needs a name of its own.")
@@ -66,12 +70,16 @@ def _layout(table: Table) -> tuple[Table, list[str] | None, list[str] | None] | 
         return None
     top = list(table.columns) if table.headed else table.row(0)
     lower = table if table.headed else table.keep(slice(1, None))
-    if not lower.holds_numbers()[1:].all():
+    start = lower.keep(slice(50)).block(range(table.width))
+    # Half of a symmetric matrix is often left empty.
+    empty = flags(start.isin(MISSING)).reshape(-1, table.width)
+    fits = (numeric(start).reshape(-1, table.width) | empty).mean(axis=0) > 0.5
+    if not fits[1:].all():
         return None
     if rows < table.width:
         return None if table.headed else (table, None, table.column(0).tolist())
     if rows > table.width:
-        return (lower.named(top), top, None) if lower.holds_numbers()[0] else None
+        return (lower.named(top), top, None) if fits[0] else None
     # R writes no cell above the row names, which leaves its header one short.
     above, beside = top[1:] if top[-1] else top[:-1], lower.column(0).tolist()
     named = (lower.named(["" if not top[-1] else top[0], *above]), above, beside)
