@@ -34,20 +34,24 @@ def setting(parameter: Parameter, value: Any) -> str:
 
 
 def run_titles(specs: Sequence[Spec]) -> list[str]:
-    """What tells each run from the others: its method, and the settings that differ."""
-    values = [spec.values() for spec in specs]
+    """What tells each run from the others: its method, and the settings that differ.
+
+    Defaults that differ only because another setting does are left out.
+    """
+    values = {spec: spec.values() for spec in specs}
+    chosen = {spec: spec.without_defaults().given for spec in specs}
+
+    def differs(name: str, among: Sequence[Spec]) -> bool:
+        varied = len({values[spec].get(name) for spec in among}) > 1
+        return varied and any(name in chosen[spec] for spec in among)
+
     titles = []
-    for spec, own in zip(specs, values, strict=True):
-        twins = [
-            them for other, them in zip(specs, values, strict=True) if other.method == spec.method
-        ]
+    for spec in specs:
+        twins = [other for other in specs if other.method == spec.method]
         differences = [
-            setting(parameter, own[parameter.name])
+            setting(parameter, values[spec][parameter.name])
             for parameter in spec.parameters()
-            if any(
-                other.get(parameter.name) != own[parameter.name]
-                for other in (values if parameter.by_lane else twins)
-            )
+            if differs(parameter.name, specs if parameter.by_lane else twins)
         ]
         if len(twins) < len(specs) or not differences:
             differences.insert(0, spec.learner.title)

@@ -36,5 +36,5 @@ def node_game(runs: Sequence[NodeRun]) -> str:
     nouns, told = runs[0].spec.dataset.nouns, answers_of(runs[0]).told
     who = "the learner" if len(runs) == 1 else "each learner"
     asked = f"one {nouns.example or 'node'}'s {nouns.label}"
-    when = "As the edges arrive" if runs[0].problem.timeline else "Each round"
+    when = "Each round, as edges arrive" if runs[0].problem.timeline else "Each round"
     return f"{when}, {who} guesses {asked} from {sources_of(runs)}, then {told}."

@@ -93,6 +93,11 @@ def tunable(spec: Spec, name: str) -> bool:
     return name not in ("seed", *of_data, *scoring_of(spec).protocol)
 
 
+def by_lane(spec: Spec, name: str) -> bool:
+    """Whether each lane of a race may set a parameter for itself."""
+    return tunable(spec, name) or any(each.by_lane and each.name == name for each in spec.declared)
+
+
 @dataclass(frozen=True)
 class Grid:
     """``spec`` at every combination of the axes' values, on ``seeds`` seeds from its own.

@@ -8,7 +8,7 @@ from ...engine.errors import InputError
 from ..dataset import Dataset
 from ..spec import Spec
 from ..titles import setting
-from .grid import tunable
+from .grid import by_lane
 
 
 @dataclass(frozen=True)
@@ -40,10 +40,10 @@ class Lane:
         bare = Spec(dataset, self.method, seed)
         taken = [parameter.name for parameter in bare.declared]
         for name in self.settings:
-            if not tunable(bare, name):
+            if not by_lane(bare, name):
                 raise InputError(f"All lanes share {name}. Set it for the race, not for one lane.")
             if name not in taken:
-                own = ", ".join(each for each in taken if tunable(bare, each)) or "none"
+                own = ", ".join(each.name for each in bare.learner.parameters) or "none"
                 raise InputError(f"{bare.method} has no setting {name[:40]!r}. It takes {own}.")
         applied = {name: value for name, value in shared.items() if name in taken}
         return bare.change(**applied | dict(self.settings))
@@ -82,5 +82,5 @@ def _phrases(spec: Spec, of_learner: bool) -> list[str]:
     return [
         setting(parameter, given[parameter.name])
         for parameter in spec.declared
-        if parameter.name in given and tunable(spec, parameter.name) == of_learner
+        if parameter.name in given and by_lane(spec, parameter.name) == of_learner
     ]

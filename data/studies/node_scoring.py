@@ -5,6 +5,7 @@ import numpy as np
 from ...engine.arrays import Floats, Ints, running_mean
 from ...engine.nodes import NODES
 from ...engine.nodes.problem import NodeProblem
+from ...engine.nodes.timed.timing import HALF_LIFE
 from ..spec import NodeRun
 from .scoring import EvaluationSplit, Metrics, Scoring, halves, played
 
@@ -37,7 +38,8 @@ def _curves(run: NodeRun) -> dict[str, Floats]:
 
 SCORING = Scoring[NodeProblem, NodeRun](
     problem=NodeProblem,
-    protocol=tuple(parameter.name for parameter in NODES.shared if not parameter.by_lane),
+    # A learner may choose what to forget, but not to see the future.
+    protocol=tuple(parameter.name for parameter in NODES.shared if parameter is not HALF_LIFE),
     split=lambda problem: EvaluationSplit.in_halves("accuracy", _rounds(problem)),
     metrics=_metrics,
     compared=("accuracy", "expected_error", "seconds"),

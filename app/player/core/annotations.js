@@ -1,5 +1,6 @@
 // What both painters draw over the graph: names, and the ring around a chosen node.
 
+import { CONTACT } from "./contacts.js";
 import { edgesAt, strokeEdges } from "./edges.js";
 import { traceCorners } from "./glyphs.js";
 
@@ -7,7 +8,6 @@ import { traceCorners } from "./glyphs.js";
 
 /** A hub's edges past this many would hide the graph. */
 const MOST_LIT = 400;
-const CONTACT = "#f59e0b";
 /** The opacity of a contact in its own round, and in the next ones. */
 const AFTERGLOW = [0.75, 0.3, 0.12];
 

@@ -1,5 +1,6 @@
-// The time of the round on show, in a corner of a graph that changes.
+// The time of the round on show, above a graph that changes.
 
+import { CONTACT } from "./contacts.js";
 import { element, write } from "./dom.js";
 
 /** @param {Intl.DateTimeFormatOptions} parts */
@@ -10,7 +11,7 @@ const SECOND = formatOf({ hour: "2-digit", minute: "2-digit", second: "2-digit" 
 const NUMBER = new Intl.NumberFormat("en-GB", { maximumSignificantDigits: 12, useGrouping: false });
 
 const EDGES = {
-  growing: "edges so far",
+  growing: "contacts just made",
   frozen: "edges frozen at round 1",
   final: "all edges, with hindsight",
 };
@@ -19,7 +20,14 @@ export class Clock {
   #large = element("strong");
   #small = element("span");
   #edges = element("span");
-  root = element("div", { class: "rw-clock", hidden: "" }, this.#large, this.#small, this.#edges);
+  #line = element("i");
+  root = element(
+    "div",
+    { class: "rw-clock", hidden: "" },
+    this.#large,
+    this.#small,
+    element("span", {}, this.#line, this.#edges),
+  );
 
   /** @param {import("./contacts.js").Contacts | null} contacts */
   show(contacts) {
@@ -31,6 +39,8 @@ export class Clock {
     const date = new Date(dates ? 1000 * time : 0);
     write(this.#large, dates ? hour.format(date) : NUMBER.format(time));
     write(this.#small, dates ? DAY.format(date).replace(",", "") : "time");
+    this.#line.style.color = CONTACT;
+    this.#line.style.display = contacts.timing.kind === "growing" ? "" : "none";
     write(this.#edges, EDGES[contacts.timing.kind]);
   }
 }

@@ -1,5 +1,7 @@
 // A graph that changes over time: which of a picture's edges and nodes a lane has at a round.
 
+/** The colour of an edge that has just had a contact. */
+export const CONTACT = "#f59e0b";
 /** A fading edge is drawn for this many half-lives, with one shade for each. */
 const SHADES = 4;
 /** Under a half-life every frame is drawn afresh, from no more than this many recent contacts. */

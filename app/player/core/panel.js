@@ -43,9 +43,9 @@ export class Panel {
       button("Zoom out", icon("M6 12h12"), () => camera.zoomBy(1 / 1.5), "−"),
       button("Fit the graph", icon("M6 6h12v12H6z"), () => camera.reset(), "0"),
     );
-    const parts = [this.stage.root, this.#clock.root, zoom, this.#tooltip];
-    const view = element("div", { class: "rw-view" }, ...parts);
-    this.root = element("div", { class: "rw-card rw-panel" }, this.heading, view, this.footer);
+    const view = element("div", { class: "rw-view" }, this.stage.root, zoom, this.#tooltip);
+    const parts = [this.heading, this.#clock.root, view, this.footer];
+    this.root = element("div", { class: "rw-card rw-panel" }, ...parts);
     this.#observer = new ResizeObserver(([{ contentRect }]) => {
       this.#size = contentRect;
       this.paint(this.#round, this.#selected, this.#phase);
