@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from ...data.spec import Spec
-from ...data.studies.grid import tunable
+from ...data.studies.grid import by_lane
 from ..shell.links import text_of
 
 #: Uploads have no path that a command could name, so their code starts from the saved run.
@@ -82,12 +82,12 @@ def _whole(spec: Spec) -> Settings:
 
 
 def _own(spec: Spec) -> Settings:
-    return [(name, value) for name, value in spec.settings if tunable(spec, name)]
+    return [(name, value) for name, value in spec.settings if by_lane(spec, name)]
 
 
 def _shared(spec: Spec) -> Settings:
     """What all the lanes of a race have in common."""
-    return [("seed", spec.seed), *(each for each in spec.settings if not tunable(spec, each[0]))]
+    return [("seed", spec.seed), *(each for each in spec.settings if not by_lane(spec, each[0]))]
 
 
 def _flags(settings: Settings) -> list[str]:

@@ -15,8 +15,8 @@ STANDINGS = {"not stable": GREY, "stable": GUARANTEE, "hub": "#d6338a"}
 
 
 def standings(shares: Shares) -> Ints:
-    """Each node's place in ``STANDINGS``. A hub that is stable all the same counts as stable."""
-    return np.where(shares.is_stable, 1, 2 * shares.is_hub)
+    """Each node's place in ``STANDINGS``."""
+    return shares.is_stable + 2 * shares.is_hub
 
 
 def standing_names(shares: Shares, nodes: Ints) -> list[str]:

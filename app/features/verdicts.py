@@ -89,7 +89,7 @@ def hub_verdict(evidence: Evidence) -> str:
         return ""
     hubs = np.argsort(-shares.shuffled, kind="stable")[: shares.is_hub.sum()].tolist()
     told = _listed([f"{evidence.names[node]} ({shares.shuffled[node]:.0%})" for node in hubs])
-    return f"Shuffled labels often select these hubs too, so their presence says little: {told}."
+    return f"Hubs that shuffled labels often select too, and whose presence says little: {told}."
 
 
 def method_note(evidence: Evidence) -> str:
@@ -101,8 +101,10 @@ def method_note(evidence: Evidence) -> str:
     return (
         f"The method is refitted on {plan.halves:,} random halves of the samples, under the true "
         f"labels and under each of {plan.shuffles:,} shuffles. Each node is held against its own "
-        "share under the shuffles, and is stable only if at least half of the halves select it. "
-        "Any filling and scaling is learned inside each refit." + tuning * bool(plan.tune_in_folds)
+        "share under the shuffles, and is stable only if at least half of the halves select it, "
+        "nearly all with one sign. Any filling and scaling is learned inside each refit."
+        + tuning
+        * bool(plan.tune_in_folds)
     )
 
 

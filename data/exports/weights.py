@@ -74,8 +74,8 @@ def shares_table(evidence: "Evidence") -> pd.DataFrame:
 
     ``selection_share`` of the halves select a node, and ``null_share`` under shuffled labels.
     ``fdr`` is the lowest false discovery rate at which it counts as stable, and is missing where
-    fewer than half select it. ``stable`` says that this is at most 0.1, and ``hub`` that almost
-    any labels would select the node.
+    fewer than half select it or its sign varies. ``stable`` says that this is at most 0.1, and
+    ``hub`` that almost any labels would select the node.
     """
     if (shares := evidence.shares) is None:
         raise InputError(f"{evidence.spec.learner.title} shows no weights, so it has no support.")

@@ -211,7 +211,7 @@ def _downloads(run: FeatureRun, rounds: int, evidence: Evidence | None, size: in
 def _overlaps(run: FeatureRun, support: Ints, rounds: int, evidence: Evidence | None) -> None:
     st.subheader("Pathways that the support overlaps", anchor=False)
     stable = evidence.shares.stable if evidence and evidence.shares else support[:0]
-    choices = [f"Stable {run.spec.dataset.nouns.features}", "This round's support"]
+    choices = [f"Stable {run.spec.dataset.nouns.features}", "All selected"]
     chosen = len(stable) and st.segmented_control(
         "Overlap with",
         choices,

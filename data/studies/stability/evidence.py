@@ -144,7 +144,7 @@ class Evidence:
         runs = self._all(lambda step: step.repeat is None)
         if not runs or any(each.counts is None for each in runs):
             return None
-        return Shares.of(np.array([each.counts for each in runs]) / self.plan.halves)
+        return Shares.counted(runs, self.plan.halves)
 
     @property
     def stable_support(self) -> list[str] | None:

@@ -73,10 +73,12 @@ def _figures(folds: Ints, targets: Floats, given: Floats, classes: bool) -> dict
 class Selections(NamedTuple):
     """How many halves selected each node (p,), or None if the learner shows no weights.
 
-    ``cut`` of the halves selected too many nodes to count them all.
+    ``signs`` (p,) adds up the signs of its weights there. ``cut`` of the halves selected too many
+    nodes to count them all.
     """
 
     counts: Ints | None
+    signs: Ints | None
     cut: int
     stopped: int
 
@@ -105,14 +107,15 @@ class Refitter:
 
     def select(self, halves: int) -> Selections:
         """Count the nodes selected on random halves, which come in complementary pairs."""
-        rng, counts = self._random(_HALVES), np.zeros(self._problem.graph.n_nodes, np.int16)
+        rng = self._random(_HALVES)
+        counts, signs = np.zeros((2, self._problem.graph.n_nodes), np.int16)
         cut = stopped = 0
         sides = self._everyone
         for half in range(halves):
             sides = 3 - sides if half % 2 else self._deal(self._everyone, 2, rng)
             trace, _ = self._fit(np.flatnonzero(sides == 1), None, rng, None)
             if not trace.has_weights and not trace.stopped:
-                return Selections(None, 0, 0)
+                return Selections(None, None, 0, 0)
             support, most = trace.support, most_counted(len(counts), trace.parameters)
             if len(support) > most:
                 # Equal weights must not be told apart by the order of their nodes.
@@ -120,8 +123,9 @@ class Refitter:
                 support = support[np.argsort(-np.abs(trace.final_weights[support]), kind="stable")]
                 cut += 1
             counts[support[:most]] += 1
+            signs[support[:most]] += np.sign(trace.final_weights[support[:most]]).astype(np.int16)
             stopped += trace.stopped is not None
-        return Selections(counts, cut, stopped)
+        return Selections(counts, signs, cut, stopped)
 
     def _held_out(
         self, rows: Ints, count: int, rng: np.random.Generator, tuned: Mapping[str, Any] | None

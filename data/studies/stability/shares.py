@@ -1,16 +1,21 @@
 """Which nodes are selected more steadily than shuffled labels would have them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
 from ....engine.arrays import Bools, Floats, Ints
+from .refitting import Selections
 
 FALSE_DISCOVERY_RATE = 0.1
 #: A node that fewer of the halves select is not stable, however seldom chance selects it. This
 #: keeps out the neighbours of true nodes, which a connected support takes along now and then.
 LEAST_SHARE = 0.5
+#: Nor is one whose weight has the same sign in fewer of the halves that select it. A neighbour
+#: that a support cannot avoid, as on a path, is always selected, but with either sign.
+LEAST_AGREEMENT = 0.9
 #: A hub is selected this often under shuffled labels, and twice as often as the average node.
 HUB_SHARE = 0.25
 
@@ -28,7 +33,7 @@ class Shares:
         How far the first lies above the second, on the scale on which shares vary alike.
     rates : (p,)
         The lowest false discovery rate at which each node counts as stable. NaN for one that
-        is selected too seldom to count at any.
+        is selected too seldom, or with too unsteady a sign, to count at any.
     """
 
     selected: Floats
@@ -37,7 +42,17 @@ class Shares:
     rates: Floats
 
     @classmethod
-    def of(cls, shares: Floats) -> Self:
+    def counted(cls, labellings: Sequence[Selections], halves: int) -> Self:
+        """The first labelling is the true one."""
+        counts, signs = (
+            np.array([each.counts for each in labellings]),
+            np.array(labellings[0].signs),
+        )
+        agreeing = (counts[0] + np.abs(signs)) / 2
+        return cls.of(counts / halves, agreeing >= LEAST_AGREEMENT * counts[0] - 1e-9)
+
+    @classmethod
+    def of(cls, shares: Floats, one_signed: Bools | bool = True) -> Self:
         """From ``shares`` (1 + shuffles, p), whose first row is that of the true labels.
 
         Every labelling is treated alike, so without a signal the true one is just one more.
@@ -49,7 +64,9 @@ class Shares:
         others = ((shares.sum(axis=0) - shares) / (len(shares) - 1)).clip(0, 1)
         # Equal shares must tie, whatever the order in which they were added up.
         excess = (np.arcsin(np.sqrt(shares)) - np.arcsin(np.sqrt(others))).round(6)
-        rates = np.where(shares[0] >= LEAST_SHARE, _false_discovery_rates(excess), np.nan)
+        rates = np.where(
+            (shares[0] >= LEAST_SHARE) & one_signed, _false_discovery_rates(excess), np.nan
+        )
         return cls(shares[0], shares[1:].mean(axis=0), excess[0], rates)
 
     @property
@@ -69,8 +86,8 @@ class Shares:
 
     @property
     def is_hub(self) -> Bools:
-        """Whether almost any labels would select each node."""
-        return self.shuffled >= max(HUB_SHARE, 2 * self.shuffled.mean())
+        """Whether almost any labels would select each node, and the true ones no more steadily."""
+        return (self.shuffled >= max(HUB_SHARE, 2 * self.shuffled.mean())) & ~self.is_stable
 
 
 def _false_discovery_rates(scores: Floats) -> Floats:
