@@ -70,7 +70,8 @@ def calibrated(
     fair = np.arange(len(past_labels)) if unseen is None else np.flatnonzero(~unseen)
     latest = fair[-max(_CELLS // k, 1) :]
     past_scores, past_labels = past_scores[latest], past_labels[latest]
-    typical = _typical_spreads(past_scores if _spreads(past_scores).any() else scores)[-1:]
+    seen = past_scores if _spreads(past_scores).any() else scores
+    typical = _typical_spreads(seen)[-1:] if len(seen) else np.zeros(1)
     weights, intercepts = _fit(_terms(past_scores, typical, counts), past_labels)
     probabilities = np.empty(scores.shape)
     for rows in _blocks(scores):

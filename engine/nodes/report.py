@@ -31,7 +31,7 @@ def summary(problem: NodeProblem, trace: NodeTrace) -> dict[str, Any]:
         "regret_bound": trace.rate(trace.regret_total),
         "guarantee": guarantee(problem, trace),
         "solver": trace.solver,
-        "bound_is_estimate": trace.solver == "local",
+        "bound_is_estimate": trace.solver == "local" and trace.regret_total is not None,
         "seconds": trace.seconds,
         "stopped": trace.stopped,
         "calibration_error": confidence.reliability.error,

@@ -62,6 +62,7 @@ def test_graphml_carries_names_labels_and_predictions():
     network = nx.read_graphml(io.BytesIO(content))
     assert network.nodes["A&B"] == {"label": "<a>", "prediction (given)": "mine"}
     for row in predictions(run).to_dict("records"):
+        assert row.pop("prediction (given)") == ""
         assert network.nodes[row.pop("node")] == row
     again = read_nodes(Upload("g.graphml", content), label_column="label").load()
     assert edges_of(again.graph) == edges_of(run.problem.graph)
