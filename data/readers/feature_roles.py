@@ -28,7 +28,7 @@ def has_header(table: Table) -> bool:
     if not numbers.any():
         # Among texts, a first row is data if its label recurs, or if it holds a sentence.
         first = table.row(0)[:_COLUMNS_JUDGED]
-        recurs = any(cell and (below.column(at) == cell).any() for at, cell in enumerate(first))
+        recurs = any((below.column(at) == cell).any() for at, cell in enumerate(first))
         return not (recurs or any(len(cell.split()) > 4 for cell in first))
     first = table.keep(slice(1)).block(np.flatnonzero(numbers))
     counting = len(first) > 2 and first.tolist()[:3] in (["0", "1", "2"], ["1", "2", "3"])
@@ -115,7 +115,7 @@ def feature_values(
     values = (
         table.numbers(columns, "feature value", gaps=True) if columns else np.empty((len(table), 0))
     )
-    copies = label_copies(np.nan_to_num(values, nan=np.inf), labels)
+    copies = label_copies(values, labels)
     note_copies([table.columns[columns[at]] for at in np.flatnonzero(copies)], note)
     kept = [column for column, copy in zip(columns, copies, strict=True) if not copy]
     roles.features.extend(table.columns[column] for column in kept)
@@ -145,13 +145,16 @@ def label_copies(values: Any, labels: Ints) -> Bools:
     arrangements = gammaln(len(known) + 1) - gammaln(sizes + 1).sum()
     if len(sizes) < 2 or arrangements < np.log(4 * len(copies) + 1):
         return copies
-    differing = (values[known] != values[known[first][places]]).sum(axis=0)
-    used = values[known[first]] != 0
-    for column in np.flatnonzero((differing == 0) & (used.sum(axis=0) > 0)).tolist():
+    # A few rows rule out nearly every column, without a copy of the whole table.
+    models, some = known[first], slice(None, None, len(known) // 200 + 1)
+    differing = (values[known[some]] != values[models[places[some]]]).sum(axis=0)
+    used = (values[models] != 0).sum(axis=0)
+    for column in np.flatnonzero((differing == 0) & (used > 0)).tolist():
         cells = values[:, [column]]
         cells = (cells.toarray() if sparse.issparse(cells) else cells).ravel()
-        distinct = len(np.unique(cells[known[first]]))
-        copies[column] = distinct == len(sizes) and len(np.unique(cells)) <= distinct + 1
+        codes = cells[models]
+        alike = (cells[known] == codes[places]).all() and len(np.unique(codes)) == len(codes)
+        copies[column] = alike and len(np.unique(cells)) <= len(codes) + 1
     return copies
 
 

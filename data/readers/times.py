@@ -40,7 +40,8 @@ def holds_times(table: Table, column: int) -> bool:
         return False
     if flags(cells.str.fullmatch(f"{_DATE}|{_CLOCK}|{_COMPACT}")).mean() >= 0.9:
         return True
-    return _unix_unit(pd.to_numeric(cells, errors="coerce").to_numpy(float, na_value=0)) is not None
+    plain = flags(cells.str.fullmatch(r"[0-9]{1,19}(\.[0-9]+)?([eE]\+?[0-9]{1,2})?"))
+    return _unix_unit(np.array(cells.where(plain, "0").tolist(), dtype=float)) is not None
 
 
 def headed_as_time(header: str) -> bool:

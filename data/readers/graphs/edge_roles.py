@@ -74,6 +74,8 @@ def edge_values(
         if (cells == _NO_SCORE).any() or (cells == "").all():
             note(f"Took no weights from {quoted(table.columns[named])}: not every edge has one.")
             return None
+        if holds_times(table, named):
+            note(f"Took {quoted(table.columns[named])} as weights, though they could be times.")
         return named
 
     weight = roles.take("weight_column", choices.weight_column, usual_weight)
@@ -86,6 +88,8 @@ def edge_values(
         advice = " For a graph that changes over time, name the time column." * choices.timed
         note(f"Left out the times in {examples(times)}.{advice}")
         taken += timed
+    elif time is not None and not table.headed:
+        taken += [at for at in timed if at == time + 1]  # The time of day, after its date.
     if not optional and (unused := [table.columns[at] for at in free if at not in taken]):
         note(f"Did not use {counted(len(unused), 'column')}: {examples(unused)}.")
     weights = np.broadcast_to(1.0, len(table))

@@ -82,6 +82,8 @@ def neighbour_graph(
     note = preview.noting(table.name)
     node, text = roles.column("node_column"), roles.column("text_column")
     columns = number_columns(roles, choices.ignored_columns, [node, rows.label, text], note)
+    if text is None and (prose := prose_columns(table, [node, rows.label])):
+        note(f"To use the words of {quoted(table.columns[prose[0]])}, name it as the text column.")
     x, columns = feature_values(roles, columns, labels, note)
     if (not columns and text is None) or len(table) < 2:
         raise Question(
