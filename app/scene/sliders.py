@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from ...data.titles import value_text
+from ...data.titles import number, value_text
 from ...engine.parameters import Number
 
 
@@ -30,6 +30,6 @@ def slider_data(
         "stops": stops,
         "texts": [value_text(parameter, stop) for stop in stops],
         "mark": mark
-        and {"name": mark[0], "value": mark[1], "text": value_text(parameter, mark[1])},
+        and {"name": mark[0], "value": mark[1], "text": number(mark[1])},
         "shared": shared,
     }

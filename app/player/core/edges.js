@@ -82,13 +82,15 @@ export class EdgeLayer {
   /**
    * Bring a graph that changes to its step. Going forward, only the new edges are drawn.
    * @param {Stage} stage
+   * @returns {void}
    */
   keepUp(stage) {
     const { contacts } = stage;
     const grown = this.#grown;
     // A stretched drawing is about to be replaced.
     if (this.canvas.style.transform) return;
-    if (!contacts) return grown.contacts ? this.#draw(stage, this.#drawn.frame) : undefined;
+    if (!contacts && grown.contacts) this.#draw(stage, this.#drawn.frame);
+    if (!contacts) return;
     const { halfLife } = contacts.timing;
     const same =
       contacts.steps === grown.contacts?.steps && halfLife === grown.contacts.timing.halfLife;

@@ -66,7 +66,7 @@ class GrowingVote(_Baseline):
 
 @kernel
 def _count_votes(met: Met, now: float, labels: Ints, node: int, votes: Floats) -> None:
-    for arc in range(met.first[node], met.first[node] + met.count[node]):
+    for arc in range(met.first[node], met.first[node] + met.arrived[node]):
         if labels[met.others[arc]] != UNLABELLED:
             votes[labels[met.others[arc]]] += weight_at(met, met.of_arc[arc], now)
 

@@ -42,7 +42,7 @@ class Met(NamedTuple):
     ----------
     first, others, of_arc
         As in :class:`Edges`.
-    count : (n,)
+    arrived : (n,)
         How many of each node's arcs have arrived.
     amount, last, weight : (edges,)
         The total of an edge's contacts, the time of the last, and its weight at that time.
@@ -58,7 +58,7 @@ class Met(NamedTuple):
     first: Ints
     others: Ints
     of_arc: Ints
-    count: Ints
+    arrived: Ints
     amount: Floats
     last: Floats
     weight: Floats
@@ -135,7 +135,7 @@ class GrowingGraph:
     def graph(self) -> PassingGraph:
         """The graph now: one object until it changes. It holds nothing of the future."""
         if self._graph is None:
-            n, first = len(self._names), np.append(0, self.met.count.cumsum()).astype(np.int32)
+            n, first = len(self._names), np.append(0, self.met.arrived.cumsum()).astype(np.int32)
             others, weights = np.empty(first[-1], np.int32), np.empty(first[-1])
             _fill(self.met, self.now, first[:-1].copy(), others, weights)
             adjacency = sparse.csr_array((weights, others, first), shape=(n, n))
@@ -176,14 +176,14 @@ def _arrive(
     """Returns the first contact after ``moment``, and the number of new arcs."""
     arcs = 0
     while contact < len(times) and times[contact] <= moment:
-        edge, time = edges[contact], times[contact]
+        edge, time = int(edges[contact]), times[contact]
         new = math.isnan(met.last[edge])
         left = 0.0 if new else met.amount[edge] * _fading(time - met.last[edge], met.half_life)
         met.amount[edge], met.last[edge] = left + weights[contact], time
         met.weight[edge] = _weight(met.amount[edge])
         change = abs(met.weight[edge]) - abs(_weight(left))
         for node in pairs[contact]:
-            met.count[node] += new
+            met.arrived[node] += new
             met.strength[node] = max(met.strength[node] + change, 0.0)
         met.added[0] += abs(change)
         contact, arcs = contact + 1, arcs + 2 * new
@@ -194,7 +194,7 @@ def _arrive(
 def _fill(met: Met, now: float, free: Ints, others: Ints, weights: Floats) -> None:
     """Each arc is filed under its far end, which leaves every row sorted."""
     for node in range(len(free)):
-        for arc in range(met.first[node], met.first[node] + met.count[node]):
+        for arc in range(met.first[node], met.first[node] + met.arrived[node]):
             other = met.others[arc]
             others[free[other]], weights[free[other]] = node, weight_at(met, met.of_arc[arc], now)
             free[other] += 1

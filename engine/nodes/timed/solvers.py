@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from scipy.linalg import lapack
+from scipy.linalg import get_lapack_funcs
 
 from ...arrays import Floats, Ints
 from ...compiled import kernel
@@ -42,8 +42,9 @@ class Dense:
         diagonal, weights = laplacian(self._graph, self._kind).shifted(self.shift)
         matrix = (-weights).toarray().T
         np.fill_diagonal(matrix, diagonal)
-        factor = lapack.dpotrf(matrix, lower=True, overwrite_a=True)[0]
-        return lapack.dtrtri(factor, lower=True, overwrite_c=True)[0]
+        factorise, invert = get_lapack_funcs(("potrf", "trtri"), (matrix,))
+        factor = factorise(matrix, lower=True, overwrite_a=True)[0]
+        return invert(factor, lower=True, overwrite_c=True)[0]
 
     @cached_property
     def diagonal(self) -> Floats:
@@ -128,10 +129,10 @@ def _push(
     size, head, tail, work = 1, 0, 1, 0
     while head != tail and work * threshold < _MOST_WORK:
         at, head = queue[head], (head + 1) % len(queue)
-        first, count = met.first[nodes[at]], met.count[nodes[at]]
+        first, count = met.first[nodes[at]], met.arrived[nodes[at]]
         degree[at], limit[at], work = 0.0, threshold * (count + 1), work + count + 1
         for arc in range(count):
-            weights[arc] = weight_at(met, met.of_arc[first + arc], now)
+            weights[arc] = weight_at(met, int(met.of_arc[first + arc]), now)
             degree[at] += abs(weights[arc])
         if degree[at] == 0:
             continue
@@ -141,7 +142,10 @@ def _push(
             other = met.others[first + arc]
             if slot[other] < 0:
                 slot[other], nodes[size], estimate[size], residual[size] = size, other, 0.0, 0.0
-                degree[size], limit[size] = met.strength[other], threshold * (met.count[other] + 1)
+                degree[size], limit[size] = (
+                    met.strength[other],
+                    threshold * (met.arrived[other] + 1),
+                )
                 size += 1
             to = slot[other]
             residual[to] += weights[arc] * moved
