@@ -53,6 +53,28 @@ def test_stray_quotation_marks_between_tabs_join_no_lines(texts):
     assert "quotation marks as text" in read(file)[1].notes[0]
 
 
+@pytest.mark.parametrize(
+    ("text", "first", "last"),
+    [
+        ("Ana,\nBo,red\nCy,\nDi,blue", "Ana", "Di"),
+        ("\tsome text\nspam\twin a prize\n\tlast", "", ""),
+        ("Ties in May\nAna,Bo\nCy\nDi,Ed", "Ana", "Di"),
+        ("```csv\nAna,Bo\nDi,Ed\n```", "Ana", "Di"),
+        ("a,1,2,x\nb,3,4,y\nTotal,4,6,", "a", "b"),
+        ("a,1,2\nb,3,4\nTotal,4,6", "a", "b"),
+        ("a,1,2\nb,3,4\nsum,9,1", "a", "sum"),
+    ],
+)
+def test_titles_and_totals_go_and_rows_with_gaps_stay(text, first, last):
+    rows = rows_of(upload(text))
+    assert (rows[0][0], rows[-1][0]) == (first, last)
+
+
+def test_numbers_with_thousands_marks_are_numbers():
+    found, _ = read(upload("a;1 250,5;3.000,25\nb;2\u00a0100;1.000,5"))
+    assert found.holds_numbers().tolist() == [False, True, True]
+
+
 def test_an_inch_mark_hides_no_separator():
     rows = [['5" disk', "a"], ["b", "c"], ["d", '3" disk']]
     assert rows_of(upload("\n".join(map(",".join, rows)))) == rows

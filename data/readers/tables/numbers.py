@@ -25,12 +25,18 @@ MISSING = (
 )
 
 _NUMBER = r"[-+]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][-+]?[0-9]+)?"
+_GROUPED = "[-+−]?[1-9][0-9]{0,2}([ \u00a0\u202f,.][0-9]{3})+([.,][0-9]+)?"
 _THOUSANDS = r"[-+]?[1-9][0-9]{0,2},[0-9]{3}"
 
 
 def numeric(cells: pd.Series) -> Bools:
     """Which cells are written as numbers."""
     return flags(cells.str.fullmatch(_NUMBER))
+
+
+def number_like(cells: pd.Series) -> Bools:
+    """Which cells are numbers, with or without thousands marks."""
+    return flags(cells.str.fullmatch(f"({_NUMBER}|{_GROUPED})"))
 
 
 def plain_numbers(cells: pd.Series, decimal: str) -> Floats | None:

@@ -10,13 +10,13 @@ import pandas as pd
 from ....engine.errors import InputError
 from ..files import ZIP, Upload, open_file, text_of
 from ..formats import BINARY_TABLE, format_of, refuse_unless_table
-from ..names import HEADERS, header_key
+from ..names import HEADERS, TEXT, header_key
 from ..phrases import examples, quoted
 from ..reading import Preview
 from .choices import DECIMALS
 from .delimited import read_delimited
 from .frames import frame_table
-from .numbers import decimal_mark
+from .numbers import decimal_mark, number_like
 from .parquet import read_parquet
 from .table import Table
 from .workbooks import read_workbook
@@ -60,14 +60,13 @@ def trim(table: Table, file: Upload, note: Callable[[str], None]) -> Table:
     table = table.without_empty_rows()
     if not len(table):
         raise InputError(f"{table.name} is empty. Save or export it again.")
+    if len(table) > 1 and len(last := _filled(table, -1)) == 1 and _RULE.fullmatch(last[0]):
+        table = table.keep(slice(-1))
     if start := _title_rows(table):
         note(f"Skipped the title {examples(_filled(table, row)[0] for row in range(start))}.")
         table = table.keep(slice(start, None))
-    if len(table) > 1 and len(last := _filled(table, -1)) == 1 and _RULE.fullmatch(last[0]):
-        table = table.keep(slice(-1))
-    last = table.row(-1)
-    if table.width > 2 and len(table) > 2 and header_key(last[0]) in _TOTALS and not last[1]:
-        note(f"Skipped the last row, {quoted(last[0])}.")
+    if _ends_in_totals(table):
+        note(f"Skipped the last row, {quoted(table.row(-1)[0])}.")
         table = table.keep(slice(-1))
     used = np.flatnonzero(table.filled().any(axis=0))
     # With no header, an empty first column may be one that lost its values.
@@ -90,6 +89,20 @@ def _filled(table: Table, row: int) -> list[str]:
     return [cell for cell in table.row(row) if cell]
 
 
+def _ends_in_totals(table: Table) -> bool:
+    """Whether the last row is called a total, and has a gap where a name would be, or a sum."""
+    name, *cells = table.row(-1)
+    if table.width < 3 or len(table) < 3 or header_key(name) not in _TOTALS:
+        return False
+    if not cells[0]:
+        return True
+    *above, last = np.array(
+        pd.to_numeric(table.column(1).str.replace(",", "."), errors="coerce"), float
+    )
+    sums = number_like(pd.Series([cell for cell in cells if cell], dtype=TEXT)).all()
+    return bool(sums and (not all(cells) or np.isclose(np.nansum(above), last, rtol=1e-3)))
+
+
 def _title_rows(table: Table) -> int:
     """How many rows stand above the table: lone cells, or short rows above a known header."""
     top = [_filled(table, row) for row in range(min(len(table), 10))]
@@ -98,5 +111,17 @@ def _title_rows(table: Table) -> int:
         if known >= 2 and all(len(above) < len(cells) for above in top[:row]):
             return row
     start = next((row for row, cells in enumerate(top) if len(cells) > 1), 0)
+    if start and _like_later_rows(table, start):
+        return 0
     # pandas heads its index with an empty cell, which leaves a header of one word.
     return start - 1 if start and table.width == 2 and table.row(start - 1)[1] else start
+
+
+def _like_later_rows(table: Table, start: int) -> bool:
+    """Whether the lone cell on top is a row with gaps, such as a node with no label yet."""
+    column = int(table.keep(slice(1)).filled().argmax())
+    later = table.keep(slice(start, start + 200))
+    filled = later.filled()
+    words = max(len(cell.split()) for cell in later.column(column).tolist())
+    alone = filled[:, column] & (filled.sum(axis=1) == 1)
+    return bool(alone.any()) and len(table.row(0)[column].split()) <= 2 * words - 1

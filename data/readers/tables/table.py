@@ -13,7 +13,7 @@ from ..choices import Question
 from ..names import TEXT, header_key
 from ..phrases import examples, quoted
 from .cells import CELLS_AT_ONCE, flags
-from .numbers import MISSING, numeric, plain_numbers, with_points
+from .numbers import MISSING, number_like, numeric, plain_numbers, with_points
 
 __all__ = ["Table", "flags", "numeric", "overfull"]
 
@@ -158,7 +158,7 @@ class Table:
     def holds_numbers(self, gaps: bool = False) -> Bools:
         """For each column, whether most of its first cells are numbers, but for any ``gaps``."""
         cells = self.keep(slice(50)).block(range(self.width))
-        numbers = numeric(cells).reshape(-1, self.width).sum(axis=0)
+        numbers = number_like(cells).reshape(-1, self.width).sum(axis=0)
         filled = ~flags(cells.isin(MISSING if gaps else [""]))
         return 2 * numbers > filled.reshape(-1, self.width).sum(axis=0)
 
