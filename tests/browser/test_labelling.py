@@ -66,7 +66,16 @@ def test_label_an_upload_then_reload_and_restart(arrive, tmp_path):
         expect(tally).to_have_text(counts)
 
         proposed = asked(visitor)
+        page.keyboard.press("e")
+        enter(visitor, "Rename =blue", "navy")
+        expect(page.locator(".rw-status")).to_contain_text("renamed")
+        page.get_by_label("Merge <u>red</u> into").select_option("navy")
+        expect(page.locator(".rw-answers kbd")).to_have_text(["2", "3"])
         page.reload()
+        press(visitor, "u", "Undid the merge")
+        press(visitor, "u", "Undid the renaming")
+        go(visitor, "Your data")
+        visitor.button("Continue").click()
         assert asked(visitor) == proposed
         expect(tally).to_have_text(counts)
 
@@ -123,6 +132,8 @@ def test_two_tabs_follow_each_other_and_ask_before_changing_an_answer(arrive, tm
         assert two.download("Predictions") != before
         two.page.get_by_role("button", name="Replay").click()
         two.wait_for_query("kappa", 0.034)
+        two.page.reload()
+        expect(two.scrubber).to_have_attribute("max", "1")
         two.page.close()
         two.errors.clear()
 
