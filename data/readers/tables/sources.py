@@ -122,6 +122,7 @@ def _like_later_rows(table: Table, start: int) -> bool:
     column = int(table.keep(slice(1)).filled().argmax())
     later = table.keep(slice(start, start + 200))
     filled = later.filled()
-    words = max(len(cell.split()) for cell in later.column(column).tolist())
-    alone = filled[:, column] & (filled.sum(axis=1) == 1)
-    return bool(alone.any()) and len(table.row(0)[column].split()) <= 2 * words - 1
+    alone = later.keep(filled[:, column] & (filled.sum(axis=1) == 1)).column(column).tolist()
+    # A title has more words than a name. Texts, in a later column, have any number.
+    words = len(table.row(0)[column].split())
+    return any(column or words <= len(cell.split()) for cell in alone)
