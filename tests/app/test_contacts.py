@@ -5,8 +5,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from roundwise.app.nodes.contacts import edges_shown
+from roundwise.app.nodes.contacts import contact_steps, edges_shown
 from roundwise.app.nodes.view import VIEW
+from roundwise.app.scene import picture
 from roundwise.app.scene.scene import InitialView, scene_of
 from roundwise.app.shell.links import query_of, state_from
 from roundwise.app.shell.sliders import described, main_numbers
@@ -57,3 +58,15 @@ def test_the_half_life_slider_ends_at_never_and_is_only_on_timed_data():
     assert 0 < kappa["texts"].index("auto") < len(kappa["texts"]) - 1
     static = replace(state, spec=Spec("karate"))
     assert [each.name for each in main_numbers(static)] == ["kappa"]
+
+
+def test_a_sampled_picture_has_the_contacts_of_its_own_edges(monkeypatch):
+    monkeypatch.setattr(picture, "MOST_NODES", 9)
+    monkeypatch.setattr(picture, "MOST_EDGES", 12)
+    problem = timed_problem(CONTACTS)
+    drawn, steps = picture.picture_of(problem.graph), contact_steps(problem)
+    pairs = drawn.nodes[drawn.scene["edges"]]
+    met = graph_at(CONTACTS, 14, even_moments(CONTACTS, 14)[4]).adjacency.toarray()[*pairs.T]
+    shown = edges_shown(steps, {"kind": "growing", "halfLife": 0}, 5)
+    assert 0 < len(shown) < 12
+    assert np.array_equal(shown, np.flatnonzero(met))
