@@ -127,7 +127,7 @@ def _gather(spec: Spec, plan: dict[str, Any]) -> Evidence:
             bar.total = total
             bar.update(done - bar.n)
 
-        return stability(spec, **{"jobs": None} | plan, progress=advance)
+        return stability(spec, jobs=plan.pop("jobs", None), **plan, progress=advance)
 
 
 def _tell(evidence: Evidence, as_json: bool) -> None:

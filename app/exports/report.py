@@ -33,7 +33,7 @@ def report_bytes(view: TaskView[Any], run: Run, findings: Findings) -> bytes:
     sections = [
         ("Data", _data(spec)),
         ("Settings", [spec.learner.about, {"pairs": _settings(spec)}]),
-        ("Results", _results(view, run, findings.figures)),
+        ("Results", _results(view, run)),
         *findings.sections.items(),
         ("To repeat this", _repeating(spec, findings.options)),
     ]
@@ -62,10 +62,10 @@ def _settings(spec: Spec) -> list[tuple[str, str]]:
     return pairs
 
 
-def _results(view: TaskView[Any], run: Run, more: Mapping[str, Any]) -> list[Any]:
+def _results(view: TaskView[Any], run: Run) -> list[Any]:
     figures = [
         (name.replace("_", " "), _text(value))
-        for name, value in {**run.summary(), **more}.items()
+        for name, value in run.summary().items()
         if name not in _TOLD_ELSEWHERE and value is not None
     ]
     stopped = run.trace.stopped and f"It stopped after {run.trace.rounds:,} rounds."

@@ -83,7 +83,7 @@ def _nodes(
     rows = zip(nodes, table["feature"], table["weight"], points, found, strict=True)
     for node, name, weight, (x, y), standing in rows:
         shown = name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 1]}…"
-        ring = _ring(x, y, shares.selected[node], STANDINGS[standing]) if shares else ""
+        ring = _ring(x, y, shares.selected.item(node), STANDINGS[standing]) if shares else ""
         label = _text(x, y + _RADIUS + (15 if shares else 9), shown, bold=standing == "stable")
         yield f"<g><title>{escape(name)}</title>{ring}{_glyph(x, y, weight / largest)}{label}</g>"
 
@@ -100,7 +100,7 @@ def _pixels(
     found = standing_names(shares, nodes) if shares else [""] * len(nodes)
     for node, weight, standing in zip(nodes, table["weight"], found, strict=True):
         row, column = divmod(int(node), columns)
-        ring = _ring(0, 0, shares.selected[node], STANDINGS[standing]) if shares else ""
+        ring = _ring(0, 0, shares.selected.item(node), STANDINGS[standing]) if shares else ""
         place = f"translate({left + (column + 0.5) * cell:.2f} {16 + (row + 0.5) * cell:.2f})"
         scale = cell / (2.3 if shares else 1.3) / _RADIUS
         shapes.append(

@@ -55,8 +55,6 @@ class Findings:
         The evidence, under its headings.
     verdict
         A sentence or two that open the report.
-    figures
-        What the command's JSON has beside ``run.summary()``.
     options
         What the command needs beside the run's spec to find the same, by flag: ``{"coverage":
         0.8}``. True is a bare flag.
@@ -64,7 +62,6 @@ class Findings:
 
     sections: Mapping[str, Sequence[Block]] = field(default_factory=dict)
     verdict: str = ""
-    figures: Mapping[str, Any] = field(default_factory=dict)
     options: Mapping[str, Any] = field(default_factory=dict)
 
 

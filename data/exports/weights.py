@@ -65,7 +65,7 @@ def module_table(
         }
     )
     if problem.classes:
-        table["favours"] = [_favoured(problem.classes, weight) for weight in weights]
+        table["favours"] = [_favoured(problem.classes, weight) for weight in weights.tolist()]
     return nodes, table.assign(**_share_columns(shares, nodes)) if shares else table
 
 

@@ -10,7 +10,6 @@ from collections.abc import Callable, Generator, Iterable, Sequence
 from concurrent.futures import BrokenExecutor
 from functools import cache
 from importlib.metadata import version
-from operator import call
 from threading import Lock
 from typing import Any, cast
 
@@ -45,7 +44,7 @@ def on_cores(
     if jobs == 1:
         # A sum's last digits depend on how many threads share it, so every runner uses one.
         with threadpool_limits(1):
-            yield from enumerate(map(call, measures, specs))
+            yield from ((index, measures[index](spec)) for index, spec in enumerate(specs))
         return
     # joblib hands a large array to its workers once, as a mapped file.
     payload = np.frombuffer(_payload(specs[0].dataset), np.uint8)

@@ -33,10 +33,11 @@ class SamplePool:
         >>> SamplePool(x, np.ones(4), scale_features=True).prepared(np.arange(2)).x.ravel().tolist()
         [-1.0, 1.0, 0.0, 98.0]
         """
-        x = np.empty(self.x.shape, np.float32)
+        rows, columns = len(self.y), self.x.shape[1]
+        x = np.empty((rows, columns), np.float32)
         # A few columns at a time, so that no further copy of a large table is held.
-        step = x.shape[1] if self.one_scale else max(_BLOCK // len(x), 1)
-        for start in range(0, x.shape[1], step):
+        step = columns if self.one_scale else max(_BLOCK // rows, 1)
+        for start in range(0, columns, step):
             part = slice(start, start + step)
             x[:, part] = _prepared(self.x[:, part], training, self.scale_features, self.one_scale)
         y = _prepared(self.y[:, None], training, self.scale_target)[:, 0]

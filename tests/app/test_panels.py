@@ -29,6 +29,12 @@ def patient(monkeypatch):
     monkeypatch.setattr(work, "wait", lambda job, _: job.ended.wait(120))
 
 
+@pytest.fixture
+def no_workers(monkeypatch):
+    """Starting one would take longer than these few refits do."""
+    monkeypatch.setattr("roundwise.app.shell.jobs.QUICK_SECONDS", 1000)
+
+
 def sliders_of(app):
     """Those in the player and in the sidebar, which are the project's own components."""
     packed = [each.proto.bytes for each in app.get("bidi_component")]
@@ -71,6 +77,7 @@ def test_the_node_tabs_show_the_runs_numbers():
         assert expected in text_of(opened("nodes", tab, dataset="karate", kappa="10", round="20"))
 
 
+@pytest.mark.usefixtures("no_workers")
 def test_the_feature_tabs_show_the_runs_numbers():
     trace = Spec("grid-26", rounds=50).run().trace
     for tab, expected in {
@@ -80,6 +87,20 @@ def test_the_feature_tabs_show_the_runs_numbers():
         "How it works": f"= {trace.margin[29]:.3f}",
     }.items():
         assert expected in text_of(opened("features", tab, rounds="50", round="30"))
+
+
+@pytest.mark.usefixtures("no_workers")
+def test_the_evidence_follows_its_run_through_the_tabs_and_into_the_player():
+    app = opened("features", "Support", method="da-iht", rounds="10", signal="0", round="10")
+    app.selectbox(key="evidence-shuffles").set_value(19).run()
+    next(each for each in app.button if "shuffled labels" in each.label).click().run()
+    assert "Nothing stands out" in text_of(app)
+    ((spec, marks),) = app.session_state["lane-marks"].items()
+    assert (spec.method, marks.parts["stability"]["stable"]) == ("da-iht", 0)
+    app.session_state["features-tab"] = "Test"
+    assert "of 19 shuffles of the labels did as well" in text_of(app.run())
+    app.sidebar.selectbox(key="features-method").set_value("adam").run()
+    assert "shuffles of the labels" not in text_of(app)
 
 
 @pytest.mark.parametrize("task", ["nodes", "features"])
@@ -142,7 +163,7 @@ def test_the_gene_pages_say_what_is_simulated_and_what_is_real():
     assert "academic use" in text_of(kegg)
     assert "hsa05213" in kegg.dataframe[-1].value["Pathway"][0]
     p53 = opened("features", "Test", dataset="p53")
-    assert "commoner class gives 66.0%" in text_of(p53)
+    assert "commoner class gives 0.66" in text_of(p53)
 
 
 def test_a_refusal_keeps_the_controls_that_mend_it():

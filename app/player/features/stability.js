@@ -14,7 +14,7 @@ export function stableIn({ stability }) {
   const { standings } = stability;
   const nodes =
     stableNodes.get(stability) ??
-    [...standings.keys()].filter((node) => standings[node] === STABLE);
+    Array.from(standings).flatMap((standing, node) => (standing === STABLE ? [node] : []));
   stableNodes.set(stability, nodes);
   return nodes;
 }
@@ -62,9 +62,9 @@ export function stabilityLegend(lanes, everyNode) {
     meaning,
   ];
   /** @type {TaskView["legend"]} */
-  const entries = everyNode ? [entry(UNSTABLE, "share of halves that select it")] : [];
-  if (everyNode && tested.some(({ standings }) => standings.includes(HUB))) {
-    entries.push(entry(HUB, "hub: any labels select it"));
+  const entries = everyNode ? [entry(UNSTABLE, "selection share")] : [];
+  if (everyNode && tested.some(({ standings }) => Array.from(standings).includes(HUB))) {
+    entries.push(entry(HUB, "hub: any labels pick it"));
   }
   const found = tested.some(({ stable }) => stable);
   entries.push(
