@@ -205,6 +205,8 @@ def test_a_table_of_texts_needs_no_graph_or_header_or_labels():
     assert (problem.features.texts, len(problem.labelled)) == (tuple(TEXTS), 6)
     assert (problem.labels[pairs[:, 0]] == problem.labels[pairs[:, 1]]).all()
     assert read_nodes(table=table(text=TEXTS), classes="ab").load().features.texts == tuple(TEXTS)
+    barely = table(side=["", "red", "", "", "blue", ""], text=TEXTS)
+    assert labels_of(read_nodes(table=barely).load()) == {"2": "red", "5": "blue"}
     coded = read_nodes(table=table(tweet=TEXTS, spam=[0, 0, 0, 1, 1, 1])).load()
     assert (coded.classes, coded.features.values) == (("0", "1"), None)
 

@@ -63,7 +63,7 @@ def table_rows(table: Table, choices: NodeChoices, preview: Preview) -> NodeRows
     but = [*chosen, *prose]
     node = roles.take("node_column", choices.node_column, lambda: _usual_name_column(table, but))
     others = [column for column in range(table.width) if column not in (node, *prose, *chosen)]
-    # Beside texts, a lone column of a few whole numbers is their classes.
+    # Beside texts, a lone column of a few values is their classes, even as numbers.
     coded = (prose or choices.text_column) and len(others) == 1 and _few_values(table, others[0])
     label = take_label(roles, choices, [node, *measured, *prose], others if coded else None)
     prose = [column for column in prose if column not in (node, label)]
@@ -120,7 +120,8 @@ def neighbour_graph(
 def _few_values(table: Table, column: int) -> bool:
     cells = table.column(column)
     whole = not cells.str.contains(r"[0-9][.,][0-9]*[1-9]").any()
-    return whole and 1 < cells.nunique() <= max(2, min(len(table) // 2, 20))
+    distinct = cells.iloc[flags(cells != "")].nunique()
+    return whole and 1 < distinct <= max(2, min(len(table) // 2, 20))
 
 
 def _standardised(x: Floats) -> Floats:
