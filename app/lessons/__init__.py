@@ -7,7 +7,7 @@ from .reader import read_lesson
 _FOLDER = Path(__file__).parent / "files"
 #: In the gallery's order. A link opens one as ``tour=NAME``.
 _NAMES = (
-    *("first", "digits", "kappa", "crossing", "adversary", "words"),
+    *("first", "digits", "kappa", "crossing", "adversary", "words", "time"),
     *("shape", "pathway", "moving"),
 )
 
