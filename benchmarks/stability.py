@@ -3,7 +3,7 @@
     python benchmarks/stability.py p53 grid kegg intervals
 
 Each part can be run alone. The simulations use few samples, shuffles and halves, so as to afford
-many seeds; ``--shuffles 49 --halves 40`` gives the product's own.
+many seeds; ``--shuffles 49 --halves 30`` gives the product's own.
 """
 
 import argparse

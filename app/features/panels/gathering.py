@@ -151,8 +151,9 @@ def offer_for_report(context: PanelContext[FeatureRun]) -> tuple[Evidence | None
 
 
 def _seconds(run: FeatureRun, evidence: Evidence) -> float:
-    """A refit learns from most or from half of the samples."""
-    return 0.7 * run.trace.seconds * evidence.refits() * (12 if evidence.plan.tune_in_folds else 1)
+    """A refit learns from most or from half of the samples, after a moment to set up."""
+    each = 0.7 * run.trace.seconds + 0.003
+    return each * evidence.refits() * (12 if evidence.plan.tune_in_folds else 1)
 
 
 def _roughly(seconds: float) -> str:

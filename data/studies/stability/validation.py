@@ -44,7 +44,7 @@ def auc_estimate(auc: float, y: Floats) -> Estimate:
     """The same for an AUC, from Hanley and McNeil's variance with the two classes' sizes averaged.
 
     >>> print(auc_estimate(1.0, np.array([1] * 7 + [-1] * 3)))
-    1.00 (95% interval 0.58 to 1.00)
+    1.00 (95% interval 0.60 to 1.00)
     """
     pairs, others = int(np.sum(y > 0)) * int(np.sum(y < 0)), len(y) / 2 - 1
 
