@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from .storage.run_file import load_race, load_run, save_race, save_run
     from .studies.racing import race
     from .studies.results import RaceResults
+    from .studies.stability.evidence import Evidence, stability
 else:
     # The dashboard's first picture waits for neither the readers nor pandas.
     __getattr__ = lazy_exports(
@@ -35,12 +36,14 @@ else:
             ".storage.run_file": ("load_race", "load_run", "save_race", "save_run"),
             ".studies.racing": ("race",),
             ".studies.results": ("RaceResults",),
+            ".studies.stability.evidence": ("Evidence", "stability"),
         },
     )
 
 __all__ = [
     "CATALOG",
     "Dataset",
+    "Evidence",
     "Race",
     "RaceResults",
     "Run",
@@ -54,6 +57,7 @@ __all__ = [
     "register_learner",
     "save_race",
     "save_run",
+    "stability",
 ]
 
 

@@ -25,6 +25,8 @@ COVER_SHOTS = {
     "kappa": ("?tour=kappa&round=1797", ".rw-lanes"),
     "crossing": ("?tour=crossing&round=1797", ".rw-frame"),
     "adversary": ("?tour=adversary&round=700", ".rw-lanes"),
+    "words": ("?tour=words&round=3312", ".rw-lanes"),
+    "time": ("?tour=time&round=327", ".rw-lanes"),
     "shape": ("features?tour=shape&round=400", ".rw-lanes"),
     "pathway": ("features?tour=pathway&round=200", ".rw-stage"),
     "moving": ("features?tour=moving&round=400", ".rw-lanes"),

@@ -101,7 +101,7 @@ def _race(
     second = [figure(_RATE, running + rates, n, span=(0, 1.02))]
     if expected:
         second.insert(
-            0 if len(kappas) > 1 else 1,
+            0 if len(kappas) > 1 and not runs[0].problem.timeline else 1,
             figure("Expected from q", expected, n, mistakes=Mistakes(n, None)),
         )
     return [[figure("Mistakes", made + totals, n, mistakes=Mistakes(n, None))], second]

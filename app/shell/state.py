@@ -100,7 +100,8 @@ def following(rival: Spec, changes: Mapping[str, tuple[float, float]]) -> dict[s
                 alike = value == before or not before
                 value = after if alike else float(f"{value * after / before:.3g}")
                 value = round(value) if parameter.integer else value
-                moved[name] = min(max(value, parameter.low), parameter.high)
+                within = min(max(value, parameter.low), parameter.high)
+                moved[name] = after if parameter.zero and not after else within
     return moved
 
 

@@ -4,7 +4,7 @@ from .forecasts import accuracy_by_margin, graphml_bytes, predictions
 from .race_figures import race_figure
 from .race_tables import race_latex
 from .spreadsheet import csv_bytes, parquet_bytes, xlsx_bytes
-from .weights import pathways_table, support_sif, weights_table
+from .weights import pathways_table, shares_table, support_graphml, support_sif, weights_table
 
 __all__ = [
     "accuracy_by_margin",
@@ -15,6 +15,8 @@ __all__ = [
     "predictions",
     "race_figure",
     "race_latex",
+    "shares_table",
+    "support_graphml",
     "support_sif",
     "weights_table",
     "xlsx_bytes",

@@ -70,3 +70,8 @@ def test_a_sampled_picture_has_the_contacts_of_its_own_edges(monkeypatch):
     shown = edges_shown(steps, {"kind": "growing", "halfLife": 0}, 5)
     assert 0 < len(shown) < 12
     assert np.array_equal(shown, np.flatnonzero(met))
+
+
+def test_rivals_follow_the_slider_back_to_auto():
+    state = PageState(Spec(DATASET, kappa=5), ({"method": "relaxation", "kappa": 50},))
+    assert state.moved({"kappa": 0}, together=True).specs[1].values()["kappa"] == 0
