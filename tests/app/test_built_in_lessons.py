@@ -137,3 +137,13 @@ def test_moving():
     delays = [(run.trace.curves["support_f1"][before.at :] > 0.5).argmax() for run in end.runs]
     assert delays[1] > 2 * delays[0]
     assert end.f1[1] > 0.5
+
+
+@pytest.mark.download
+def test_time():
+    _, monday, race, _, faded = moments("time")
+    assert monday.runs[0].table()["time"][monday.at - 1].startswith("2013-12-02T16")
+    growing, frozen, final = race.mistakes
+    assert final < growing < faded.mistakes < frozen / 4
+    assert growing <= 0.09 * faded.rounds
+    assert frozen > 0.6 * faded.rounds
