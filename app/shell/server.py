@@ -40,6 +40,9 @@ _CONFIG = {
     "logger.level": "warning",
     # A full collection after every rerun costs more than the rerun.
     "runner.postScriptGC": False,
+    # The browser lists what it has cached, and may drop it while the answer is on its way, which
+    # ends the connection. At the default of 2 reruns, a quick Back asks for just such a message.
+    "global.maxCachedMessageAge": 30,
     "server.fileWatcherType": "none",
     "server.headless": True,
     "server.maxUploadSize": 400,

@@ -111,7 +111,7 @@ def test_every_method_shows_its_own_controls_and_its_formulas(task):
         kinds = (app.sidebar.selectbox, app.sidebar.toggle)
         helps = {each.key.removeprefix(f"{task}-"): each.help for kind in kinds for each in kind}
         helps |= {slider["name"]: slider["help"] for slider in sliders_of(app)}
-        declared = {each.name for each in Spec(link["dataset"], method).declared}
+        declared = {each.name for each in Spec(link["dataset"], method).parameters()}
         assert set(helps) == declared | {"dataset", "method"}
         assert all(helps.values())
         assert learner.about in text_of(app)
