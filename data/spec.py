@@ -85,10 +85,18 @@ class Spec:
     @property
     def declared(self) -> tuple[Parameter, ...]:
         """The parameters that this dataset and method take. This loads nothing."""
-        # A learner from outside keeps a name of its own that the task also has.
+        return (*self.dataset.parameters, *self.learner.parameters, *self.shared)
+
+    @property
+    def shared(self) -> tuple[Parameter, ...]:
+        """The task's parameters, less any whose name a learner from outside has for its own."""
         own = {parameter.name for parameter in self.learner.parameters}
-        shared = (each for each in self.task.shared if each.name not in own)
-        return (*self.dataset.parameters, *self.learner.parameters, *shared)
+        return tuple(each for each in self.task.shared if each.name not in own)
+
+    @property
+    def readout(self) -> tuple[str, ...]:
+        """The names of those among them that change how the run is read, and none of its rounds."""
+        return tuple(each.name for each in self.shared if each.name in self.task.readout)
 
     def change(self, **changes: Any) -> "Spec":
         """A copy with another ``dataset``, ``method``, ``seed`` or parameters.
@@ -104,7 +112,7 @@ class Spec:
         names = {parameter.name for parameter in bare.declared}
         if bare.learner != self.learner and (bare.learner.outside or self.learner.outside):
             # Only among the built-in methods does one name always mean one thing.
-            names -= {parameter.name for parameter in self.learner.parameters}
+            names -= {each.name for each in (*self.learner.parameters, *bare.learner.parameters)}
         kept = {name: value for name, value in self.settings if name in names}
         return Spec(bare.dataset, bare.learner, bare.seed, **(kept | changes))
 
@@ -143,7 +151,7 @@ class Spec:
         as_saved = {parameter.name: parameter.default for parameter in self.dataset.parameters}
         for saved in self.dataset.recordings if recorded else ():
             values = self.values()
-            readout = {name: values[name] for name in self.task.readout if name in values}
+            readout = {name: values[name] for name in self.readout}
             parameters = {**saved.parameters, **readout}
             if (saved.method, saved.seed) == (self.method, self.seed) and (
                 as_saved | parameters == values

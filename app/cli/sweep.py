@@ -122,9 +122,9 @@ def _grid(
     methods = Axis.read(method, texts["method"]).values if "method" in texts else [spec.method]
     declared = {"method": method} | {
         parameter.name: parameter
-        for name in reversed(methods)
-        for parameter in spec.change(method=name).parameters()
-        if parameter.name not in spec.task.readout
+        for each in (spec.change(method=name) for name in reversed(methods))
+        for parameter in each.parameters()
+        if parameter.name not in each.readout
     }
     for name in (*texts, *fixed):
         if name not in declared:

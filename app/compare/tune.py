@@ -93,7 +93,7 @@ def show(context: PanelContext) -> None:
 
 def _controls(state: PageState, key: str, tuning: _Tuning | None) -> None:
     spec = state.spec
-    played = (each for each in spec.parameters() if each.name not in spec.task.readout)
+    played = (each for each in spec.parameters() if each.name not in spec.readout)
     fitted = {each.name: each for each in (spec.method_choice, *played) if _short(each)}
     offered = dict(sorted(fitted.items(), key=lambda item: not tunable(spec, item[0])))
     primary = primary_parameter(spec)

@@ -68,9 +68,9 @@ def node_findings(run: NodeRun) -> Findings:
 
 
 def _predicted(run: NodeRun, found: UnlabelledConfidence) -> Table:
-    settings, classes = run.trace.parameters, np.array(run.problem.classes, dtype=object)
-    prediction, confidence = found.unlabelled.decide(settings["decision"])
-    sizes = found.sets(settings["coverage"]).sum(axis=1)
+    classes = np.array(run.problem.classes, dtype=object)
+    prediction, confidence = found.unlabelled.decide(run.trace.decision)
+    sizes = found.sets(run.trace.coverage).sum(axis=1)
     nodes = pd.DataFrame({"Confidence": confidence, "Set size": sizes})
     means = pd.DataFrame(nodes.groupby(prediction).mean())
     predicted, counts = np.unique(prediction, return_counts=True)
@@ -80,7 +80,7 @@ def _predicted(run: NodeRun, found: UnlabelledConfidence) -> Table:
 
 
 def _decisions(run: NodeRun, wanted: Forecasts, held_out: HeldOut, source: str) -> list[Block]:
-    decision = run.trace.parameters["decision"]
+    decision = run.trace.decision
     return [
         Table(trust.recall_table(run, held_out), f"Recall under each decision rule, on {source}."),
         Table(

@@ -67,7 +67,7 @@ def _unlabelled_sizes(run: NodeRun) -> dict[str, Any] | None:
         return None
     found = unlabelled_confidence(run.problem, run.trace)
     slots = picture_of(run.problem.graph).slots[found.unlabelled.nodes]
-    sizes = found.sets(run.trace.parameters["coverage"]).sum(axis=1)
+    sizes = found.sets(run.trace.coverage).sum(axis=1)
     return {"nodes": narrowed(slots[slots >= 0]), "sizes": narrowed(sizes[slots >= 0])}
 
 

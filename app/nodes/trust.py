@@ -61,7 +61,7 @@ def reliability_curves(
 
 def assumption(run: NodeRun, found: UnlabelledConfidence) -> str:
     """What the confidence and the sets of the unlabelled nodes rest on."""
-    target, count = run.trace.parameters["coverage"], len(found.held_out.nodes)
+    target, count = run.trace.coverage, len(found.held_out.nodes)
     source = f"{count:,} labels, each held out in turn"
     if run.problem.by_uncertainty or run.trace.report:
         source = f"the last {count:,} rounds, in which the learner knew less than it does now"
@@ -80,7 +80,7 @@ def cautions(run: NodeRun, found: UnlabelledConfidence) -> list[str]:
 
 
 def _too_few(run: NodeRun, found: UnlabelledConfidence) -> str | None:
-    labels, target = found.held_out.labels, run.trace.parameters["coverage"]
+    labels, target = found.held_out.labels, run.trace.coverage
     needed = math.ceil(target / (1 - target) - 1e-9)
     if len(labels) < needed:
         return (

@@ -30,11 +30,10 @@ def _unlabelled(run: NodeRun) -> str | None:
     finding = unlabelled_finding(
         trace.label, final.prediction[bare & final.evidence], problem.classes
     )
-    decision = trace.parameters["decision"]
     # Calibrating takes further runs, so it is asked only whether it mends what the scores do.
-    if not finding or decision == "score":
+    if not finding or trace.decision == "score":
         return finding
-    decided, _ = unlabelled_confidence(problem, trace).unlabelled.decide(decision)
+    decided, _ = unlabelled_confidence(problem, trace).unlabelled.decide(trace.decision)
     return unlabelled_finding(trace.label, decided[final.evidence[bare]], problem.classes)
 
 

@@ -117,7 +117,7 @@ def _as_rival(spec: Spec, first: Spec) -> dict[str, Any]:
 def opening_spec(dataset: Dataset) -> Spec:
     """The spec with which a page starts. Someone's own nodes are decided by calibrated chances."""
     spec = Spec(dataset)
-    calibrated = dataset.own and DECISION.name in spec.task.readout
+    calibrated = dataset.own and DECISION.name in spec.readout
     return spec.change(decision="calibrated") if calibrated else spec
 
 

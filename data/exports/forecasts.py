@@ -48,15 +48,15 @@ def predictions(
 
 
 def _forecasts(run: NodeRun, decision: str | None, coverage: float | None) -> dict[str, Any]:
-    problem, settings = run.problem, run.trace.parameters
-    found = unlabelled_confidence(problem, run.trace)
+    problem, trace = run.problem, run.trace
+    found = unlabelled_confidence(problem, trace)
     final, nodes, probabilities = (
         found.final,
         found.unlabelled.nodes,
         found.unlabelled.probabilities,
     )
-    best, confidence = found.unlabelled.decide(decision or settings["decision"])
-    sizes = found.sets(settings["coverage"] if coverage is None else coverage).sum(axis=1)
+    best, confidence = found.unlabelled.decide(decision or trace.decision)
+    sizes = found.sets(trace.coverage if coverage is None else coverage).sum(axis=1)
     classes = np.array(problem.classes, dtype=object)
     ranked = zip(classes[np.argsort(-probabilities, kind="stable")], sizes, strict=True)
     sets = [json.dumps(row[:size].tolist(), ensure_ascii=False) for row, size in ranked]

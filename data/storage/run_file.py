@@ -31,6 +31,7 @@ import numpy as np
 
 from ...engine.errors import InputError
 from ...engine.methods import Method
+from ...engine.nodes.trace import NodeReport
 from ...engine.parameters import SEED, Number
 from ..dataset import Dataset, Problem
 from ..learners import outside_methods
@@ -182,6 +183,9 @@ def _runs(
         of_data = {parameter.name for parameter in dataset.parameters}
         values = {name: value for name, value in spec.values().items() if name not in of_data}
         traces[key] = replace(trace, seed=spec.seed, parameters=values)
+        if isinstance(trace.report, NodeReport):
+            declared = [parameter.name for parameter in spec.learner.parameters]
+            traces[key] = replace(traces[key], report=replace(trace.report, declared=declared))
     if again:
         return {key: spec.run() for key, spec in specs.items()}
     first, *others = traces.values()

@@ -90,7 +90,8 @@ def _range(parameter: Number, text: str) -> list[float]:
 def tunable(spec: Spec, name: str) -> bool:
     """Whether a parameter is the learner's to choose. The data, and how it arrives, are not."""
     of_data = (each.name for each in spec.dataset.parameters)
-    return name not in ("seed", *of_data, *scoring_of(spec).protocol)
+    protocol = (each.name for each in spec.shared if each.name in scoring_of(spec).protocol)
+    return name not in ("seed", *of_data, *protocol)
 
 
 def by_lane(spec: Spec, name: str) -> bool:

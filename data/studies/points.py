@@ -37,7 +37,7 @@ class Point:
         """The point before it has run. If its data refuses its settings, it has failed already."""
 
         def settings(values: Mapping[str, Any]) -> dict[str, Any]:
-            played = {name: values[name] for name in values if name not in spec.task.readout}
+            played = {name: values[name] for name in values if name not in spec.readout}
             return {"method": spec.method, "seed": spec.seed} | played
 
         try:

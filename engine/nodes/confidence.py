@@ -8,7 +8,6 @@ import numpy as np
 from ..arrays import Bools, Floats, Ints
 from .calibration import Reliability, calibrated_rounds
 from .prediction_sets import adaptive_cuts, coverage_bound, step_size
-from .readout import COVERAGE
 from .trace import NodeTrace
 
 
@@ -55,7 +54,7 @@ _kept = WeakKeyDictionary[NodeTrace, RoundConfidence]()
 def round_confidence(trace: NodeTrace) -> RoundConfidence:
     """It follows from the scores and the labels, so any trace has it."""
     if trace not in _kept:
-        target, step = trace.parameters.get("coverage", COVERAGE.default), step_size(trace.planned)
+        target, step = trace.coverage, step_size(trace.planned)
         probabilities = calibrated_rounds(trace.scores, trace.label)
         cuts = adaptive_cuts(probabilities[np.arange(trace.rounds), trace.label], target, step)
         sets = probabilities >= cuts[:, None]

@@ -61,7 +61,7 @@ def fitted_parameters(
 
 
 def _shared_with(method: Method, problem: NodeProblem) -> list[Parameter]:
-    """A learner from outside may have a parameter of its own that is named like a timed one."""
+    """A learner from outside may have a parameter of its own that is named like a shared one."""
     own = {each.name for each in method.parameters}
     if problem.timeline and (twice := own & {TIMING.name, HALF_LIFE.name}):
         raise InputError(

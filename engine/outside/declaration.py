@@ -31,7 +31,6 @@ _RESERVED = {
     *("dataset", "method", "seed", "order", "noise", "adversary", "loss", "iterate", "record"),
     *("round", "node", "view", "tour", "vs", "pin", "rounds", "nodes", "edges", "classes"),
     *("graph", "n_classes", "groups", "problem", "guess_first", "lesson_step"),
-    *("coverage", "decision"),
 }
 
 

@@ -3,6 +3,7 @@
 import json
 from dataclasses import replace
 
+import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
@@ -13,10 +14,11 @@ from roundwise.app.nodes import trust
 from roundwise.app.nodes.findings import node_findings
 from roundwise.app.nodes.sets import set_frames
 from roundwise.app.shell.links import query_of, state_from
-from roundwise.data import Dataset, Spec, load_run, save_run
+from roundwise.data import Dataset, Spec, load_run, read_nodes, save_run
 from roundwise.data.exports import predictions
+from roundwise.data.studies.grid import tunable
 from roundwise.data.studies.points import Point
-from roundwise.engine import Graph, NodeProblem
+from roundwise.engine import Graph, NodeProblem, Number
 from roundwise.engine.nodes.confidence import round_confidence
 from roundwise.engine.nodes.unlabelled import unlabelled_confidence
 from tests.support.learners import Neighbours
@@ -163,3 +165,31 @@ def test_the_scene_holds_each_rounds_set_where_few_classes_have_bars():
     sizes = predictions(run)["set"].map(json.loads).map(len)
     np.testing.assert_array_equal(frames["unlabelled"]["sizes"], sizes)
     assert set_frames(run, [5])["unlabelled"] is None
+
+
+@pytest.mark.parametrize("name", ["coverage", "decision", "timing", "half_life", "side_weight"])
+def test_an_outside_learner_keeps_a_parameter_that_is_named_like_one_of_ours(name, tmp_path):
+    class Fixed:
+        parameters = (Number(name=name, default=2, low=2, high=5, integer=True),)
+
+        def __init__(self, graph, n_classes, **settings):
+            self.answer = settings[name] % 2
+
+        def predict_one(self, node):
+            return self.answer
+
+        def learn_one(self, node, label):
+            pass
+
+    dataset = read_nodes(nx.path_graph(6), {0: "a", 1: "a", 4: "b", 5: "b"})
+    spec = Spec(dataset, decision="balanced", coverage=0.8).change(method=Fixed, **{name: 3})
+    assert name not in Spec(dataset, decision="score", coverage=0.8).change(method=Fixed).given
+    assert tunable(spec, name)
+    assert Point.of(spec).settings[name] == 3
+    save_run(spec.run(), tmp_path / "run.roundwise")
+    for run in (spec.run(), load_run(tmp_path / "run.roundwise")):
+        assert run.trace.prediction.tolist() == [1] * 4
+        summary = run.summary()
+        assert summary[name] == 3
+        assert summary["coverage_target"] == (0.9 if name == "coverage" else 0.8)
+        assert len(predictions(run)) == 2

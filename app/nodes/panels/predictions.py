@@ -71,10 +71,11 @@ def _settings(context: PanelContext[NodeRun]) -> None:
         return lambda value: setattr(state, "spec", state.spec.change(**{name: value}))
 
     left, right, _ = st.columns([1, 1, 2], gap="large")
-    with left:
-        control(DECISION, decision, change("decision"), key="predictions-decision")
-    with right:
-        st.select_slider(
+    if DECISION in state.spec.shared:
+        with left:
+            control(DECISION, decision, change("decision"), key="predictions-decision")
+    if COVERAGE in state.spec.shared:
+        right.select_slider(
             COVERAGE.label,
             sorted({*_COVERAGES, coverage}),
             coverage,
@@ -142,7 +143,7 @@ def _decisions(run: NodeRun, wanted: Forecasts, held_out: HeldOut) -> None:
 
 
 def _threshold(run: NodeRun, wanted: Forecasts, held_out: HeldOut) -> None:
-    decision, session = run.trace.parameters["decision"], st.session_state
+    decision, session = run.trace.decision, st.session_state
     least = session.get(_THRESHOLD, _FIRST_THRESHOLD)
     st.slider(
         "Least confidence",
