@@ -1,7 +1,9 @@
 """The check that all XML passes before it is parsed, and its elements one at a time."""
 
 import io
+import re
 from collections.abc import Container, Iterator
+from itertools import islice
 from xml.etree.ElementTree import Element, iterparse
 
 from defusedxml import DefusedXmlException, ElementTree
@@ -47,3 +49,11 @@ def elements(file: Upload, whole: Container[str]) -> Iterator[Element]:
             yield above.pop()
             if above:
                 del above[-1][:]
+
+
+def declarations(file: Upload, tag: str) -> Iterator[Element]:
+    """The elements of that name, wherever they stand. Parsing stops after the last."""
+    # Without its NULs, a tag in UTF-16 reads as one in UTF-8.
+    starts = re.finditer(rf"{tag}[\s/>]".encode(), content := file.content.replace(b"\0", b""))
+    most = sum(content[found.start() - 1] in b"<:" for found in starts)
+    return islice((each for each in elements(file, [tag]) if each.tag == tag), most)

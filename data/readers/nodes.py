@@ -167,13 +167,17 @@ def _from_graph(source: Any, label_source: Any, choices: NodeChoices, preview: P
             raise InputError(f"{title} has no times for its edges. Leave out the time column.")
         square = any(file.taken.get("square") for file in preview.files)
         nodes = Nodes(graph, network.numbered, network.numbered or square or own is not None, own)
+        synonyms = network.synonyms
         del network  # Its edge arrays are as large as the graph.
         described = []
         if own is not None:
             naming = [c for c in range(own.width) if tuple(own.column(c).tolist()) == graph.names]
             roles = preview.show(own)
             label = take_label(roles, choices, naming) if label_source is None else None
-            described.append(NodeRows(roles, np.arange(len(own)), label, {*naming}))
+            # The label in other words would give it away.
+            same = [column for column, name in enumerate(own.columns) if name in synonyms]
+            hidden = {*naming, *(same if label in same else ())}
+            described.append(NodeRows(roles, np.arange(len(own)), label, hidden))
 
     with preview.reading("graph" if label_source is None else "labels"):
         if label_source is not None:

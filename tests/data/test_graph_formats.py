@@ -13,8 +13,8 @@ from scipy import sparse
 
 from roundwise.data.readers import LIMITS, Preview, Upload, preview_nodes, read_nodes
 from roundwise.data.readers.graphs.arrays import read_rows
-from roundwise.data.readers.graphs.network import GraphChoices
 from roundwise.data.readers.graphs.sources import read_network
+from roundwise.data.readers.node_choices import NodeChoices
 from roundwise.engine import InputError
 from tests.support.own_files import (
     NAMES,
@@ -36,7 +36,7 @@ PLAIN = dict.fromkeys(WEIGHTED, 1)
 
 def listed(source, **choices):
     """The nodes' attributes by name, the edges as listed (with any time), and the notes."""
-    preview, chosen = Preview(), GraphChoices(**choices)
+    preview, chosen = Preview(), NodeChoices(**choices)
     file = upload(source, "download") if isinstance(source, str) else source
     with preview.reading("graph", chosen):
         network = read_network(file, chosen, preview)
@@ -351,6 +351,7 @@ def test_a_citation_archive_goes_by_number_and_offers_its_names_and_words():
     assert not problem.features.by_default
     named = read_nodes(npz(**arrays), name_column="node_names", label_column="class_names")
     assert labels_of(named.load()) == TEAMS
+    assert (list(problem.attributes), list(named.load().attributes)) == (["node_names"], ["id"])
 
 
 @pytest.mark.parametrize(
@@ -439,3 +440,15 @@ def test_limits(monkeypatch, writer, limit):
     file = WRITERS[writer](triangles())
     monkeypatch.setitem(LIMITS, limit, 5)
     assert f"past the limit of 5 {limit}" in preview_nodes(file).error
+
+
+def test_an_attribute_may_be_declared_after_its_use():
+    graphml = """<graphml><graph><node id="a"/><node id="b"><data key="k">blue</data></node>
+    <edge source="a" target="b"/></graph>
+    <key id="k" for="node" attr.name="team"><default>red</default></key></graphml>"""
+    nodes = """<node id="a"/>
+    <node id="b"><attvalues><attvalue for="0" value="blue"/></attvalues></node>"""
+    late = """<attributes class="node">
+    <attribute id="0" title="team"><default>red</default></attribute></attributes></graph>"""
+    for text in (graphml, gexf('<edge source="a" target="b"/>', nodes).replace("</graph>", late)):
+        assert listed(text)[0] == {"a": {"team": "red"}, "b": {"team": "blue"}}

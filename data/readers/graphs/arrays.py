@@ -27,6 +27,7 @@ from .network import GraphChoices, Network
 # PyTorch Geometric's names come first, then those of OGB and of other collections.
 _EDGES = ("edge_index", "edges")
 _LABELS = ("y", "labels", "label", "node_label", "node_labels")
+_SYNONYMS = ("labels", "class_names")
 _FEATURES = ("x", "features", "node_feat", "node_features", "attr_matrix")
 _EDGE_COLUMNS = {"edge_weight": "weight", "edge_weights": "weight", "edge_time": "time"}
 _EDGE_COLUMNS |= {key: key for key in ("edge_attr", "edge_feat", "edge_type", "time", "t")}
@@ -44,7 +45,7 @@ def read_npz(file: Upload, choices: GraphChoices, preview: Preview) -> Network:
             network = matrix_network(title, _matrix(file, arrays))
             n = len(network.names)
             nodes, features = _nodes(title, arrays, n, note), _features(arrays, n, note)
-            network = replace(network, features=features, attributes=nodes)
+            network = replace(network, features=features, attributes=nodes, synonyms=_SYNONYMS)
             if "node_names" in nodes.columns:
                 return named(network, (), choices, preview)
             return replace(network, attributes=None if nodes.width == 1 else nodes)
@@ -54,7 +55,7 @@ def read_npz(file: Upload, choices: GraphChoices, preview: Preview) -> Network:
                 "or save a matrix with scipy.sparse.save_npz."
             )
         listing = _edge_listing(title, arrays, key, note)
-    return listing.network(choices, preview)
+    return replace(listing.network(choices, preview), synonyms=_SYNONYMS)
 
 
 def read_rows(file: Upload) -> Any:

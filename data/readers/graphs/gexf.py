@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element
 
 from ....engine.errors import InputError
 from ..files import Upload
-from ..markup import elements
+from ..markup import declarations, elements
 from ..phrases import counted, examples, quoted
 from .listing import Lister, Listing, Row, typed_text
 
@@ -55,10 +55,10 @@ def read_gexf(file: Upload, note: Callable[[str], None]) -> Listing:
     lister, changing = Lister(file.name, note), set()
     of_nodes, of_edges = _Attributes(file.name, False), _Attributes(file.name, True)
     of_edges.declared["weight"] = "weight", "double"
-    for element in elements(file, ("attributes", "node", "edge")):
-        if element.tag == "attributes":
-            (of_edges if element.get("class") == "edge" else of_nodes).declare(element)
-        elif element.tag == "node":
+    for group in declarations(file, "attributes"):
+        (of_edges if group.get("class") == "edge" else of_nodes).declare(group)
+    for element in elements(file, ("node", "edge")):
+        if element.tag == "node":
             for node, parent in _nested(element, None):
                 lister.node(node.get("id"), _node_row(node, parent, of_nodes, changing))
             for edge in element.iter("edge"):

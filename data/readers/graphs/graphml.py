@@ -5,7 +5,7 @@ from xml.etree.ElementTree import Element
 
 from ....engine.errors import InputError
 from ..files import Upload
-from ..markup import elements
+from ..markup import declarations, elements
 from ..phrases import quoted
 from .listing import Lister, Listing, Row, typed_text
 
@@ -13,10 +13,10 @@ from .listing import Lister, Listing, Row, typed_text
 def read_graphml(file: Upload, note: Callable[[str], None]) -> Listing:
     """The first graph, with the nodes and edges of all that are nested in it."""
     lister, keys, finished = Lister(file.name, note), _Keys(file.name), False
-    for element in elements(file, ("key", "node", "edge", "hyperedge")):
-        if element.tag == "key":
-            keys.declare(element)
-        elif element.tag == "graph":
+    for key in declarations(file, "key"):
+        keys.declare(key)
+    for element in elements(file, ("node", "edge", "hyperedge")):
+        if element.tag == "graph":
             finished = bool(lister.ids)
         elif element.tag in ("node", "edge", "hyperedge"):
             if finished:

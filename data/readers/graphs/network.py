@@ -52,6 +52,8 @@ class Network:
         Whether ``times`` are dates, as seconds since 1970.
     features
         Where the source has a row of numbers for each node.
+    synonyms
+        The attributes that say the same in other words, such as a class's number and its name.
     """
 
     title: str
@@ -63,6 +65,7 @@ class Network:
     times: Floats | None = None
     dated: bool = False
     features: NodeFeatures | None = None
+    synonyms: tuple[str, ...] = ()
 
     def graph(self, note: Callable[[str], None]) -> Graph:
         """The undirected graph, with a note for each kind of thing merged or dropped."""
