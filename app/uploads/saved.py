@@ -17,7 +17,7 @@ from ..shell.cookie import new_token, token_in
 if TYPE_CHECKING:
     from .form import Form, Reading
 
-_ANSWERS_TRIED = 8
+_ANSWERS_TRIED = 12
 #: Files as read, so that a reload or a second tab need not read them again.
 READINGS = SizedCache(megabytes=256)
 
@@ -26,14 +26,6 @@ def reading_key(form: StoredForm) -> str:
     """All that decides how a form's files are read."""
     fields = [form.fields[name] for name in ("choices", "structure", "grid")]
     return json.dumps([form.kind, form.files, fields], sort_keys=True)
-
-
-def own_dataset(cookies: Mapping[str, str], name: str) -> Dataset | None:
-    """The dataset ``name`` of the visitor who sent these cookies, or None if they have none such.
-
-    It needs no Streamlit session. It may read the files again, so call it off the event loop.
-    """
-    return SavedUploads(cookies).dataset(name)
 
 
 class SavedUploads:
@@ -151,8 +143,14 @@ def _as_it_was(form: "Form", name: str, progress: RowProgress | None) -> "Readin
     reading = form.reading(progress)
     if question := reading.preview.question:
         switch = form.declared[question.keyword].metavar is None
-        for candidate in (False,) if switch else question.candidates[:_ANSWERS_TRIED]:
-            form.choose(question.keyword, candidate, reading.preview.argument)
+        preview = reading.preview
+        offers = (each for argument in preview.arguments for each in preview.offers(argument))
+        options = [
+            each for pick in offers if pick.keyword == question.keyword for each in pick.options
+        ]
+        answers = list(dict.fromkeys([*question.candidates, *options]))[:_ANSWERS_TRIED]
+        for candidate in (False,) if switch else answers:
+            form.choose(question.keyword, candidate, preview.argument)
             answered = form.reading(progress)
             if answered.spec and answered.spec.dataset.name == name:
                 return answered

@@ -12,7 +12,7 @@ from roundwise.app.shell.cookie import new_token
 from roundwise.app.uploads import form as forms
 from roundwise.app.uploads import saved
 from roundwise.app.uploads.form import Form
-from roundwise.app.uploads.saved import SavedUploads, own_dataset
+from roundwise.app.uploads.saved import SavedUploads
 from roundwise.data import Spec
 from roundwise.data.readers import Upload, example_files, read_nodes
 from roundwise.data.storage import uploads as storage
@@ -91,7 +91,7 @@ def test_a_dataset_reopens_after_a_restart_though_its_form_was_emptied(restart, 
     tab.form.clear()
     tab.draw()
     restart()
-    again = own_dataset(MINE, dataset.name)
+    again = SavedUploads(MINE).dataset(dataset.name)
     assert again == dataset
     assert Spec(again).run().table().equals(Spec(dataset).run().table())
 
@@ -105,7 +105,7 @@ def test_only_the_token_opens_a_dataset_and_the_disk_does_not_hold_it(tmp_path):
         {"roundwise": "../.."},
         {"roundwise": tab.uploads.store.folder.name},
     ):
-        assert own_dataset(cookies, name) is None
+        assert SavedUploads(cookies).dataset(name) is None
         assert Tab(cookies).form.files == {}
     assert list((tmp_path / "uploads").iterdir()) == [tab.uploads.store.folder]
     assert MINE["roundwise"].encode() not in on_disk(tmp_path) + bytes(tab.uploads.store.folder)
@@ -118,7 +118,7 @@ def test_a_file_leaves_the_disk_with_the_last_thing_that_uses_it(tmp_path):
     tab.put(labels=None)
     assert TEAMS.content in on_disk(tmp_path)
     tab.uploads.forget(name)
-    assert own_dataset(MINE, name) is None
+    assert SavedUploads(MINE).dataset(name) is None
     assert (TEAMS.content in on_disk(tmp_path), EDGES.content in on_disk(tmp_path)) == (False, True)
 
 
@@ -136,7 +136,7 @@ def test_a_second_tab_does_not_bring_back_what_was_deleted(tmp_path):
     name = one.run().name
     one.uploads.store.delete()
     other.form.class_names = "green"
-    assert (other.draw().form.files, own_dataset(MINE, name)) == ({}, None)
+    assert (other.draw().form.files, SavedUploads(MINE).dataset(name)) == ({}, None)
     assert list((tmp_path / "uploads").iterdir()) == []
 
 
@@ -146,12 +146,12 @@ def test_a_lost_or_cut_file_is_named_and_can_be_uploaded_again(restart, harm):
     dataset = tab.run()
     harm(tab.uploads.store.folder / TEAMS.digest)
     restart()
-    assert own_dataset(MINE, dataset.name) is None
+    assert SavedUploads(MINE).dataset(dataset.name) is None
     tab = Tab()
     assert (list(tab.form.files), tab.form.choices) == (["graph"], {})
     assert "teams.csv is no longer on the server" in tab.notices
     tab.put(labels=TEAMS)
-    assert own_dataset(MINE, dataset.name) == dataset
+    assert SavedUploads(MINE).dataset(dataset.name) == dataset
 
 
 @pytest.mark.parametrize(
@@ -177,11 +177,14 @@ def test_a_full_or_read_only_home_keeps_uploads_in_memory_until_it_mends(restart
         tab = teams()
         dataset = tab.run()
         assert os.strerror(number) in tab.uploads.store.trouble
-        assert (own_dataset(MINE, dataset.name), Tab().form.files) == (dataset, tab.form.files)
+        assert (SavedUploads(MINE).dataset(dataset.name), Tab().form.files) == (
+            dataset,
+            tab.form.files,
+        )
     tab.form.class_names = "green"
     assert tab.draw().uploads.store.trouble is None
     restart()
-    assert own_dataset(MINE, dataset.name) == dataset
+    assert SavedUploads(MINE).dataset(dataset.name) == dataset
 
 
 @pytest.mark.parametrize(("bound", "said"), [("VISITOR", "one visitor"), ("TOTAL", "are taken")])
@@ -195,7 +198,7 @@ def test_the_disk_is_bounded_and_nobody_else_loses_a_file(
     assert len(on_disk(tmp_path)) < 5000
     restart()
     assert "large.csv is no longer" in Tab().notices
-    assert own_dataset(OTHERS, name)
+    assert SavedUploads(OTHERS).dataset(name)
 
 
 def test_a_browser_without_the_cookie_leaves_nothing_on_disk(tmp_path):
@@ -224,7 +227,7 @@ def test_uploads_of_version_1_open():
     uploads = SavedUploads(MINE)
     shutil.copytree(fixture, uploads.store.folder)
     (name,) = uploads.datasets()
-    problem = own_dataset(MINE, name).load()
+    problem = SavedUploads(MINE).dataset(name).load()
     assert (problem.graph.names, problem.classes) == (("Ana", "Bo", "Cy", "Di"), ("blue", "red"))
     np.testing.assert_array_equal(problem.labels, [1, 1, -1, 0])
     form = Tab().form
@@ -238,16 +241,25 @@ def test_uploads_of_version_2_open():
         Path(__file__).parents[1] / "data" / "saved" / "uploads-2", uploads.store.folder
     )
     (name,) = uploads.datasets()
-    problem = own_dataset(MINE, name).load()
+    problem = SavedUploads(MINE).dataset(name).load()
     assert (problem.graph.names, problem.classes) == (("Ana", "Bo", "Cy"), ("EU", "NA"))
     assert problem.timeline.times.tolist() == [1, 2]
     assert Tab().form.choices["separator"] == {"labels": ";"}
 
 
-def test_a_dataset_whose_column_was_once_guessed_reopens_without_the_question():
-    sheet = Upload("teams.csv", b"node,group,club\nAna,x,red\nBo,y,red\nDi,x,blue\n")
+@pytest.mark.parametrize(
+    ("content", "column", "classes"),
+    [
+        (b"node,group,club\nAna,x,red\nBo,y,red\nDi,x,blue\n", "club", ("blue", "red")),
+        (b"node,x,y\nAna,0.5,1\nBo,0.7,1\nDi,0.1,0\n", "y", ("0", "1")),
+    ],
+)
+def test_a_dataset_whose_column_was_once_guessed_reopens_without_the_question(
+    content, column, classes
+):
+    sheet = Upload("teams.csv", content)
     tab = Tab().put(graph=EDGES, labels=sheet)
     assert tab.form.reading().preview.question
-    dataset = read_nodes(EDGES, sheet, label_column="club")
+    dataset = read_nodes(EDGES, sheet, label_column=column)
     tab.uploads.keep(dataset, tab.form)
-    assert own_dataset(MINE, dataset.name).load().classes == ("blue", "red")
+    assert SavedUploads(MINE).dataset(dataset.name).load().classes == classes
