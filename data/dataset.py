@@ -46,7 +46,7 @@ class Nouns(NamedTuple):
 class Dataset:
     """A named recipe for a problem.
 
-    Datasets are equal, and share cached runs, when their names, titles, notes and readings are: a
+    Datasets are equal, and share cached runs, when their names, titles and notes are: a
     cache must not show one visitor what another called the same content.
 
     Attributes
@@ -67,7 +67,9 @@ class Dataset:
         does anew in each fold. Without it, they are taken from the problem.
     reading
         For own files, the reader's keywords that give this dataset again: each is also a flag
-        of the command, and a file is its name.
+        of the command, and a file is its name. A cached run may hold another visitor's.
+    timed
+        Whether its edges have times, for those who must know before it is loaded.
     recorded, also_recorded
         The trace that was saved with this data, and those of a race's other runs. A spec that
         names one of these runs gets it back.
@@ -88,7 +90,8 @@ class Dataset:
     seeded: bool = field(default=False, compare=False)
     build: Callable[..., Problem] = field(compare=False, repr=False)
     pool: Callable[..., SamplePool] | None = field(default=None, compare=False, repr=False)
-    reading: tuple[tuple[str, Any], ...] = ()
+    reading: tuple[tuple[str, Any], ...] = field(default=(), compare=False)
+    timed: bool = field(default=False, compare=False)
     recorded: Trace | None = field(default=None, compare=False, repr=False)
     also_recorded: tuple[Trace, ...] = field(default=(), compare=False, repr=False)
     learners: tuple[Method, ...] = field(default=(), compare=False, repr=False)

@@ -10,6 +10,7 @@ from ...data.dataset import DRAWN, Dataset
 from ...data.races import MOST_LANES
 from ...data.spec import Spec
 from ...engine.errors import InputError
+from ...engine.nodes.units import without_auto
 from ...engine.parameters import SEED, Choice, Number, Parameter, Switch
 from .state import GRAPH_VIEWS, PageState, default_dataset, opening_spec
 
@@ -154,7 +155,8 @@ def _dataset(
 def _spec(dataset: Dataset, fields: dict[str, str], faults: list[_Fault]) -> Spec:
     opening = opening_spec(dataset)
     bare = opening.change(**_take([opening.method_choice, SEED], fields, faults))
-    spec = bare.change(**_take(bare.declared, fields, faults))
+    declared = bare.declared if dataset.timed else map(without_auto, bare.declared)
+    spec = bare.change(**_take(declared, fields, faults))
     if fields:
         unused = ", ".join(repr(name[:40]) for name in list(fields)[:5])
         faults.append(

@@ -58,7 +58,9 @@ def _report(context: PanelContext) -> None:
     st.subheader("Report", anchor=False)
     if len(context.runs) > 1:
         context = replace(context, lane=lane_choice(context.view.task, context.runs))
-    view, run = context.view, context.run
+    # A cached run's dataset is equal to this one, but may name another visitor's files.
+    spec = context.run.spec.change(dataset=context.shown.spec.dataset)
+    view, run = context.view, replace(context.run, spec=spec)
     with st.container():
         findings = import_module(view.findings).prepare(context)
     download(

@@ -38,6 +38,7 @@ DATASETS = (
         title="School contacts (over time)",
         about="Five days of face-to-face contacts among 327 students in nine classes of a high "
         "school in Marseilles. The edges arrive as the week goes on.",
+        timed=True,
         build=school,
         **attribution(_FILE),
     ),

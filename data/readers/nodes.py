@@ -138,6 +138,7 @@ def _read(source: Any, label_source: Any, choices: NodeChoices, preview: Preview
         ),
         notes=tuple(preview.notes),
         reading=as_flags(choices, graph=source, labels=label_source),
+        timed=timeline is not None,
         build=lambda: problem,
     )
 

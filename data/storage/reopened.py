@@ -28,7 +28,10 @@ def reopened_dataset(
     notes = tuple(map(str, description["notes"]))
     if isinstance(problem, NodeProblem):
         # The order and the noise are the run's own draws, so a seed means what it always did.
-        return Dataset(name=name, task="nodes", notes=notes, build=lambda: problem, **described)
+        timed = problem.timeline is not None
+        return Dataset(
+            name=name, task="nodes", notes=notes, timed=timed, build=lambda: problem, **described
+        )
     # Runs that shared their samples though their seeds differed must go on sharing them.
     seeded, first = len(seeds) == 1, min(seeds)
     about = described["about"].partition(_SAVED)[0].strip()

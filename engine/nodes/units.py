@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from ..graph import Graph
-from ..parameters import NOTHING_GIVEN, Number
+from ..parameters import NOTHING_GIVEN, Number, Parameter
 from .laplacian import chosen_laplacian
 from .recent import cached
 
@@ -56,6 +56,11 @@ class Dimensional(Number):
     def rescaled(self, value: float, factor: float, kind: str) -> float:
         """What means the same as ``value`` once every weight is multiplied by ``factor``."""
         return _tidy(value if kind == "normalized" else value * factor**self.power)
+
+
+def without_auto(parameter: Parameter) -> Parameter:
+    """``parameter`` as it stands on data with no times, where 0 is no value for such a number."""
+    return replace(parameter, zero=None) if isinstance(parameter, Dimensional) else parameter
 
 
 def _tidy(value: float) -> float:

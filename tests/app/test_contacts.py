@@ -20,7 +20,9 @@ from tests.oracles.timed import even_moments, graph_at, random_contacts, timed_p
 
 CONTACTS = random_contacts(0)
 PROBLEM = timed_problem(CONTACTS)
-DATASET = Dataset(name="own-timed", task="nodes", title="Timed", about="", build=lambda: PROBLEM)
+DATASET = Dataset(
+    name="own-timed", task="nodes", title="Timed", about="", timed=True, build=lambda: PROBLEM
+)
 
 
 @pytest.mark.parametrize(("timing", "row"), [("growing", 4), ("frozen", 0), ("final", -1)])

@@ -57,6 +57,7 @@ def test_a_released_link_keeps_its_meaning():
         ("dataset=own-0123", "Upload it again"),
         ("graph=edges.csv", "graph"),
         ("dataset=drawn-graph-1-torn", "drawing"),
+        ("kappa=0", "kappa"),
     ],
 )
 def test_a_bad_value_gets_a_notice_and_its_default(link, named):

@@ -210,3 +210,11 @@ def test_limits(monkeypatch, limit, most, source):
     source = graph_files()[source] if isinstance(source, str) else source
     monkeypatch.setitem(LIMITS, limit, most)
     assert f"past the limit of {most:,} {limit}" in preview_nodes(source).error
+
+
+def test_the_same_files_are_one_dataset_however_their_paths_are_written(monkeypatch):
+    whole = read_nodes(INPUTS / "clean-edges.csv", INPUTS / "clean-labels.csv")
+    monkeypatch.chdir(INPUTS)
+    short = read_nodes("clean-edges.csv", "clean-labels.csv")
+    assert short.reading != whole.reading
+    assert len({short, whole}) == 1
