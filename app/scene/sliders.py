@@ -29,7 +29,6 @@ def slider_data(
         "value": value,
         "stops": stops,
         "texts": [value_text(parameter, stop) for stop in stops],
-        "mark": mark
-        and {"name": mark[0], "value": mark[1], "text": number(mark[1])},
+        "mark": mark and {"name": mark[0], "value": mark[1], "text": number(mark[1])},
         "shared": shared,
     }

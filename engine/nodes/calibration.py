@@ -151,7 +151,7 @@ def _softmax(logits: Floats) -> Floats:
 def _fit(terms: Floats, labels: Ints) -> tuple[Floats, Floats]:
     """The most probable weights and intercepts."""
     # Importing this would delay the first picture.
-    from scipy.optimize import Bounds, minimize
+    from scipy.optimize import minimize
 
     rows, (_, k, d) = np.arange(len(labels)), terms.shape
     mean = np.append(_MEAN, np.zeros(k))
@@ -167,7 +167,8 @@ def _fit(terms: Floats, labels: Ints) -> tuple[Floats, Floats]:
 
     # A few unlucky labels must not turn the scores upside down.
     least = np.where(np.arange(d + k) < _RISING, -mean / deviation, -np.inf)
-    found = minimize(loss, np.zeros(d + k), jac=True, bounds=Bounds(least), method="L-BFGS-B")
+    bounds = [(low, None) for low in least]
+    found = minimize(loss, np.zeros(d + k), jac=True, bounds=bounds, method="L-BFGS-B")
     best = mean + deviation * found.x
     return best[:d], best[d:]
 
