@@ -93,6 +93,12 @@ def label_candidates(table: Table, but: Sequence[int | None]) -> list[int]:
     spreads = {column: _Spread.of(table, column) for column in (*telling, *free[:50], *free[-1:])}
     fitting = [c for c, spread in spreads.items() if spread.fits(alone=len(free) == 1)]
     fitting = [column for column in fitting if not spreads[column].names] or fitting
+    # Among many columns of counts or marks, as in a table of words, the classes are the text.
+    numbers = table.holds_numbers()
+    if numbers[fitting].sum() > 10:
+        fitting = [
+            column for column in fitting if column in telling or not numbers[column]
+        ] or fitting
 
     # Beside an id, as in Gephi, a label is a display name, which some nodes may share.
     beside_id, doubtful = table.first_of(["id"]) is not None, [headed.get("type")]

@@ -17,7 +17,9 @@ from .tables.table import Table, flags, numeric
 from .times import headed_as_time, holds_times
 
 _ID = re.compile(r"(?i:(^|[\W_])(id|uuid)$|^id[\W_]|^unnamed: 0$|^(index|idx)$)|[a-z]I[dD]$")
-_SERIAL = re.compile(r"(?i)(id|(^|[\W_])(no|nr|number|key|code|row)\.?|#)$")
+_SERIAL = re.compile(
+    r"((?i:(^|[\W_])(no|nr|number|key|code|row))|[a-z](No|Nr|Number|Key|Code)|#)\.?$"
+)
 _COLUMNS_JUDGED = 50
 
 
@@ -40,10 +42,13 @@ def is_id(table: Table, column: int) -> bool:
     header = table.columns[column]
     if _ID.search(header):
         return True
-    if column or not (cells := table.column(0)).str.fullmatch(r"\d{1,18}").all():
+    serial = _SERIAL.search(header) or (column == 0 and header.lower().endswith("id"))
+    if (column and not serial) or not (cells := table.column(column)).str.fullmatch(
+        r"\d{1,18}"
+    ).all():
         return False
     counting = len(table) > 20 and (np.diff(cells.astype(int)) == 1).all()
-    return bool(counting or (_SERIAL.search(header) and cells.is_unique))
+    return bool(counting or (serial and cells.is_unique))
 
 
 def prose_columns(table: Table, but: Sequence[int | None]) -> list[int]:
@@ -120,6 +125,21 @@ def feature_values(
     kept = [column for column, copy in zip(columns, copies, strict=True) if not copy]
     roles.features.extend(table.columns[column] for column in kept)
     return values[:, ~copies] if copies.any() else values, kept
+
+
+def filled_rows(values: Floats, nodes: Ints, n: int, note: Callable[[str], None]) -> Floats:
+    """A row for each of the ``n`` nodes. What is missing says nothing: it is the column's mean."""
+    gaps = np.isnan(values)
+    known = np.where(gaps, 0, values)
+    # Counts of words stay mostly zeros, by which the learner knows them.
+    counts = known.min() >= 0 and np.count_nonzero(known) <= known.size / 10
+    means = (known / np.maximum((~gaps).sum(axis=0), 1)).sum(axis=0) * (not counts)
+    if gaps.any():
+        filling = "0" if counts else "the column's mean"
+        note(f"Filled {counted(gaps.sum(), 'missing value')} with {filling}.")
+    rows = np.tile(means, (n, 1))
+    rows[nodes] = np.where(gaps, means, values)
+    return rows
 
 
 def note_copies(names: Sequence[str], note: Callable[[str], None]) -> None:

@@ -24,6 +24,8 @@ from .tables.table import Table, flags
 from .times import read_times, time_columns
 
 _MARKS_OFFERED = 200
+# Classes that may as well mean no label.
+_DOUBTFUL = ("unknown", "unlabelled", "unlabeled", "unassigned", "missing", "tbd", "-", "")
 
 
 class Labels(NamedTuple):
@@ -151,6 +153,12 @@ def _labelled(table: Table, column: int, unlabelled: str | None, preview: Previe
         preview.noting(table.name)(
             f"Read {examples(cells.iloc[marked].unique())} as no label, in "
             f"{counted(marked.sum(), 'row')}.{keeping * (unlabelled is None)}"
+        )
+    doubtful = [value for value in values if class_key(value) in _DOUBTFUL]
+    if unlabelled is None and doubtful and len(values) > 2 and "+" not in values:
+        preview.noting(table.name)(
+            f"Kept {quoted(doubtful[0])} as a class. To predict those nodes instead, let it mean "
+            f"no label (unlabelled {quoted(doubtful[0])})."
         )
     return given
 

@@ -14,7 +14,9 @@ TEXT = pd.StringDtype("pyarrow")
 
 # Headers by role, in the spelling of `header_key`, the most telling first.
 SOURCE = ("source", "from", "src", "fromnodeid", "sourceid", "sourcenode", "fromnode", "start")
+SOURCE += ("sender", "startid")
 TARGET = ("target", "to", "dst", "tonodeid", "targetid", "targetnode", "tonode", "end", "dest")
+TARGET += ("recipient", "receiver", "endid")
 WEIGHT = ("weight", "weights", "edgeweight", "strength", "combinedscore", "score", "similarity")
 WEIGHT += ("correlation", "count", "value", "sign", "w")
 NODE = ("node", "nodeid", "id", "name", "nodename", "vertex", "gene", "symbol", "sample")

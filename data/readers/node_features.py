@@ -8,13 +8,14 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from ...engine.arrays import Floats, Ints
+from ...engine.arrays import Ints
 from ...engine.errors import InputError
 from ...engine.nodes.node_features import NodeFeatures
 from .choices import Question
 from .feature_roles import (
     check_text,
     feature_values,
+    filled_rows,
     has_header,
     headed_as_label,
     label_as_text,
@@ -155,7 +156,7 @@ def _from_table(
         shown = examples(nodes.graph.names[int(each)] for each in bare)
         note(f"Found no features for {counted(len(bare), 'node')}: {shown}.")
     return NodeFeatures(
-        _filled(values, rows.nodes, n, note) if columns else None,
+        filled_rows(values, rows.nodes, n, note) if columns else None,
         [table.columns[column] for column in columns] if columns else None,
         texts=None if text is None else rows.cells(text, n),
     )
@@ -192,18 +193,3 @@ def _matched(
         name = quoted(rows.table.row(row)[node])
         raise rows.table.fault(row, f"the node {name} is listed twice. Keep one row.")
     return rows, node
-
-
-def _filled(values: Floats, nodes: Ints, n: int, note: Callable[[str], None]) -> Floats:
-    """A row for each of the ``n`` nodes. What is missing says nothing: it is the column's mean."""
-    gaps = np.isnan(values)
-    known = np.where(gaps, 0, values)
-    # Counts of words stay mostly zeros, by which the learner knows them.
-    counts = known.min() >= 0 and np.count_nonzero(known) <= known.size / 10
-    means = (known / np.maximum((~gaps).sum(axis=0), 1)).sum(axis=0) * (not counts)
-    if gaps.any():
-        filling = "0" if counts else "the column's mean"
-        note(f"Filled {counted(gaps.sum(), 'missing value')} with {filling}.")
-    rows = np.tile(means, (n, 1))
-    rows[nodes] = np.where(gaps, means, values)
-    return rows

@@ -132,8 +132,12 @@ def test_a_feature_table_is_joined_to_its_nearest_rows():
     expected = {frozenset((NAMES[u], NAMES[v])) for u in range(6) for v in nearest[u]}
     assert set(edges_of(problem.graph)) == expected
     assert labels_of(problem) == TEAMS
-    with pytest.raises(InputError, match=r'line 3: the feature value is missing \(column "y"\)'):
-        read_nodes(table=upload("x,y,label\n1,2,a\n3,,b\n4,5,b\n"))
+    gap, mean = (
+        read_nodes(table=upload(f"x,y,label\n1,2,a\n3,{y},b\n4,8,b\n2,5,a\n"), neighbours=1)
+        for y in ("", 5)
+    )
+    assert edges_of(gap.load().graph) == edges_of(mean.load().graph)
+    assert "Filled 1 missing value with the column's mean" in " ".join(gap.notes)
 
 
 @pytest.mark.parametrize("example", example_files(), ids=lambda example: example.title)

@@ -1,5 +1,6 @@
 """The roles that columns are given: what is inferred, what is asked, and how it is overruled."""
 
+import io
 from datetime import UTC, datetime
 
 import numpy as np
@@ -9,7 +10,7 @@ from click.testing import CliRunner
 from scipy import sparse
 
 from roundwise.app.cli import main
-from roundwise.data.readers import preview_nodes, read_nodes
+from roundwise.data.readers import Upload, preview_nodes, read_nodes
 from roundwise.engine import InputError
 from tests.support.own_files import NAMES, PAIRS, ROWS, TEAMS, edges_of, labels_of, upload, written
 
@@ -45,6 +46,10 @@ def table(name="file.csv", **columns):
         rows("{t},{u},{v}", range(7), "t,i,j"),
         rows("{t}/1/2024,{u},{v}", range(1, 8), "sent,boss,clerk"),
         rows("{t},{t},{u},{v}", UNIX, "start,end,boss,clerk"),
+        rows("c{t},{u},{v},9", range(7), "call_id,caller,callee,minutes"),
+        rows("c{t},phone,{u},{v}", range(7), "call_id,channel,caller,callee"),
+        rows("{u},{t},{v}", ["knows"] * 4 + ["pays"] * 3, "head,relation,tail"),
+        rows("{u},200{t},{v}", range(7), ":START_ID,since,:END_ID"),
         rows(
             "9\t1{t}\t2{t}\t{u}\t{v}\t{t}",
             ["-", 0.5, "-", "-", 9, "-", "-"],
@@ -251,3 +256,47 @@ def test_the_command_shows_each_role_as_its_flag_and_names_the_one_that_answers(
     parted = CliRunner().invoke(main, [*files, "--separator", "labels=;"])
     assert "--separator graph=comma" in parted.stderr
     assert "--separator labels=semicolon" in parted.stderr
+
+
+def test_two_kinds_of_node_stay_the_ends_beside_columns_that_agree():
+    towns = [f"town {at % 5}" for at in range(40)]
+    people, clubs = [f"p{at // 2}" for at in range(40)], [f"c{at % 9}" for at in range(40)]
+    file = table(person=people, club=clubs, home=towns, venue=towns[::-1])
+    assert read_nodes(file, classes="ab").load().graph.n_nodes == 20 + 9
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_one_workbook_gives_the_edges_and_the_labels(order):
+    sheets = {
+        "Staff": pd.DataFrame(TEAMS.items(), columns=["Id", "Team"]),
+        "Mail": pd.DataFrame(ENDS, columns=["From", "To"]),
+    }
+    with pd.ExcelWriter(stream := io.BytesIO(), engine="openpyxl") as book:
+        for title, sheet in list(sheets.items())[::order]:
+            sheet.to_excel(book, sheet_name=title, index=False)
+    file = Upload("book.xlsx", stream.getvalue())
+    problem = read_nodes(file, file).load()
+    assert (edges_of(problem.graph), labels_of(problem)) == (PLAIN, TEAMS)
+
+
+def test_a_column_of_marks_with_gaps_could_be_the_labels_and_a_serial_number_is_no_feature():
+    file = table(
+        spend=[1.5, 2, 3, 4, 5, 6],
+        AccountNumber=[71, 12, 93, 44, 25, 56],
+        sex=list("mfmfmf"),
+        left=[0, 0, 1, 1, "", ""],
+    )
+    assert preview_nodes(table=file).question.candidates == ("sex", "left")
+    assert preview_nodes(table=file, label_column="left").files[0].features == ["spend"]
+
+
+def test_the_text_among_many_marks_is_the_class():
+    words = np.random.default_rng(0).permuted(np.tile([0, 1], (20, 3)), axis=1)
+    file = table(node=NAMES, **{f"w{at}": word for at, word in enumerate(words)}, topic=SIDES)
+    assert labels_of(read_nodes(EDGES, file).load()) == TEAMS
+
+
+def test_a_class_that_may_mean_no_label_gets_a_note():
+    labels = TEAMS | {"Bo": "Unknown"}
+    assert 'Kept "Unknown" as a class' in " ".join(read_nodes(EDGES, labels).notes)
+    assert "Kept" not in " ".join(read_nodes(EDGES, labels, unlabelled="Unknown").notes)

@@ -161,3 +161,11 @@ def test_a_numeric_id_is_no_pixel():
 def test_a_refusal_blames_the_right_file(samples, choices, message):
     with pytest.raises(InputError, match=message):
         read_features(path_of(GENES), samples, target=SHEET, **choices)
+
+
+def test_headers_that_r_rewrote_match_their_sample_sheet():
+    samples = upload("gene,S.1,X2a,S.3,S.4\nA,1,2,3,4\nB,4,1,2,2\n")
+    sheet = upload("sample,condition\nS 3,b\nS.4,b\n2a,a\nS-1,a\n")
+    preview = preview_features(path_of(["A", "B"]), samples, target=sheet)
+    assert preview.counts["samples"] == 4
+    assert 'Matched 3 names that R rewrote: "S.1" as "S-1"' in " ".join(preview.notes)

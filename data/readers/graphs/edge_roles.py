@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Sequence
+from itertools import combinations
 
 import numpy as np
 import pandas as pd
 
 from ....engine.arrays import Floats
 from ....engine.errors import InputError
+from ..feature_roles import is_id
 from ..names import SOURCE, TARGET, WEIGHT, header_key
 from ..phrases import counted, examples, quoted
 from ..reading import Preview, Roles
@@ -18,6 +20,8 @@ from .choices import EdgeChoices
 _COLUMNS_JUDGED, _ROWS_JUDGED = 50, 1000
 # BioGRID's and PSI-MI's mark for an interaction with no score.
 _NO_SCORE = "-"
+# The most values that a column of kinds of edge is taken to have.
+_KINDS = 30
 
 
 def edge_ends(roles: Roles, choices: EdgeChoices) -> tuple[int, int]:
@@ -174,9 +178,42 @@ def _usual_ends(table: Table, chosen: list[int]) -> list[tuple[int | None, int |
         return [(other, target) if source is None else (source, other)]
     if len(free) < 2:
         return [(columns[0], columns[1]) if len(columns) > 1 else (0, 1)]
+    if table.headed and (linked := _linked_columns(table, free[:8])):
+        return [linked]
     if free[:3] == [0, 1, 2]:
         return _ends_by_content(table)
     return [(free[0], free[1])]
+
+
+def _linked_columns(table: Table, free: list[int]) -> tuple[int, int] | None:
+    """Two columns with names in common, where the first two share none and describe the edge.
+
+    A column describes the edge if it is the edge's id, or one of a few kinds.
+    """
+    rows = table.keep(slice(None, None, len(table) // (20 * _ROWS_JUDGED) + 1))
+    names = {at: set(rows.column(at).unique().tolist()) - {""} for at in free}
+    numbers = table.holds_numbers()
+
+    def common(pair: Sequence[int]) -> int:
+        return len(names[pair[0]] & names[pair[1]])
+
+    def is_edge_id(column: int) -> bool:
+        return len(names[column]) == len(rows) and is_id(table, column)
+
+    def fits(pair: tuple[int, int]) -> bool:
+        passed = [at for at in free[:2] if at not in pair]
+        if numbers[list(pair)].any():
+            # Any two columns of numbers have some in common.
+            return all(map(is_edge_id, passed)) and 5 * common(pair) > len(
+                names[pair[0]] | names[pair[1]]
+            )
+        few = min(common(pair), _KINDS)
+        return all(is_edge_id(at) or len(names[at]) < few for at in passed)
+
+    if common(free):
+        return None
+    pairs = [pair for pair in combinations(free, 2) if common(pair) > 2]
+    return max(filter(fits, pairs), key=common, default=None)
 
 
 def _ends_by_content(table: Table) -> list[tuple[int | None, int | None]]:

@@ -11,6 +11,7 @@ from ..choices import Question
 from ..feature_roles import (
     check_text,
     feature_values,
+    filled_rows,
     has_header,
     is_id,
     label_as_text,
@@ -19,7 +20,7 @@ from ..feature_roles import (
 )
 from ..labels import take_label
 from ..limits import check_limit
-from ..names import LABEL, NODE, header_key
+from ..names import LABEL, NODE, header_key, loose
 from ..node_choices import NodeChoices
 from ..node_rows import NodeRows
 from ..phrases import counted, quoted
@@ -65,6 +66,8 @@ def table_rows(table: Table, choices: NodeChoices, preview: Preview) -> NodeRows
     others = [column for column in range(table.width) if column not in (node, *prose, *chosen)]
     # Beside texts, a lone column of a few values is their classes, even as numbers.
     coded = (prose or choices.text_column) and len(others) == 1 and _few_values(table, others[0])
+    if len(measured) <= _FEATURES_LISTED:
+        measured = [column for column in measured if not _partly_marked(table, column)]
     label = take_label(roles, choices, [node, *measured, *prose], others if coded else None)
     prose = [column for column in prose if column not in (node, label)]
     bare = not set(features) - {node, label}
@@ -92,7 +95,7 @@ def neighbour_graph(
             "text_column",
         )
     if np.isnan(x).any():
-        table.numbers(columns, "feature value")  # Names the first gap.
+        x = filled_rows(x, rows.nodes, len(x), note)
     if len(columns) > _FEATURES_LISTED:
         rows.hidden.update(columns[_FEATURES_SHOWN:])
     given = NEIGHBOURS.default if choices.neighbours is None else choices.neighbours
@@ -115,6 +118,12 @@ def neighbour_graph(
     if columns:
         preview.counts["features"] = len(columns)
     return Graph.from_edges(edges, names=names), features
+
+
+def _partly_marked(table: Table, column: int) -> bool:
+    """Whether a column holds 0, 1 and gaps, as the labels still to be predicted leave it."""
+    values = {loose(cell) for cell in table.column(column).unique()[:9].tolist()}
+    return values - {"", "na", "nan"} == {"0", "1"} and len(values) > 2
 
 
 def _few_values(table: Table, column: int) -> bool:

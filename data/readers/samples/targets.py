@@ -1,6 +1,7 @@
 """The samples' targets: where they stand, and what they mean."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -133,7 +134,7 @@ def _sheet_targets(
         raise InputError(
             f"{table.name} does not list the samples {missing} of {origin}. Its column "
             f"{quoted(table.columns[naming])} has {examples(names, 3)}. Add a row for each, or "
-            "name them alike."
+            "name them alike. A row with an empty target leaves its sample out."
         )
     if (again := flags(names.duplicated()) & flags(names.isin(names.iloc[rows]))).any():
         raise table.fault(int(again.argmax()), "this sample is listed twice. Keep one row.")
@@ -158,8 +159,24 @@ def _sample_rows(
     if stems:
         path, stem = next(iter(stems.items()))
         note(f"Matched {counted(len(stems), 'file name')}: {quoted(path)} as {quoted(stem)}.")
+    # R rewrites the headers that it reads, so S-1 becomes S.1 and 1a becomes X1a.
+    rewritten = Counter(map(_as_r_heads, first))
+    originals = {_as_r_heads(name): name for name in first.keys() - set(samples)}
+    restored = {
+        name: originals[name] for name in samples if name in originals and rewritten[name] == 1
+    }
+    if restored:
+        header, name = next(iter(restored.items()))
+        count = counted(len(restored), "name")
+        note(f"Matched {count} that R rewrote: {quoted(header)} as {quoted(name)}.")
+    stems |= restored
     wanted = pd.Series([stems.get(name, name) for name in samples], dtype=TEXT)
     return np.array([*first.values(), -1])[match_names(wanted, list(first), note)]
+
+
+def _as_r_heads(name: str) -> str:
+    """A name as R's ``make.names`` writes it."""
+    return "X" * (not re.match(r"[^\W\d_]|\.(?!\d)", name)) + re.sub(r"[^\w.]", ".", name)
 
 
 def target_in_file(
@@ -237,7 +254,7 @@ def target_classes(targets: Table, preview: Preview) -> tuple[str, str] | None:
         raise InputError(
             f"{_where(targets)} holds {'only one class' if len(classes) == 1 else 'the classes'}"
             f" {examples(classes)}. Feature learning needs two classes or a number: "
-            "choose another target, or mend this one."
+            "choose another target, or mend this one. A sample with an empty target is left out."
         )
     return classes[0], classes[1]
 

@@ -6,17 +6,21 @@ import zipfile
 from collections.abc import Callable
 from contextlib import closing
 from functools import cache
+from itertools import chain, islice
 from typing import Any
 
 from ....engine.errors import InputError
 from ..files import Upload, archive_members, parsing
 from ..limits import check_limit
 from ..markup import root_tag
+from ..names import SOURCE, TARGET, header_key
 from ..phrases import examples, quoted
 from ..reading import Preview
 from .cells import trimmed
 from .frames import cell_text
 from .table import Table
+
+_EDGES = ("edges", "edgelist", "links", "connections", "interactions", "relationships")
 
 
 def read_workbook(file: Upload, preview: Preview) -> Table:
@@ -41,7 +45,9 @@ def read_workbook(file: Upload, preview: Preview) -> Table:
             sheets = {s.title: s for s in book.worksheets if s.sheet_state == "visible"}
             rows_of = cache(lambda title: _sheet_rows(file.name, sheets[title]))
             titles = list(sheets)
-            title = preview.pick(file.name, "sheet", titles, lambda: _first_table(titles, rows_of))
+            title = preview.pick(
+                file.name, "sheet", titles, lambda: _usual_sheet(titles, rows_of, preview.argument)
+            )
             rows = rows_of(title)
     if not rows:
         raise InputError(f"{file.name} is empty in the sheet {quoted(title)}. Give it rows.")
@@ -52,9 +58,22 @@ def read_workbook(file: Upload, preview: Preview) -> Table:
     return Table.of(file.name, trimmed(cells), width, lambda at: f"row {numbers[at]}")
 
 
-def _first_table(titles: list[str], rows_of: Callable[[str], dict[int, list[str]]]) -> str:
-    """A sheet of one column is a cover page, unless there is no other."""
-    for title in titles:
+def _usual_sheet(
+    titles: list[str], rows_of: Callable[[str], dict[int, list[str]]], argument: str
+) -> str:
+    """The first table, where a sheet of edges comes first for a graph and last for all else.
+
+    A sheet of one column is a cover page, unless there is no other.
+    """
+
+    def suits(title: str) -> bool:
+        top = (set(map(header_key, row[:50])) for row in islice(rows_of(title).values(), 10))
+        edges = header_key(title) in _EDGES or any(
+            keys.intersection(SOURCE[:3]) and keys.intersection(TARGET[:3]) for keys in top
+        )
+        return edges == (argument == "graph")
+
+    for title in chain(filter(suits, titles), titles):
         if sum(sum(map(bool, row)) > 1 for row in rows_of(title).values()) > 1:
             return title
     return next(filter(rows_of, titles), titles[0])
