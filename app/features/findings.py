@@ -69,7 +69,7 @@ def _stability(evidence: Evidence, shares: Shares) -> list[Block]:
         verdicts.stability_verdict(evidence),
         verdicts.hub_verdict(evidence),
         verdicts.method_note(evidence),
-        Chart("Each node against its own chance", partial(_shares, evidence, shares)),
+        Chart("Each node against its own chance", partial(_shares, shares)),
         Table(shares_frame(evidence, shares, top), "The most steadily selected nodes."),
     ]
 
@@ -131,7 +131,7 @@ def _shuffles(found: CrossValidation, shuffled: Floats, axes: "Axes") -> None:
     axes.legend(loc="upper left")
 
 
-def _shares(evidence: Evidence, shares: Shares, axes: "Axes") -> None:
+def _shares(shares: Shares, axes: "Axes") -> None:
     seen, found = telling_nodes(shares), standings(shares)
     for code, (name, color) in enumerate(STANDINGS.items()):
         if len(nodes := seen[found[seen] == code]):
