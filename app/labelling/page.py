@@ -109,7 +109,9 @@ def _scene(controller: LabellingController) -> dict[str, Any]:
 
 def _toolbar(session: answers.Session, progress: answers.Progress) -> None:
     # A press of Replay outlasts a rerun that stops its work, but not a visit to another page.
-    wish = (session.token, visit().page)
+    if visit().page != "label":
+        st.session_state.pop("replaying", None)
+        visit().page = "label"
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="toolbar"):
         with st.container(gap=None, key="session-title"):
             prose(session.title)
@@ -122,10 +124,10 @@ def _toolbar(session: answers.Session, progress: answers.Progress) -> None:
                     "Replay",
                     icon=":material/play_arrow:",
                     help="Plays your answers as a run, with its charts, other methods and GraphML.",
-                    on_click=lambda: st.session_state.update(replaying=wish),
+                    on_click=lambda: st.session_state.update(replaying=session.token),
                 )
             small_print(NAMES_NOTE)
-    if st.session_state.get("replaying") == wish:
+    if st.session_state.get("replaying") == session.token:
         try:
             _replay(session, progress)
         except InputError as error:

@@ -24,6 +24,7 @@ Handlers = Mapping[str, Callable[[Any], None]]
 _KEY = "outbox"
 _BRIDGE = """
 const ready = import(location.origin + %s);
+void import(location.origin + %s);
 export default (component) => void ready.then(({ outbox }) => outbox.connect(component));
 """
 
@@ -113,5 +114,6 @@ def _inbox() -> Inbox:
 
 @cache
 def _component() -> Any:
-    outbox = script_url("player", "core/outbox.js")
-    return component("roundwise_inbox", js=_BRIDGE % json.dumps(outbox))
+    # This component is on every page, as the care of the history has to be.
+    scripts = (script_url("player", name) for name in ("core/outbox.js", "live/switching.js"))
+    return component("roundwise_inbox", js=_BRIDGE % tuple(map(json.dumps, scripts)))
