@@ -13,7 +13,7 @@ from jinja2 import Template
 
 from ...data.exports.race_figures import saved_figure
 from ...data.spec import Run, Spec
-from ...engine.parameters import Choice
+from ...engine.parameters import Choice, Number
 from ..scene.findings import Block, Caution, Chart, Drawing, Findings, Table, curves_chart
 from ..scene.view import TaskView
 from .code import SAVED_NAME, repeating_command
@@ -25,6 +25,7 @@ _MOST_ROWS = 60
 _MOST_LISTED = 12
 #: Of the command's JSON, these stand under another heading.
 _TOLD_ELSEWHERE = ("dataset", "method", "seed", "parameters", "projection", "stopped")
+_TOLD_ELSEWHERE += ("guarantee_note",)
 
 
 def report_bytes(view: TaskView[Any], run: Run, findings: Findings) -> bytes:
@@ -55,16 +56,25 @@ def _data(spec: Spec) -> list[Block]:
 
 def _settings(spec: Spec) -> list[tuple[str, str]]:
     values, pairs = spec.values(), [("Method", spec.learner.title), ("Seed", str(spec.seed))]
+    words = _words(spec)
     for each in spec.parameters():
         value = values[each.name]
         titles = each.titles() if isinstance(each, Choice) else {}
-        pairs.append((each.label, titles.get(value) or _text(value)))
+        pairs.append((each.label, titles.get(value) or words.get(each.name) or _text(value)))
     return pairs
 
 
+def _words(spec: Spec) -> dict[str, str | None]:
+    """What the sliders show in place of a number, such as "never" for a half-life of 0."""
+    values = spec.values()
+    numbers = (each for each in spec.parameters() if isinstance(each, Number))
+    return {each.name: each.word(values[each.name]) for each in numbers}
+
+
 def _results(view: TaskView[Any], run: Run) -> list[Any]:
+    words = _words(run.spec)
     figures = [
-        (name.replace("_", " "), _text(value))
+        (name.replace("_", " "), words.get(name) or _text(value))
         for name, value in run.summary().items()
         if name not in _TOLD_ELSEWHERE and value is not None
     ]

@@ -106,3 +106,12 @@ def test_a_support_of_any_size_can_be_drawn_and_exported(settings, rounds, drawn
     assert len(figure.findall(".//{*}title")) == drawn
     network = nx.parse_graphml(support_graphml(learned, rounds).decode())
     assert list(network) == weights_table(learned, rounds)["feature"].tolist()[:-1]
+
+
+def test_a_timed_report_words_its_settings_as_the_sliders_do(tmp_path):
+    (tmp_path / "e.csv").write_text("source,target,t\na,b,1\nc,d,2\nb,c,3\n")
+    (tmp_path / "l.csv").write_text("node,label\na,x\nb,x\nc,y\nd,y\n")
+    run("nodes --graph e.csv --labels l.csv --time-column t --method vote --report r.html")
+    text = " ".join(re.sub("<[^>]*>", " ", (tmp_path / "r.html").read_text("utf-8")).split())
+    assert "Half-life never" in text
+    assert "half life never" in text

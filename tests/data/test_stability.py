@@ -241,3 +241,8 @@ def test_a_moving_support_is_judged_after_its_move():
 def test_what_cannot_be_tested_is_refused(y, options, message):
     with pytest.raises(InputError, match=message):
         stability(spec_of(planted(0, 0, len(y))[0], np.array(y, float)), **options)
+
+
+def test_the_commoner_of_two_equal_classes_is_right_half_the_time():
+    # Each fold's training samples lean away from its own, so their majority would score less.
+    assert validated(spec_of(*planted(0, 0, 12))).validation.majority_rate == 0.5

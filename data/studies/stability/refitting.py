@@ -35,8 +35,6 @@ class HeldOut(NamedTuple):
 
     Attributes
     ----------
-    blind
-        The training samples' mean target: the answer of one who sees no features.
     figures
         Each fold's ``auc`` and ``accuracy``, or else its ``error`` as a share of the variance.
     stopped
@@ -46,7 +44,6 @@ class HeldOut(NamedTuple):
     folds: Ints
     targets: Floats
     scores: Floats
-    blind: Floats
     figures: Mapping[str, Floats]
     stopped: int
 
@@ -131,7 +128,7 @@ class Refitter:
         self, rows: Ints, count: int, rng: np.random.Generator, tuned: Mapping[str, Any] | None
     ) -> HeldOut:
         folds = self._deal(rows, count, rng)
-        targets, margins, blind = np.zeros((3, len(rows)))
+        targets, margins = np.zeros((2, len(rows)))
         stopped = 0
         for fold in np.unique(folds):
             held = folds == fold
@@ -141,10 +138,10 @@ class Refitter:
             given = trace.report.test_scores if trace.report else scores(test, trace.final_weights)
             if given is None:
                 raise InputError(f"Cross-validation cannot go on. {trace.stopped}")
-            targets[held], margins[held], blind[held] = test.y, given, problem.train.y.mean()
+            targets[held], margins[held] = test.y, given
             stopped += trace.stopped is not None
         figures = _figures(folds, targets, margins, self._classes)
-        return HeldOut(folds, targets, margins, blind, figures, stopped)
+        return HeldOut(folds, targets, margins, figures, stopped)
 
     def _fit(
         self,

@@ -12,7 +12,6 @@ from scipy.special import ndtri, stdtrit
 
 from ....engine.arrays import Floats
 from ....engine.features.evaluation import area_under_roc
-from ....engine.features.losses import predicted_class
 from .refitting import HeldOut
 
 _Z = float(ndtri(0.975))
@@ -91,7 +90,7 @@ class CrossValidation:
     auc, accuracy
         The means over all folds, for two classes.
     majority_rate
-        The accuracy of always answering the commoner class of the training samples.
+        The accuracy of always answering the commoner class.
     error
         For a numeric target, the mean squared error over the target's variance.
     """
@@ -114,7 +113,7 @@ class CrossValidation:
             repeats,
             auc=_wider(auc, auc_estimate(auc.value, y)),
             accuracy=_wider(accuracy, accuracy_estimate(accuracy.value, len(y))),
-            majority_rate=float(np.mean([predicted_class(each.blind) == y for each in repeats])),
+            majority_rate=float(max(np.mean(y > 0), np.mean(y < 0))),
         )
 
     @property
