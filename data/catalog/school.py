@@ -35,7 +35,7 @@ DATASETS = (
         name="school",
         task="nodes",
         nouns=Nouns("student", "class"),
-        title="School contacts (over time)",
+        title="School contacts (timed)",
         about="Five days of face-to-face contacts among 327 students in nine classes of a high "
         "school in Marseilles. The edges arrive as the week goes on.",
         timed=True,

@@ -16,9 +16,9 @@ from roundwise.engine import InputError
 def test_the_catalog_lists_node_datasets_first():
     assert " ".join(CATALOG) == (
         "digits tiny karate disc blocks polblogs cora citeseer pubmed mnist facebook github "
-        "monastery grid-26 grid-46 grid-92 grid-132 mnist-pixels kegg kegg-relations p53"
+        "monastery school sms grid-26 grid-46 grid-92 grid-132 mnist-pixels kegg kegg-relations p53"
     )
-    assert [dataset.task for dataset in CATALOG.values()] == ["nodes"] * 13 + ["features"] * 8
+    assert [dataset.task for dataset in CATALOG.values()] == ["nodes"] * 15 + ["features"] * 8
 
 
 def test_every_dataset_is_described_and_credited():

@@ -8,11 +8,12 @@ from roundwise.engine.features import run_features
 from tests.oracles.features import as_networkx, count_trees, frame
 
 
-@pytest.mark.parametrize("projection", ["tree", "pcst"])
-def test_graphda_finds_the_shape_through_connected_supports(projection):
+# A run with pcst takes seconds. The benchmark feature_speed has all ten.
+@pytest.mark.parametrize(("projection", "seeds"), [("tree", 10), ("pcst", 3)])
+def test_graphda_finds_the_shape_through_connected_supports(projection, seeds):
     accuracy, f1 = [], []
     network = as_networkx(find_dataset("grid-26").load().graph)
-    for seed in range(10):
+    for seed in range(seeds):
         trace = run_features(find_dataset("grid-26").load(seed=seed), projection=projection)
         assert trace.frames.rounds.tolist() == list(range(1, 401))
         for index in range(400):
