@@ -8,6 +8,7 @@ from ..scene.view import TaskView
 from .bound import BoundSummary
 from .charts import node_charts
 from .game import node_game
+from .harm import features_warning
 from .lanes import belief_frames, node_parts, views_of
 from .sets import set_frames
 from .side import side_marks
@@ -55,5 +56,5 @@ VIEW = TaskView[NodeRun](
     slider_marks=_slider_marks,
     findings=f"{__package__}.findings",
     remarks=_remarks,
-    warning=node_warning,
+    warning=lambda run: features_warning(run) or node_warning(run),
 )
