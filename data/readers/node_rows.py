@@ -1,7 +1,7 @@
 """A table about nodes, and which node each of its rows is about."""
 
-from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
@@ -35,7 +35,7 @@ class NodeRows:
     roles: Roles
     nodes: Ints
     label: int | None = None
-    hidden: Collection[int | None] = ()
+    hidden: set[int | None] = field(default_factory=set)
 
     @property
     def table(self) -> Table:

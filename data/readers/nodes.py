@@ -177,7 +177,7 @@ def _from_graph(source: Any, label_source: Any, choices: NodeChoices, preview: P
             label = take_label(roles, choices, naming) if label_source is None else None
             # The label in other words would give it away.
             same = [column for column, name in enumerate(own.columns) if name in synonyms]
-            hidden = {*naming, *(same if label in same else ())}
+            hidden: set[int | None] = {*naming, *(same if label in same else ())}
             described.append(NodeRows(roles, np.arange(len(own)), label, hidden))
 
     with preview.reading("graph" if label_source is None else "labels"):

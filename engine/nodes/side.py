@@ -10,6 +10,9 @@ NO_FEATURES = (
     "give your own with --node-features or --text-column, or under Your data."
 )
 
+#: Wider features are reduced to about this many.
+_MOST_COUNTED = 300
+
 SIDE_WEIGHT = Number(
     name="side_weight",
     label="Features' weight",
@@ -26,12 +29,13 @@ SIDE_WEIGHT = Number(
 
 
 def usual_weight(features: NodeFeatures) -> float:
-    """A weight that suits this many nodes.
+    """A weight that suits this many nodes and features: d/n, to one digit.
 
     Every label pulls at every node through the features, and only at those nearby through the
-    graph. So the more nodes there are, the less each label's features may count.
+    graph. Along each of d features the pulls of n labels add up to about n/d, which this undoes.
     """
-    return float(f"{min(300 / features.n_nodes, 1):.1g}")
+    width = features.values.shape[1] if features.texts is None else _MOST_COUNTED
+    return float(f"{min(min(width, _MOST_COUNTED) / features.n_nodes, 1):.1g}")
 
 
 def for_features(parameter: Parameter, features: NodeFeatures | None) -> Parameter:
@@ -40,4 +44,7 @@ def for_features(parameter: Parameter, features: NodeFeatures | None) -> Paramet
         return parameter
     if features is None:
         return replace(parameter, inapplicable=NO_FEATURES)
-    return replace(parameter, default=usual_weight(features) if features.by_default else 0.0)
+    usual = usual_weight(features)
+    least = min(0.001, usual / 10)
+    default = usual if features.by_default else 0.0
+    return replace(SIDE_WEIGHT, default=default, span=(least, 10), zero=("off", least / 2))

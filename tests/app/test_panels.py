@@ -101,6 +101,8 @@ def test_the_evidence_follows_its_run_through_the_tabs_and_into_the_player():
     assert "of 19 shuffles of the labels did as well" in text_of(app.run())
     app.sidebar.selectbox(key="features-method").set_value("adam").run()
     assert "shuffles of the labels" not in text_of(app)
+    reloaded = opened("features", "Support", method="da-iht", rounds="10", signal="0", round="10")
+    assert "Nothing stands out" in text_of(reloaded)
 
 
 @pytest.mark.parametrize("task", ["nodes", "features"])

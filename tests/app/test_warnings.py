@@ -94,6 +94,8 @@ def test_features_that_do_harm_are_pointed_out(signal):
     ties = nx.planted_partition_graph(3, 50, 0.2, 0.01, seed=0)
     graph, labels = Graph.from_edges(list(ties.edges), names=150), np.arange(150) // 50
     values = np.random.default_rng(0).normal(size=(150, 3)) + signal * np.eye(3)[labels]
+    # Many copies of a few columns get the weight that suits many columns.
+    values = np.tile(values, 50)
     problem = NodeProblem(graph, labels, list("abc"), features=NodeFeatures(values))
     spec = Spec(own(f"features-{signal}", problem))
     assert ("The features do harm" in (warning(spec) or "")) == (signal == 0)

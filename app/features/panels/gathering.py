@@ -10,6 +10,7 @@ import streamlit as st
 from ....data.spec import FeatureRun, Spec
 from ....data.studies.stability.evidence import Evidence, Plan, Step, gathering
 from ....data.studies.stability.refitting import tunable_numbers
+from ....engine.cache import SizedCache
 from ....engine.errors import InputError
 from ....engine.progress import announce
 from ...shell.cancellable import CancellableJob
@@ -24,6 +25,8 @@ _SHUFFLES = (19, 49, 99, 199, 999)
 _MOST_KEPT = 8
 #: Cross-validation starts unasked if it should take no longer than this.
 _QUICK_SECONDS = 15
+#: The plan and results of each spec's latest finished test, so that a reload loses neither.
+_FINISHED = SizedCache(megabytes=64)
 
 
 @dataclass
@@ -43,9 +46,9 @@ def _kept() -> dict[Spec, _Gathering]:
     return st.session_state.setdefault("evidence", {})
 
 
-def _start(spec: Spec, plan: Plan) -> None:
+def _start(spec: Spec, plan: Plan, done: Done | None = None) -> None:
     """Whatever an earlier plan has in common with this one is kept."""
-    evidence, kept = Evidence.planned(spec, plan), _kept()
+    evidence, kept = replace(Evidence.planned(spec, plan), done=done or {}), _kept()
     earlier = kept.pop(spec, None)
     if earlier and earlier.evidence.plan.tune_in_folds == plan.tune_in_folds:
         done = earlier.job.latest
@@ -68,7 +71,7 @@ def gathered(context: PanelContext[FeatureRun], validate: bool = False) -> Evide
     """
     run = context.run
     if run.spec not in _kept():
-        _start(run.spec, Plan(shuffles=0, repeats=0))
+        _start(run.spec, *_FINISHED.get(run.spec, (Plan(shuffles=0, repeats=0), {})))
     own, quick = _kept()[run.spec], Plan(shuffles=0)
     idle = validate and run.finished and not own.evidence.plan.repeats
     if idle and _seconds(run, replace(own.evidence, plan=quick)) <= _QUICK_SECONDS:
@@ -78,6 +81,8 @@ def gathered(context: PanelContext[FeatureRun], validate: bool = False) -> Evide
         own.job.advance("evidence")
     if len(own.job.latest) != len(own.evidence.done):
         own.evidence = replace(own.evidence, done=own.job.latest)
+        if own.evidence.plan.shuffles and own.job.finished:
+            _FINISHED.put(run.spec, (own.evidence.plan, own.evidence.done))
     evidence = own.evidence
     key = evidence.shares and evidence.plan
     if marks_of(run.spec).key != key:

@@ -212,7 +212,7 @@ class Relaxation(Learner):
     title = "Relaxation"
     about = (
         "Rakhlin and Sridharan's forecaster. It spreads what each label teaches along the edges. "
-        "Its extra mistakes, beyond those of the best smooth labelling, have a proven bound."
+        "On a fixed graph, its mistakes beyond the best smooth labelling's have a proven bound."
     )
     offers = ("beliefs", "explanation", "guarantee", "smoothness")
     parameters = (KAPPA, PLAY, LAPLACIAN, GRADIENT_BOUND, SOLVER, TOLERANCE, SIDE_WEIGHT)

@@ -102,7 +102,9 @@ def for_timeline(parameter: Parameter, timeline: Timeline | None) -> Parameter:
     if parameter is not TIMING and parameter is not HALF_LIFE:
         return parameter
     if timeline is None:
-        return replace(parameter, inapplicable=UNTIMED)
+        # A graph with no times is played whole, so asking for it to grow is a mistake.
+        default = "final" if parameter is TIMING else parameter.default
+        return replace(parameter, default=default, inapplicable=UNTIMED)
     if parameter is TIMING:
         return parameter
     length = float(timeline.times[-1] - timeline.times[0]) or 1.0

@@ -223,3 +223,15 @@ def test_a_librarys_model_sees_the_features_that_are_used_by_default():
     unused = replace(problem, features=replace(features, by_default=False))
     errors = [run_nodes(each, SGDClassifier()).mistakes.mean() for each in (problem, unused)]
     assert errors[0] < 0.1 < 0.3 < errors[1]
+
+
+@pytest.mark.parametrize(("signal", "least_gain"), [(0, -0.02), (3, 0.05)])
+def test_by_default_a_few_columns_help_if_they_can_and_otherwise_cost_little(signal, least_gain):
+    chance, labels = np.random.default_rng(0), np.arange(600) % 3
+    ends = chance.integers(600, size=(2400, 2))
+    alike = chance.random(2400) < 0.55
+    ends[alike, 1] += labels[ends[alike, 0]] - labels[ends[alike, 1]]
+    features = NodeFeatures(chance.normal(size=(600, 3)) + signal * np.eye(3)[labels])
+    problem = NodeProblem(Graph.from_edges(ends, names=600), labels, "abc", features=features)
+    alone, usual = (run_nodes(problem, side_weight=weight).mistakes.mean() for weight in (0, None))
+    assert alone - usual > least_gain

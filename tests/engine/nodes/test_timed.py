@@ -257,6 +257,7 @@ def test_rounds_before_any_contact_and_long_after_the_last_have_no_evidence():
         (lambda p: run_nodes(p, "logistic", spread=True), "do not spread"),
         (lambda p: run_nodes(p, half_life="2h"), "half_life must be a number"),
         (lambda p: run_nodes(replace(p, timeline=None), timing="frozen"), "have no times"),
+        (lambda p: run_nodes(replace(p, timeline=None), timing="growing"), "have no times"),
         (lambda p: run_nodes(replace(p, timeline=None), kappa=0), "kappa must be"),
         (lambda _: Timeline([(0, 1)], [np.nan]), "needs one time"),
         (lambda _: Timeline([(0, 1)], [1e15], dates=True), "Times must be from"),
