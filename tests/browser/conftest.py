@@ -5,6 +5,10 @@ from tests.support.dashboard import PATIENCE_MS, VIEWPORT, Server, Visitor, chro
 
 expect.set_options(timeout=PATIENCE_MS)
 
+#: A page can take these by itself. Other options need a profile of their own.
+PAGE_OPTIONS = {"viewport", "color_scheme", "reduced_motion"}
+RARE_COLLECTIONS = "--js-flags=--no-flush-bytecode --min-semi-space-size=64"
+
 
 @pytest.fixture(scope="session")
 def server(home):
@@ -14,44 +18,42 @@ def server(home):
 
 @pytest.fixture(scope="session")
 def browser():
-    with chromium() as launched:
+    with chromium(RARE_COLLECTIONS) as launched:
         yield launched
 
 
 @pytest.fixture(scope="session")
 def profile(browser, tmp_path_factory):
-    """A profile on disk keeps compiled scripts, which saves a third of each page's loading."""
+    """Compiling scripts is most of a page's loading, so one profile and one process keep them."""
+    options = launch_options("--process-per-site", RARE_COLLECTIONS)
     context = browser.browser_type.launch_persistent_context(
-        tmp_path_factory.mktemp("profile"), viewport=VIEWPORT, **launch_options()
+        tmp_path_factory.mktemp("profile"), viewport=VIEWPORT, **options
     )
     yield context
     context.close()
 
 
-def check_clean(visitors):
-    """Each must leave with no console error and no request to another host."""
+@pytest.fixture
+def arrive(browser, server, profile):
+    """Make visitors who share nothing. None may log an error or make a request to another host."""
+    visitors = []
+
+    def make(url=None, **options):
+        taken = any(visitor.context is profile for visitor in visitors)
+        quick = not (taken or url) and options.keys() <= PAGE_OPTIONS
+        visitors.append(Visitor(browser, url or server.url, profile if quick else None, **options))
+        return visitors[-1]
+
+    yield make
+    for visitor in visitors:
+        if visitor.context is profile:
+            visitor.forget()
+        else:
+            visitor.context.close()
     assert [error for visitor in visitors for error in visitor.errors] == []
     assert [url for visitor in visitors for url in visitor.outside] == []
 
 
 @pytest.fixture
-def arrive(browser, server):
-    """Make visitors, each with a new profile."""
-    visitors = []
-
-    def make(url=None, **options):
-        visitors.append(Visitor(browser, url or server.url, **options))
-        return visitors[-1]
-
-    yield make
-    for visitor in visitors:
-        visitor.context.close()
-    check_clean(visitors)
-
-
-@pytest.fixture
-def visitor(browser, server, profile):
-    visiting = Visitor(browser, server.url, profile)
-    yield visiting
-    visiting.forget()
-    check_clean([visiting])
+def visitor(arrive):
+    return arrive()

@@ -92,6 +92,9 @@ def test_markup_stays_text_in_the_preview_the_run_and_the_exports(visitor):
     lines = ["node,**class**", *(f"{name},{label}" for name, label in classes.items())]
     upload(visitor, "labels", "labels.csv", "\n".join(lines).encode())
     expect(choice(visitor, "label_column")).to_have_value("**class**")
+    # Scrolling closes a list, so it must be over before this one opens.
+    choice(visitor, "label_column").scroll_into_view_if_needed()
+    page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
     choice(visitor, "label_column").click()
     expect(page.get_by_role("option")).to_have_text(["(none)", "node", "**class**"])
     page.keyboard.press("Escape")

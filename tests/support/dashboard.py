@@ -91,6 +91,9 @@ class Visitor:
         self.context = context or browser.new_context(**{"viewport": VIEWPORT} | options)
         self.context.set_default_timeout(PATIENCE_MS)
         self.page = self.context.new_page()
+        if context:
+            self.page.set_viewport_size(options.pop("viewport", VIEWPORT))
+            self.page.emulate_media(**options)
         self.url, self.errors, self.outside = url, [], []
         self.page.on("pageerror", lambda error: self.errors.append(str(error)))
         self.page.on("console", lambda said: said.type == "error" and self.errors.append(said.text))
@@ -100,6 +103,8 @@ class Visitor:
         """Leave the profile as it was found, but for its cache of scripts."""
         context, blank = self.context, self.context.new_page()
         context.remove_listener("request", self._note)
+        # A page of the site keeps its process alive.
+        blank.goto(f"{self.url}/_stcore/health")
         for page in context.pages:
             if page is not blank:
                 page.close()
