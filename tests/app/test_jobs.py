@@ -273,7 +273,8 @@ def test_visitors_share_the_workers_and_quick_jobs_pass_them_all(jobs, arrive):
 def test_long_jobs_take_turns(jobs, arrive):
     long = [begun(jobs.follow(arrive(), "run", None, endless, **HEAVY)) for _ in range(2)]
     assert ended(jobs.follow(arrive(), "run", None, where, **HEAVY)).latest
-    until(lambda: sorted(job.turns for job in long) == [1, 2])
+    # The one that gave way may in turn displace the other, whose time is up too.
+    until(lambda: max(job.turns for job in long) > 1 and not any(job.waiting for job in long))
     assert not any(job.ended.is_set() for job in long)
 
 
